@@ -1,0 +1,119 @@
+"""What a distribution provides, and the observations that it scores."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from typing import ClassVar, NamedTuple
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array, Rows, Values
+
+
+@dataclass(frozen=True)
+class Domain:
+    """The range of an argument, with the link that maps it onto the whole line."""
+
+    lower: float
+    upper: float
+    closed: bool
+    """Whether the ends are valid values."""
+    link: Callable[[Values], Values]
+    inverse: Callable[[Values], Values]
+    link_slope: Callable[[Values], Values]
+
+
+REAL = Domain(-np.inf, np.inf, False, np.positive, np.positive, np.ones_like)
+POSITIVE = Domain(0.0, np.inf, False, np.log, np.exp, np.reciprocal)
+NON_NEGATIVE = Domain(0.0, np.inf, True, np.log, np.exp, np.reciprocal)
+PROBABILITY = Domain(0.0, 1.0, True, special.logit, special.expit, lambda p: 1 / (p * (1 - p)))
+FRACTION = Domain(0.0, 1.0, False, special.logit, special.expit, PROBABILITY.link_slope)
+
+
+@dataclass(frozen=True)
+class Observed:
+    """The response. `y` and `censoring` have a leading axis when each member of a batch has its own."""
+
+    y: Array
+    trials: Array | None = None
+    censoring: Array | None = None
+    """1 where the true value is at least `y`, −1 where it is at most `y`, otherwise 0."""
+
+    def take(self, rows: Rows) -> "Observed":
+        others = (None if part is None else part[..., rows] for part in (self.trials, self.censoring))
+        return Observed(self.y[..., rows], *others)
+
+    def of_members(self, members: Array) -> "Observed":
+        if self.y.ndim == 1:
+            return self
+        censoring = self.censoring if self.censoring is None or self.censoring.ndim == 1 else self.censoring[members]
+        return Observed(self.y[..., members, :], self.trials, censoring)
+
+
+class Terms(NamedTuple):
+    """A log density, less its constant, with its derivatives with respect to the arguments."""
+
+    value: Values
+    score: Sequence[Values] = ()
+    hessian: Sequence[Sequence[Values]] = ()
+    """The lower triangle: `hessian[i][j]` for j ≤ i."""
+
+
+class Density(ABC):
+    """Anything that scores each row from its arguments, which is all that the solver needs."""
+
+    arguments: dict[str, Domain]
+    """The location comes first. Where it is the probability of a trial, its complement follows the arguments."""
+
+    @abstractmethod
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms: ...
+
+    @abstractmethod
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        """A positive weight for each argument: its expected information, or something near it."""
+
+    def constant(self, observed: Observed) -> Values:
+        """The part of the log density that holds no argument."""
+        return 0.0
+
+
+class Distribution(Density):
+    name: str
+    support: str
+    """The values that the response may take, as they read after "must hold"."""
+    discrete: ClassVar[bool] = False
+    has_trials: bool = False
+    multimodal: ClassVar[bool] = False
+    """Whether even a linear model may have several optima."""
+    fixed_variance: ClassVar[bool] = False
+    """Whether the mean fixes the variance, so that the data can be overdispersed."""
+
+    @abstractmethod
+    def supports(self, observed: Observed) -> Array:
+        """Which rows hold a possible value."""
+
+    @abstractmethod
+    def rough_location(self, observed: Observed) -> Array:
+        """For each row, a valid value of the first argument that its response alone suggests."""
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        """Values of the other arguments that would suit the data if the location were constant."""
+        return []
+
+    @abstractmethod
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        """log P(Y > y) if `upper`, otherwise log P(Y ≤ y)."""
+
+    @abstractmethod
+    def mean(self, args: Sequence[Values], trials: Values) -> Values: ...
+
+    @abstractmethod
+    def variance(self, args: Sequence[Values], trials: Values) -> Values: ...
+
+    @abstractmethod
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        """One response for each element of the arguments, which all have the same shape."""
+
+    def log_density(self, observed: Observed, args: Sequence[Values]) -> Values:
+        return self.terms(observed, args, False).value + self.constant(observed)

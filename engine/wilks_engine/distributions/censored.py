@@ -1,0 +1,88 @@
+"""Censored rows, which contribute a tail probability in place of a density."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wilks_engine.arrays import Array, Values
+from wilks_engine.distributions.base import Density, Distribution, Observed, Terms
+from wilks_engine.distributions.zero_inflated import ZeroInflated
+
+_STEP = 4e-3
+_OFFSETS = np.array([-2.0, -1.0, 1.0, 2.0])
+_FIRST = np.array([1.0, -8.0, 8.0, -1.0]) / 12
+_SECOND = np.array([-1.0, 16.0, 16.0, -1.0]) / 12
+
+
+class Censored(Density):
+    """log P(Y ≥ y) for right-censored rows, log P(Y ≤ y) for left-censored ones, the log density for the rest."""
+
+    def __init__(self, distribution: Distribution) -> None:
+        self.distribution = distribution
+        self.arguments = distribution.arguments
+
+    def constant(self, observed: Observed) -> Values:
+        return np.where(observed.censoring == 0, self.distribution.constant(observed), 0.0)
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        return self.distribution.information(observed, args)
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        exact = self.distribution.terms(observed, args, derivatives)
+        shape = np.broadcast_shapes(np.shape(exact.value), *map(np.shape, args))
+        parts = [np.broadcast_to(part, shape).copy() for part in _flattened(exact)]
+        for upper in (True, False):
+            rows = np.broadcast_to(observed.censoring == (1 if upper else -1), shape)
+            if not rows.any():
+                continue
+            y, *chosen = (np.broadcast_to(values, shape)[rows] for values in (observed.y, *args))
+            trials = None if observed.trials is None else np.broadcast_to(observed.trials, shape)[rows]
+            limit = y - (upper and self.distribution.discrete)
+            tails = _tail_terms(self.distribution, Observed(limit, trials), chosen, upper, derivatives)
+            for part, tail in zip(parts, _flattened(tails), strict=True):
+                # At least 0 of something is certain, and a tail that starts below 0 has no formula.
+                part[rows] = np.where(limit < 0, 0.0, tail) if self.distribution.discrete else tail
+        rest = iter(parts[1:])
+        return Terms(parts[0], [next(rest) for _ in exact.score], [[next(rest) for _ in row] for row in exact.hessian])
+
+
+def _flattened(terms: Terms) -> list[Values]:
+    return [terms.value, *terms.score, *(entry for row in terms.hessian for entry in row)]
+
+
+def _tail_terms(
+    distribution: Distribution, observed: Observed, args: list[Array], upper: bool, derivatives: bool
+) -> Terms:
+    """A log tail probability, and its derivatives by fourth-order central differences.
+
+    The incomplete gamma and beta functions have no closed-form derivative with respect to their shapes. Steps are a
+    small fraction of each argument's natural scale, which leaves an error near 1e-9.
+    """
+    if isinstance(distribution, ZeroInflated):
+        inner, zprob = distribution.split(args)
+        base = _tail_terms(distribution.base, observed, inner, upper, derivatives)
+        return distribution.mixed(base, zprob, np.array(not upper))
+    value = distribution.tail(observed, args, upper)
+    if not derivatives:
+        return Terms(value)
+    weights = distribution.information(observed, args)
+    steps = [
+        _STEP * np.maximum(np.minimum(weight**-0.5, np.minimum(arg - domain.lower, domain.upper - arg)), 1e-100)
+        for arg, weight, domain in zip(args, weights, distribution.arguments.values(), strict=False)
+    ]
+
+    def along(*moved: int) -> tuple[Array, Array]:
+        shifted = list(args)
+        for index in moved:
+            shifted[index] = args[index] + _OFFSETS[:, None] * steps[index]
+        if distribution.has_trials and 0 in moved:
+            shifted[-1] = args[-1] - _OFFSETS[:, None] * steps[0]
+        changes = np.nan_to_num(distribution.tail(observed, shifted, upper) - value)
+        return _FIRST @ changes, _SECOND @ changes
+
+    slopes, bends = zip(*map(along, range(len(steps))), strict=True)
+    hessian = [
+        [*((along(i, j)[1] - bends[i] - bends[j]) / (2 * step * steps[j]) for j in range(i)), bends[i] / step**2]
+        for i, step in enumerate(steps)
+    ]
+    return Terms(value, [slope / step for slope, step in zip(slopes, steps, strict=True)], hessian)

@@ -1,0 +1,203 @@
+"""Continuous distributions of positive amounts and of proportions."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import EPSILON, Array, Values
+from wilks_engine.distributions.base import FRACTION, POSITIVE, Distribution, Observed, Terms
+from wilks_engine.distributions.special import HALF_LOG_2PI, TINY, log_ratio, stirling_error
+
+
+class Amount(Distribution):
+    support = "positive numbers"
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray(observed.y > 0)
+
+    def constant(self, observed: Observed) -> Values:
+        return -np.log(observed.y)
+
+    def rough_location(self, observed: Observed) -> Array:
+        return np.asarray(0.9 * observed.y + 0.1 * (observed.y.mean() or 1.0))
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0]
+
+
+class Exponential(Amount):
+    """R's `dexp(y, rate = 1 / mean)`."""
+
+    name = "exponential"
+    arguments = {"mean": POSITIVE}
+    support = "numbers from 0 up"
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray(observed.y >= 0)
+
+    def constant(self, observed: Observed) -> Values:
+        return 0.0
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        rate = 1 / args[0]
+        ratio = observed.y * rate
+        return Terms(
+            np.log(rate) - ratio, *([(ratio - 1) * rate], [[(1 - 2 * ratio) * rate**2]]) if derivatives else ()
+        )
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        return [1 / (args[0] * args[0])]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        return Weibull().tail(observed, [args[0], 1.0], upper)
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0] ** 2
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return rng.exponential(args[0])
+
+
+class Gamma(Amount):
+    """R's `dgamma(y, shape, scale = mean / shape)`."""
+
+    name = "gamma"
+    arguments = {"mean": POSITIVE, "shape": POSITIVE}
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        mean, shape = args[0], args[1]
+        residual = observed.y - mean
+        relative = residual / mean
+        misfit = log_ratio(observed.y, mean, residual) - relative
+        error = stirling_error(shape, derivatives)
+        value = 0.5 * np.log(shape) - HALF_LOG_2PI + shape * misfit
+        if not derivatives:
+            return Terms(value - error)
+        return Terms(
+            value - error[0],
+            [shape * relative / mean, 0.5 / shape - error[1] + misfit],
+            [[-shape * (1 + 2 * relative) / (mean * mean)], [relative / mean, -0.5 / (shape * shape) - error[2]]],
+        )
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        shape = args[1]
+        return [shape / (args[0] * args[0]), (0.5 + 0.5 / (1 + 3 * shape)) / (shape * shape)]
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        return [float(np.clip(1 / max(np.var(observed.y / observed.y.mean()), TINY), 0.05, 1e6))]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        return np.log((special.gammaincc if upper else special.gammainc)(args[1], observed.y * args[1] / args[0]))
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0] ** 2 / args[1]
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.maximum(rng.gamma(args[1], args[0] / args[1]), TINY)
+
+
+class Weibull(Amount):
+    """R's `dweibull(y, shape, scale)`."""
+
+    name = "Weibull"
+    arguments = {"scale": POSITIVE, "shape": POSITIVE}
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        scale, shape = args[0], args[1]
+        age = np.log(observed.y / scale)
+        hazard = np.exp(shape * age)
+        value = np.log(shape) + shape * age - hazard
+        if not derivatives:
+            return Terms(value)
+        excess = hazard - 1
+        return Terms(
+            value,
+            [shape * excess / scale, 1 / shape - age * excess],
+            [
+                [-shape * (excess + shape * hazard) / (scale * scale)],
+                [(excess + shape * age * hazard) / scale, -1 / (shape * shape) - age * age * hazard],
+            ],
+        )
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        return [(args[1] / args[0]) ** 2, (np.pi**2 / 6 + (1 - np.euler_gamma) ** 2) / (args[1] * args[1])]
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        return [1.2 / (float(np.log(observed.y).std()) or 1.0)]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        hazard = (observed.y / args[0]) ** args[1]
+        return -hazard if upper else np.log(-np.expm1(-hazard))
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0] * special.gamma(1 + 1 / args[1])
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        spread = special.gammaln(1 + 2 / args[1]) - 2 * special.gammaln(1 + 1 / args[1])
+        return self.mean(args, trials) ** 2 * np.expm1(spread)
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.maximum(args[0] * rng.weibull(args[1]), TINY)
+
+
+class Beta(Distribution):
+    """R's `dbeta(y, mean × precision, (1 − mean) × precision)`."""
+
+    name = "beta"
+    arguments = {"mean": FRACTION, "precision": POSITIVE}
+    support = "numbers strictly between 0 and 1"
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        y, p, precision = observed.y, args[0], args[1]
+        q = 1 - p
+        low, high = log_ratio(y, p, y - p), log_ratio(1 - y, q, p - y)
+        first, second, total = (stirling_error(precision * part, derivatives) for part in (p, q, np.ones_like(p)))
+        value = precision * (p * low + q * high) + 0.5 * np.log(precision * p * q) - HALF_LOG_2PI
+        if not derivatives:
+            return Terms(value + total - first - second)
+        contrast = low - high - first[1] + second[1]
+        return Terms(
+            value + total[0] - first[0] - second[0],
+            [
+                precision * contrast + 0.5 * (1 / p - 1 / q),
+                p * (low - first[1]) + q * (high - second[1]) + total[1] + 0.5 / precision,
+            ],
+            [
+                [-precision / (p * q) - precision**2 * (first[2] + second[2]) - 0.5 * (1 / (p * p) + 1 / (q * q))],
+                [
+                    contrast - precision * (p * first[2] - q * second[2]),
+                    total[2] - p * p * first[2] - q * q * second[2] - 0.5 / precision**2,
+                ],
+            ],
+        )
+
+    def constant(self, observed: Observed) -> Values:
+        return -np.log(observed.y) - np.log1p(-observed.y)
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        p, precision = args[0], args[1]
+        return [precision / (p * (1 - p)) + 1 / (p * p) + 1 / (1 - p) ** 2, 0.7 / (precision * precision)]
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray((observed.y > 0) & (observed.y < 1))
+
+    def rough_location(self, observed: Observed) -> Array:
+        return np.asarray(0.9 * observed.y + 0.1 * observed.y.mean())
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        mean = observed.y.mean()
+        return [float(np.clip(mean * (1 - mean) / max(observed.y.var(), TINY) - 1, 0.1, 1e6))]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        shapes = args[0] * args[1], (1 - args[0]) * args[1]
+        return np.log((special.betaincc if upper else special.betainc)(*shapes, observed.y))
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0]
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0] * (1 - args[0]) / (args[1] + 1)
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.asarray(np.clip(rng.beta(args[0] * args[1], (1 - args[0]) * args[1]), TINY, 1 - EPSILON))

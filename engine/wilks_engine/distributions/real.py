@@ -1,0 +1,151 @@
+"""Distributions on the whole line, and the lognormal, which is one of them on the log scale."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array, Values
+from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Observed, Terms
+from wilks_engine.distributions.special import HALF_LOG_2PI, stirling_error
+
+
+class Normal(Distribution):
+    """R's `dnorm(y, mean, sd)`."""
+
+    name = "normal"
+    arguments = {"mean": REAL, "sd": POSITIVE}
+    support = "finite numbers"
+
+    def rough_location(self, observed: Observed) -> Array:
+        """Exactly the value that is normally distributed."""
+        return observed.y
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        precision = 1 / args[1]
+        z = (self.rough_location(observed) - args[0]) * precision
+        square = z * z
+        value = np.log(precision) - 0.5 * square
+        if not derivatives:
+            return Terms(value)
+        weight = precision * precision
+        return Terms(
+            value, [z * precision, (square - 1) * precision], [[-weight], [-2 * weight * z, (1 - 3 * square) * weight]]
+        )
+
+    def constant(self, observed: Observed) -> Values:
+        return -HALF_LOG_2PI
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        weight = 1 / (args[1] * args[1])
+        return [weight, 2 * weight]
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray(np.isfinite(observed.y))
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        return [float(self.rough_location(observed).std()) or 1.0]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        z = (self.rough_location(observed) - args[0]) / args[1]
+        return special.log_ndtr(-z if upper else z)
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0]
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[1] ** 2
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return rng.normal(args[0], args[1])
+
+
+class LogNormal(Normal):
+    """R's `dlnorm(y, meanlog, sdlog)`."""
+
+    name = "lognormal"
+    arguments = {"meanlog": REAL, "sdlog": POSITIVE}
+    support = "positive numbers"
+
+    def rough_location(self, observed: Observed) -> Array:
+        return np.asarray(np.log(observed.y))
+
+    def constant(self, observed: Observed) -> Values:
+        return -HALF_LOG_2PI - np.log(observed.y)
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray(observed.y > 0)
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return np.exp(args[0] + args[1] ** 2 / 2)
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return np.expm1(args[1] ** 2) * self.mean(args, trials) ** 2
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return rng.lognormal(args[0], args[1])
+
+
+class StudentT(Distribution):
+    """R's `dt((y − location) / scale, df) / scale`."""
+
+    name = "Student t"
+    arguments = {"location": REAL, "scale": POSITIVE, "df": POSITIVE}
+    support = "finite numbers"
+    multimodal = True
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        scale, df = args[1], args[2]
+        z = (observed.y - args[0]) / scale
+        square = z * z
+        spread, gap = np.log1p(square / df), np.log1p(1 / df)
+        errors = stirling_error(df / 2 + 0.5, derivatives) - stirling_error(df / 2, derivatives)
+        value = 0.5 * (df * gap - 1 - (df + 1) * spread) - np.log(scale)
+        if not derivatives:
+            return Terms(value + errors)
+        total = df + square
+        weight = (df + 1) / total
+        drift = (square - 1) / (total * total)  # the derivative of `weight` with respect to df
+        by_df = 0.5 * (errors[1] + gap - 1 / (df + 1) - spread + weight * square / df)
+        twice_by_df = 0.25 * errors[2] + 0.5 * (
+            square * (df * (square - 2) - square) / (df * total) ** 2 - 1 / (df * (df + 1) ** 2)
+        )
+        bend = weight / (total * scale * scale)
+        return Terms(
+            value + errors[0],
+            [weight * z / scale, (weight * square - 1) / scale, by_df],
+            [
+                [bend * (square - df)],
+                [-2 * bend * df * z, 1 / (scale * scale) - bend * square * (3 * df + square)],
+                [drift * z / scale, drift * square / scale, twice_by_df],
+            ],
+        )
+
+    def constant(self, observed: Observed) -> Values:
+        return -HALF_LOG_2PI
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        weight, df = 1 / (args[1] ** 2 * (args[2] + 3)), args[2]
+        return [(df + 1) * weight, 2 * df * weight, 3.5 / (df * df * (df + 1) * (df + 3.5))]
+
+    def supports(self, observed: Observed) -> Array:
+        return np.asarray(np.isfinite(observed.y))
+
+    def rough_location(self, observed: Observed) -> Array:
+        return observed.y
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        return [float(np.mean(np.abs(observed.y - np.median(observed.y)))) or 1.0, 4.0]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        z = (observed.y - args[0]) / args[1]
+        return np.log(special.stdtr(args[2], -z if upper else z))
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return np.where(np.real(args[2]) > 1, args[0], np.nan)
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return np.where(args[2] > 2, args[1] ** 2 * args[2] / (args[2] - 2), np.inf)
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.asarray(args[0] + args[1] * rng.standard_t(args[2]))

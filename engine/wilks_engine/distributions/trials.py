@@ -1,0 +1,151 @@
+"""Distributions of the successes in a known number of trials.
+
+Each is a ratio of count distributions: successes times failures, over their total. They inherit the accuracy of those.
+"""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array, Values
+from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, Terms
+from wilks_engine.distributions.counts import negative_binomial_terms
+from wilks_engine.distributions.special import TINY, log_ratio, poisson_at_own_mean, times
+from wilks_schemas.problems import Refusal
+
+_MOST_TRIALS_SUMMED = 100_000
+
+
+class Successes(Distribution):
+    support = "whole numbers from 0 to the number of trials"
+    discrete = True
+    has_trials = True
+
+    def supports(self, observed: Observed) -> Array:
+        y = observed.y
+        return np.asarray((y >= 0) & (y <= trials_of(observed)) & (y == np.rint(y)))
+
+    def constant(self, observed: Observed) -> Values:
+        y, trials = observed.y, trials_of(observed)
+        return poisson_at_own_mean(y) + poisson_at_own_mean(trials - y) - poisson_at_own_mean(trials)
+
+    def rough_location(self, observed: Observed) -> Array:
+        trials = trials_of(observed)
+        overall = (observed.y.sum() + 0.5) / (trials.sum() + 1)
+        return np.asarray((observed.y + overall) / (trials + 1))
+
+    def mean(self, args: Sequence[Values], trials: Values) -> Values:
+        return trials * args[0]
+
+
+def trials_of(observed: Observed) -> Array:
+    assert observed.trials is not None
+    return observed.trials
+
+
+class Binomial(Successes):
+    """R's `dbinom(y, size, prob)`."""
+
+    name = "binomial"
+    arguments = {"prob": PROBABILITY}
+    fixed_variance = True
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        y, trials, p, q = observed.y, trials_of(observed), args[0], args[-1]
+        failures = trials - y
+        residual = y * q - failures * p
+        value = -times(y, log_ratio(y, trials * p, residual)) - times(
+            failures, log_ratio(failures, trials * q, -residual)
+        )
+        if not derivatives:
+            return Terms(value)
+        p, q = np.maximum(p, TINY), np.maximum(q, TINY)
+        up, down = y / p, failures / q
+        return Terms(value, [up - down], [[-up / p - down / q]])
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        return [trials_of(observed) / np.maximum(args[0] * args[-1], 1e-280)]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        y, left = observed.y, trials_of(observed) - observed.y
+        inside = special.betainc(y + 1, left, args[0]) if upper else special.betaincc(y + 1, left, args[0])
+        return np.log(np.where(left > 0, inside, float(not upper)))
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return trials * args[0] * args[-1]
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.asarray(rng.binomial(trials.astype(np.int64), args[0]), float)
+
+
+class BetaBinomial(Successes):
+    """emdbook's `dbetabinom(y, prob, size, theta)`: the chance of success is Beta(theta prob, theta (1 − prob))."""
+
+    name = "beta-binomial"
+    arguments = {"prob": FRACTION, "theta": POSITIVE}
+
+    def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
+        y, n, p, theta, q = observed.y, trials_of(observed), np.maximum(args[0], 1e-100), args[1], args[-1]
+        q = np.maximum(q, 1e-100)
+        hit = negative_binomial_terms(y, n * p, theta * p, derivatives)
+        miss = negative_binomial_terms(n - y, n * q, theta * q, derivatives)
+        total = negative_binomial_terms(n, n, theta, derivatives)
+        value = hit.value + miss.value - total.value
+        if not derivatives:
+            return Terms(value)
+
+        def along(part: Terms) -> tuple[Values, Values, Values]:
+            """Derivatives of one part as its own probability grows: first, second, and crossed with the size."""
+            (mu_mu,), (mu_size, size_size) = part.hessian
+            crossed = n * mu_size + theta * size_size
+            return (
+                n * part.score[0] + theta * part.score[1],
+                n * (n * mu_mu + theta * mu_size) + theta * crossed,
+                crossed,
+            )
+
+        (hit_1, hit_2, hit_crossed), (miss_1, miss_2, miss_crossed) = along(hit), along(miss)
+        return Terms(
+            value,
+            [hit_1 - miss_1, p * hit.score[1] + q * miss.score[1] - total.score[1]],
+            [
+                [hit_2 + miss_2],
+                [
+                    hit.score[1] + p * hit_crossed - miss.score[1] - q * miss_crossed,
+                    p * p * hit.hessian[1][1] + q * q * miss.hessian[1][1] - total.hessian[1][1],
+                ],
+            ],
+        )
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        n, theta = np.maximum(trials_of(observed), 1), args[1]
+        inflation = (theta + n) / (theta + 1)
+        by_theta = 0.5 * n * (n - 1) / ((theta + n) * (theta + 1)) ** 2 * (1 + 1 / theta)
+        return [trials_of(observed) / np.maximum(args[0] * args[-1] * inflation, 1e-280), by_theta]
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        shares = self.rough_location(observed)
+        return [float(np.clip(shares.mean() * (1 - shares.mean()) / max(shares.var(), 1e-12), 0.5, 20))]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        """There is no closed form, so the masses are summed."""
+        y, n = observed.y, trials_of(observed)
+        if n.max() > _MOST_TRIALS_SUMMED:
+            detail = f"Tail probabilities of a beta-binomial are limited to {_MOST_TRIALS_SUMMED:,} trials a row."
+            raise Refusal("limit_exceeded", detail, "For so many trials, model the proportion with `dbeta`.")
+        a, b = args[0] * args[1], args[-1] * args[1]
+        mass = self.log_density(Observed(np.zeros_like(n), n), args)
+        total: Values = -np.inf
+        for count in range(int(n.max()) + 1):
+            total = np.logaddexp(total, np.where(((count > y) == upper) & (count <= n), mass, -np.inf))
+            left = np.maximum(n - count, 1)
+            mass = mass + np.log(left * (a + count) / ((count + 1) * (b + left - 1)))
+        return np.minimum(total, 0.0)
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return trials * args[0] * args[-1] * (args[1] + trials) / (args[1] + 1)
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        shapes = np.maximum(args[0] * args[1], TINY), np.maximum(args[-1] * args[1], TINY)
+        return Binomial().draw([rng.beta(*shapes)], trials, rng)

@@ -1,0 +1,98 @@
+"""The analysis behind `/v1/fits`."""
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.fitting.r_conventions import as_in_r
+from wilks_engine.likelihood.model import bind_request
+from wilks_engine.progress import Progress
+from wilks_engine.table import Table
+from wilks_schemas.base import Notice
+from wilks_schemas.fits import Coefficient, FitRequest, FitResult, Optimum
+
+
+def run_fit(request: FitRequest, table: Table, progress: Progress) -> FitResult:
+    (model,), notices = bind_request(request, table)
+    progress(0.1)
+    fit = maximise(model)
+    progress(0.9)
+    n, loglik, in_r = model.likelihood.n, fit.loglik if fit.reached_supremum else np.nan, as_in_r(fit)
+    dispersion = criteria.dispersion(fit)
+    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, dispersion)
+    if n <= fit.k + 1:
+        message = f"AICc is undefined, since it needs n > k + 1, and n is {n} with k = {fit.k}."
+        notices.append(Notice(code="criterion_undefined", message=message))
+    covariance = _covariance(fit)
+    se = np.sqrt(covariance.diagonal())
+    return FitResult(
+        name=model.name,
+        distribution=model.distribution.name,
+        converged=fit.status == "optimum",
+        status=fit.status,
+        loglik=fit.loglik,
+        k=fit.k,
+        n=n,
+        aic=criteria.aic(loglik, fit.k),
+        aicc=criteria.aicc(loglik, fit.k, n),
+        bic=criteria.bic(loglik, fit.k, n),
+        level=request.level,
+        coefficients=coefficient_table(fit, request.level, in_r.se),
+        vcov=covariance.tolist(),
+        correlation=np.clip(covariance / se / se[:, None], -1, 1).tolist(),
+        c_hat=dispersion and dispersion.c_hat,
+        reference_levels=model.reference_levels(),
+        success_level=model.success_level,
+        other_optima=[
+            Optimum(loglik=other, estimates=dict(zip(model.names, theta.tolist(), strict=True)))
+            for other, theta in fit.others
+        ],
+        r_lm_sigma=in_r.sigma,
+        r_glm_aic=in_r.gamma_aic,
+        warnings=notices,
+    )
+
+
+def estimates(fit: Fit) -> Array:
+    """The estimates to report: NaN where the solver's number is arbitrary, and 0 for one that only tends to 0."""
+    values = fit.theta.copy()
+    space = fit.model.likelihood.space
+    for j, state in enumerate(fit.states):
+        if state in ("plus_infinity", "minus_infinity", "not_identifiable"):
+            values[j] = np.nan
+        elif state == "on_bound" and space.strides[j] and values[j] not in (space.lower[j], space.upper[j]):
+            values[j] = values[j] if abs(values[j]) > 1e-6 else 0.0
+    return values
+
+
+def coefficient_table(fit: Fit, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
+    values, se = estimates(fit), fit.se
+    reach = special.ndtri(0.5 + level / 2) * se
+    return [
+        Coefficient(
+            name=slot.name, status="aliased" if slot.options.fixed is None else "fixed", estimate=slot.options.fixed
+        )
+        if (j := slot.index) is None
+        else Coefficient(
+            name=slot.name,
+            status=fit.states[j],
+            estimate=values[j],
+            se=se[j],
+            wald_lower=values[j] - reach[j],
+            wald_upper=values[j] + reach[j],
+            r_glm_se=None if r_glm_se is None else r_glm_se[j],
+        )
+        for slot in fit.model.slots
+    ]
+
+
+def _covariance(fit: Fit) -> Array:
+    """Over all listed coefficients, with NaN for each that has no standard error."""
+    listed = np.flatnonzero([slot.index is not None for slot in fit.model.slots])[fit.regular]
+    covariance = np.full((len(fit.model.slots),) * 2, np.nan)
+    covariance[np.ix_(listed, listed)] = fit.spread[fit.regular] @ fit.spread[fit.regular].T
+    return covariance

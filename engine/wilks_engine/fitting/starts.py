@@ -1,0 +1,103 @@
+"""Starting values for a model's coefficients."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.fitting.aiming import Aiming
+from wilks_engine.likelihood.coefficients import option_array
+from wilks_engine.likelihood.likelihood import Likelihood
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.predictor import Block
+
+
+def has_own_start(model: BoundModel) -> bool:
+    return any(options.start is not None for options in model.spec.parameters.values())
+
+
+def scatter(
+    model: BoundModel, likelihood: Likelihood, count: int, rng: np.random.Generator, *, own: bool = False
+) -> Array:
+    """`count` starts for the rows of `likelihood`, the plain guess first. With `own`, they keep the user's starts."""
+    predictor = likelihood.predictor
+    guesses = _parameters(model, likelihood, count, rng, own)
+    theta = np.empty((count, predictor.size))
+    for block, values in zip(predictor.blocks, guesses, strict=True):
+        theta[:, block.columns] = lifted(block, values[:, None])
+        if block.design is not None and count > 1:
+            theta[:, block.columns] += _variation(block.design, values, rng)
+    if own:
+        given = option_array(model.slots, "start", np.nan)
+        theta = np.where(np.isnan(given), theta, given)
+    return np.clip(theta, likelihood.space.lower, likelihood.space.upper)
+
+
+def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array | None:
+    """A start from another model's estimates, if it has parameters of the same names and links for all of ours."""
+    theirs = _by_parameter(source)
+    start = []
+    for key, block in _by_parameter(model).items():
+        if key not in theirs:
+            return None
+        columns, design = theirs[key]
+        values = theta[None, columns] if design is None else theta[None, columns] @ design
+        start.append(lifted(block, values))
+    space = model.likelihood.space
+    return np.clip(np.hstack(start), space.lower, space.upper) if start else None
+
+
+def lifted(block: Block, values: Array) -> Array:
+    """The coefficients that bring a parameter nearest to `values`: (members, 1 or rows)."""
+    design = block.design
+    if design is None:
+        return np.asarray(values.mean(axis=1, keepdims=True))
+    if values.shape[1] == 1 and np.all(design[0] == 1):
+        return np.asarray(values * (np.arange(len(design)) == 0))
+    targets = np.ones((1, design.shape[1])) if values.shape[1] == 1 else values
+    lengths = np.maximum(np.abs(design).max(axis=1), 1e-300)
+    scaled = design / lengths[:, None]
+    solution = np.linalg.lstsq(scaled @ scaled.T, scaled @ targets.T)[0].T / lengths
+    return np.asarray(values * solution if values.shape[1] == 1 else solution)
+
+
+def _by_parameter(model: BoundModel) -> dict[tuple[str, str], Block]:
+    keys = [(symbol, layout.unknown.link) for symbol, layout in model.layouts.items() if layout.estimated]
+    return dict(zip(keys, model.likelihood.predictor.blocks, strict=True))
+
+
+def _parameters(
+    model: BoundModel, likelihood: Likelihood, count: int, rng: np.random.Generator, own: bool
+) -> list[Array]:
+    """A value of each parameter, or of its linear predictor, for each member."""
+    predictor, space, distribution = likelihood.predictor, likelihood.space, model.distribution
+    graph, outputs = predictor.tape.graph, predictor.tape.outputs
+    ranges = {outputs[wall.output]: (wall.lower, wall.upper) for wall in space.walls}
+    for node, (columns, design) in zip(graph.inputs, predictor.blocks, strict=True):
+        ends = float(space.lower[columns.start]), float(space.upper[columns.start])
+        if design is None and ends != (-np.inf, np.inf):
+            ranges[node] = ends
+    aiming = Aiming(predictor, ranges, count, rng)
+    for symbol, layout in model.layouts.items() if own else ():
+        if layout.unknown.options.start is not None:
+            aiming.aim(model.parameters[symbol], np.full(count, layout.unknown.options.start))
+    observed = replace(likelihood.observed, y=np.atleast_2d(likelihood.observed.y)[0])
+    rough = distribution.rough_location(observed)
+    targets = [aiming.seen(rough, np.average(rough, weights=likelihood.weights))]
+    targets += [value * aiming.jitter(0.3) for value in distribution.rough_others(observed)]
+    # An argument that is one parameter goes first, since the location may be written in terms of it.
+    for j in sorted(range(len(targets)), key=lambda j: j == 0 or graph.descent(outputs[j])[-1] not in graph.inputs):
+        aiming.aim(outputs[j], targets[j])
+    for node in graph.inputs:
+        aiming.aim(node, None)
+    return [aiming.value(node) for node in graph.inputs]
+
+
+def _variation(design: Array, values: Array, rng: np.random.Generator) -> Array:
+    """For half of the members, slopes that take a parameter from its own guess to another's across each column."""
+    count, width = len(values), np.ptp(design, axis=1)
+    varied = (np.arange(count) % 2 == 1)[:, None] & (rng.random((count, len(design))) < 3 / len(design)) & (width > 0)
+    slopes = np.where(varied, (rng.choice(values, varied.shape) - values[:, None]) / width, 0.0)
+    if np.all(design[0] == 1):
+        slopes[:, 0] = -slopes @ design.min(axis=1)
+    return slopes

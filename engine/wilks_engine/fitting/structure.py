@@ -1,0 +1,82 @@
+"""What the form of a model says about how hard it is to fit."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.distributions.base import REAL
+from wilks_engine.formula.graph import ZERO, Graph
+from wilks_engine.formula.operations import OPERATIONS
+from wilks_engine.likelihood.model import BoundModel
+
+_LINEAR = {"+", "-", "*", "negate"}
+_LINKS = {*_LINEAR, "/", "exp", "expm1", "plogis", "pnorm"}
+
+
+@dataclass(frozen=True)
+class Structure:
+    """Masks are over the estimated coefficients."""
+
+    generalised_linear: bool
+    """Whether each argument is linear on some link's scale, like `a * x^b`. One start is then enough."""
+    linear: Array
+    """Coefficients in which the location is linear, and which enter nothing else."""
+    kinked: Array
+    """Coefficients at some values of which the likelihood has a corner or a jump."""
+    stepped: Array
+    """Those of them that act only through jumps, so that their slope is 0 everywhere."""
+
+
+def analyse(model: BoundModel) -> Structure:
+    predictor = model.likelihood.predictor
+    tape, graph = predictor.tape, predictor.tape.graph
+    domains = model.distribution.arguments.values()
+    location, *others = arguments = tape.outputs[: len(domains)]
+    rough = 0
+    for node in {node for argument in arguments for node in graph.ancestors(argument) if graph.operands[node]}:
+        if graph.operations[node] == "ifelse":
+            rough |= graph.needs[graph.operands[node][0]]
+        elif not OPERATIONS[graph.operations[node]].smooth:
+            rough |= graph.needs[node]
+    linear: list[int] = []
+    for variable in graph.inputs:
+        if not any(graph.needs[variable] & needs for needs in (rough, *(graph.needs[node] for node in others))):
+            slope = graph.derivative(location, variable)
+            if slope != ZERO and all(graph.derivative(slope, other) == ZERO for other in (*linear, variable)):
+                linear.append(variable)
+    sloped = {index for j, index, _ in tape.first if tape.slopes[j] != ZERO}
+    widths = [block.columns.stop - block.columns.start for block in predictor.blocks]
+    kinked = np.repeat([bool(graph.needs[variable] & rough) for variable in graph.inputs], widths).astype(bool)
+    simple = all(
+        _is_linear_on_link(graph, node, _LINEAR if domain is REAL else _LINKS)
+        or (domain.upper == np.inf and domain.lower == 0 and _is_log_linear(graph, node))
+        for node, domain in zip(arguments, domains, strict=True)
+    )
+    return Structure(
+        simple and not rough and not model.distribution.multimodal,
+        np.repeat([variable in linear for variable in graph.inputs], widths).astype(bool),
+        kinked,
+        kinked & np.repeat([index not in sloped for index in range(len(widths))], widths).astype(bool),
+    )
+
+
+def _is_affine(graph: Graph, node: int) -> bool:
+    return not any(graph.needs[graph.derivative(node, variable)] for variable in graph.inputs)
+
+
+def _is_linear_on_link(graph: Graph, node: int, allowed: set[str]) -> bool:
+    *outer, core = graph.descent(node)
+    return _is_affine(graph, node) or (all(graph.operations[n] in allowed for n in outer) and _is_affine(graph, core))
+
+
+def _is_log_linear(graph: Graph, node: int) -> bool:
+    """Whether a product's log is linear in its parameters, or in their logs, with none entering twice."""
+    seen = 0
+    for factor in graph.flattened(node, "*"):
+        operation, operands = graph.operations[factor], graph.operands[factor]
+        exponential = operation == "exp" or (operation == "^" and not graph.needs[operands[0]])
+        if seen & graph.needs[factor] or (operands and not (exponential and _is_affine(graph, operands[-1]))):
+            return False
+        seen |= graph.needs[factor]
+    return True

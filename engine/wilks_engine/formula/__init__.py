@@ -1,0 +1,1 @@
+"""The model language: R syntax, parsed by our own code and never evaluated as Python."""

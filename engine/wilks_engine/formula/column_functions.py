@@ -1,0 +1,247 @@
+"""Functions of whole columns: factors, summaries, `scale` and `poly`."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import TYPE_CHECKING, Any
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.formula.functions import SUMMARIES, constants_listed, match_arguments
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, spell, spell_number
+from wilks_engine.phrases import suggestion
+from wilks_engine.table import Column, sorted_levels
+from wilks_schemas import limits
+
+if TYPE_CHECKING:
+    from wilks_engine.formula.evaluation import Evaluator
+
+_HIGHEST_DEGREE = 20
+
+
+def apply(data: "Evaluator", tree: Call) -> Column:
+    if tree.function in SUMMARIES:
+        return _summary(data, tree)
+    return _FUNCTIONS[tree.function](data, tree)
+
+
+def label_of(value: float | str | bool) -> str:
+    return value if isinstance(value, str) else spell(Constant(value))
+
+
+def days(text: str, tree: Tree) -> float:
+    try:
+        return float(np.datetime64(text, "s").astype(float)) / 86400
+    except ValueError:
+        raise tree.span.refusal("invalid_model", f'"{text}" is not a date.', 'Write it as "2024-03-31".') from None
+
+
+def as_factor(column: Column) -> Column:
+    """Any column as text, with numbers and dates in their own order."""
+    if column.kind == "text":
+        return replace(column, doubt=None)
+    if column.kind == "logical":
+        return Column("text", column.values, ("FALSE", "TRUE"))
+    present = np.unique(column.values[~np.isnan(column.values)])
+    if column.kind == "date":
+        labels = [str(np.datetime64(round(day * 86400), "s")).removesuffix("T00:00:00") for day in present]
+    else:
+        labels = [spell_number(value) for value in present]
+    codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(present, column.values))
+    return Column("text", codes, tuple(labels)).relabelled(labels, dict.fromkeys(labels))
+
+
+def as_numbers(column: Column) -> Column:
+    """Text is read as numbers, and is missing where it is none."""
+
+    def number(label: str) -> float:
+        try:
+            return float(label) if np.isfinite(float(label)) else np.nan
+        except ValueError:
+            return np.nan
+
+    if column.kind != "text":
+        return Column("numeric", column.values)
+    return Column("numeric", column.look_up([number(level) for level in column.levels]))
+
+
+def scaling(data: "Evaluator", tree: Call) -> tuple[Tree, float, float]:
+    """The argument of `scale`, the centre that is subtracted and the spread that divides."""
+    given = match_arguments(tree, ("x", "center", "scale"), 1)
+    centre, spread = _option(given, "center", True), _option(given, "scale", True)
+    if isinstance(centre, str) or isinstance(spread, str):
+        raise tree.span.refusal("invalid_model", "`center` and `scale` are TRUE, FALSE or numbers.", None)
+
+    def learn() -> tuple[float, float]:
+        values = _present(data, given["x"])
+        middle = values.mean() if centre is True else float(centre)
+        natural = np.sqrt(np.sum((values - middle) ** 2) / max(len(values) - 1, 1))
+        return middle, natural if spread is True else 1.0 if spread is False else spread
+
+    subtracted, divisor = _learned(data, tree, learn)
+    return given["x"], subtracted, divisor
+
+
+def _learned(data: "Evaluator", tree: Call, learn: Callable[[], Any]) -> Any:
+    key = spell(tree)
+    if key not in data.learned:
+        with np.errstate(all="ignore"):
+            data.learned[key] = learn()
+    return data.learned[key]
+
+
+def _present(data: "Evaluator", tree: Tree) -> Array:
+    values = np.atleast_1d(data.numbers(tree))
+    if np.isnan(values).all():
+        raise tree.span.refusal("no_rows", f"`{spell(tree)}` is missing in every row.", None)
+    return np.asarray(values[~np.isnan(values)])
+
+
+def _option(given: dict[str, Tree], name: str, default: float | bool) -> float | str | bool:
+    tree = given.get(name, Constant(default))
+    if isinstance(tree, Name) and tree.name in ("T", "F"):
+        return tree.name == "T"
+    values = constants_listed(tree)
+    if len(values) != 1:
+        raise tree.span.refusal("invalid_model", f"`{name}` takes one value.", None)
+    return values[0]
+
+
+def _summary(data: "Evaluator", tree: Call) -> Column:
+    if tree.function in ("min", "max") and tree.keywords.count(None) > 1:
+        hint = f"To compare values row by row, write `p{tree.function}`."
+        raise tree.span.refusal("invalid_model", f"`{tree.function}` summarises one column.", hint)
+    x = match_arguments(tree, ("x", "na.rm"), 1)["x"]
+
+    def learn() -> float:
+        values = _present(data, x)
+        if tree.function in ("sd", "var"):
+            variance = np.sum((values - values.mean()) ** 2) / (len(values) - 1)
+            return float(variance if tree.function == "var" else np.sqrt(variance))
+        return float(getattr(np, tree.function)(values))
+
+    return Column("numeric", np.array(_learned(data, tree, learn)))
+
+
+def _single(data: "Evaluator", tree: Tree) -> Column:
+    """The argument of a function that settles any doubt about it."""
+    column = data.column(tree, despite_doubt=True)
+    if column.values.ndim > 1:
+        data.as_numbers(column, tree)
+    return column
+
+
+def _only_argument(data: "Evaluator", tree: Call) -> Column:
+    return _single(data, match_arguments(tree, ("x",), 1)["x"])
+
+
+def _known_level(data: "Evaluator", label: str, factor: Column, tree: Tree) -> str:
+    if label not in factor.levels and not data.is_new_data:
+        hint, choices = suggestion(label, factor.levels)
+        raise tree.span.refusal("unknown_level", f'There is no level "{label}".', hint, choices)
+    return label
+
+
+def _factor(data: "Evaluator", tree: Call) -> Column:
+    given = match_arguments(tree, ("x", "levels"), 1)
+    factor = as_factor(_single(data, given["x"]))
+    if "levels" not in given or data.is_new_data:
+        return factor
+    levels = [_known_level(data, label_of(v), factor, given["levels"]) for v in constants_listed(given["levels"])]
+    return factor.relabelled(factor.levels, dict.fromkeys(levels))
+
+
+def _relevel(data: "Evaluator", tree: Call) -> Column:
+    given = match_arguments(tree, ("x", "ref"), 2)
+    factor = data.column(given["x"])
+    if factor.kind != "text":
+        hint = f"Write `relevel(factor({spell(given['x'])}), ...)`."
+        raise tree.span.refusal("invalid_model", "`relevel` needs a factor.", hint)
+    if data.is_new_data:
+        return factor
+    reference = _option(given, "ref", 1.0)
+    # As in R, a number is the position of a level, not its label.
+    if isinstance(reference, float) and reference.is_integer() and 1 <= reference <= len(factor.levels):
+        reference = factor.levels[int(reference) - 1]
+    first = _known_level(data, label_of(reference), factor, given["ref"])
+    return factor.relabelled(factor.levels, dict.fromkeys([first, *factor.levels]))
+
+
+def _interaction(data: "Evaluator", tree: Call) -> Column:
+    if any(tree.keywords) or not tree.arguments:
+        raise tree.span.refusal("invalid_model", "`interaction` takes unnamed columns only.", None)
+    joint, *others = (as_factor(_single(data, argument)) for argument in tree.arguments)
+    for other in others:
+        if len(joint.levels) * len(other.levels) > limits.COEFFICIENTS:
+            detail = f"`{spell(tree)}` has more than {limits.COEFFICIENTS:,} levels."
+            raise tree.span.refusal("limit_exceeded", detail, None)
+        levels = tuple(f"{first}.{second}" for second in other.levels for first in joint.levels)
+        joint = Column("text", joint.values + len(joint.levels) * other.values, levels)
+    return joint
+
+
+def _change_case(data: "Evaluator", tree: Call) -> Column:
+    factor = as_factor(_only_argument(data, tree))
+    labels = [level.lower() if tree.function == "tolower" else level.upper() for level in factor.levels]
+    return factor.relabelled(labels, sorted_levels(labels))
+
+
+def _as_numeric(data: "Evaluator", tree: Call) -> Column:
+    column = _only_argument(data, tree)
+    numbers = as_numbers(column)
+    if column.kind == "text" and np.isnan(numbers.values).all():
+        hint = 'For 0 and 1, compare it with a level: `wave == "w"`.'
+        raise tree.span.refusal("invalid_model", f"`{spell(tree.arguments[0])}` holds no plain numbers.", hint)
+    return numbers
+
+
+def _scale(data: "Evaluator", tree: Call) -> Column:
+    x, centre, spread = scaling(data, tree)
+    with np.errstate(all="ignore"):
+        return Column("numeric", np.asarray((data.numbers(x) - centre) / spread))
+
+
+def _poly(data: "Evaluator", tree: Call) -> Column:
+    """R's orthonormal polynomials, from the three-term recurrence that also carries them to new rows."""
+    given = match_arguments(tree, ("x", "degree", "raw"), 1)
+    degree = _option(given, "degree", 1.0)
+    if not isinstance(degree, float) or not degree.is_integer() or not 1 <= degree <= _HIGHEST_DEGREE:
+        raise tree.span.refusal("invalid_model", f"The degree must be a whole number up to {_HIGHEST_DEGREE}.", None)
+    x = np.broadcast_to(data.numbers(given["x"]), data.table.rows)
+
+    def learn() -> list[tuple[float, float, float]]:
+        values = _present(data, given["x"])
+        if len(np.unique(values)) <= degree:
+            detail = f"`{spell(given['x'])}` needs more than {degree:g} distinct values for that degree."
+            raise tree.span.refusal("invalid_model", detail, "Lower the degree.")
+        steps = []
+        before, now, length = np.zeros_like(values), np.full_like(values, len(values) ** -0.5), 0.0
+        for _ in range(int(degree)):
+            centre = np.sum(values * now**2)
+            following = (values - centre) * now - length * before
+            steps.append((centre, length, length := float(np.linalg.norm(following))))
+            before, now = now, following / length
+        return [(len(values) ** -0.5, 0.0, 0.0), *steps]
+
+    with np.errstate(all="ignore"):
+        if _option(given, "raw", False):
+            return Column("numeric", x[:, None] ** np.arange(1, degree + 1))
+        (constant, _, _), *steps = _learned(data, tree, learn)
+        basis = [np.zeros_like(x), np.full_like(x, constant)]
+        for centre, previous_length, length in steps:
+            basis.append(((x - centre) * basis[-1] - previous_length * basis[-2]) / length)
+    return Column("numeric", np.column_stack(basis[2:]))
+
+
+_FUNCTIONS: dict[str, Callable[["Evaluator", Call], Column]] = {
+    "factor": _factor,
+    "as.factor": _factor,
+    "relevel": _relevel,
+    "interaction": _interaction,
+    "tolower": _change_case,
+    "toupper": _change_case,
+    "as.numeric": _as_numeric,
+    "is.na": lambda data, tree: Column("logical", np.isnan(_only_argument(data, tree).values).astype(float)),
+    "scale": _scale,
+    "poly": _poly,
+}

@@ -1,0 +1,162 @@
+"""Builds design matrices from terms, as R's `model.matrix` does with treatment contrasts."""
+
+import itertools
+import math
+from dataclasses import dataclass
+
+import numpy as np
+
+from wilks_engine.arrays import Array, blocks_of, column_lengths, triangle
+from wilks_engine.formula.column_functions import as_factor
+from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.terms import Terms
+from wilks_engine.formula.tree import Tree, spell
+from wilks_engine.phrases import counted, quoted
+from wilks_engine.table import Column
+from wilks_schemas import limits
+from wilks_schemas.problems import Refusal
+
+_ALIASING_TOLERANCE = 1e-11
+
+
+@dataclass(frozen=True)
+class Design:
+    """The recipe for a design matrix, which gives the same columns for any rows."""
+
+    terms: Terms
+    levels: dict[int, tuple[str, ...]]
+    """For each factor among the variables, the levels that the fitted rows hold."""
+    dropped_levels: dict[int, tuple[str, ...]]
+    columns: tuple[tuple[tuple[int, int], ...], ...]
+    """Each column is a product, over (variable, which of its levels or columns)."""
+    names: tuple[str, ...]
+
+    def matrix(self, data: Evaluator, rows: Array) -> Array:
+        """One row for each coefficient, one column for each of `rows`."""
+        values = {index: self._values(index, data, rows) for index in frozenset().union(*self.terms.terms)}
+        matrix = np.ones((len(self.columns), len(rows)))
+        for row, parts in zip(matrix, self.columns, strict=True):
+            for index, which in parts:
+                row *= values[index] == which if index in self.levels else values[index][:, which]
+        return matrix
+
+    def offset(self, data: Evaluator, rows: Array) -> Array | float:
+        return sum((finite_numbers(tree, data, rows) for tree in self.terms.offsets), 0.0)
+
+    def _values(self, index: int, data: Evaluator, rows: Array) -> Array:
+        tree = self.terms.variables[index]
+        column = data.variable(tree).take(rows)
+        if index not in self.levels:
+            if column.values.ndim == 1:
+                data.as_numbers(column, tree)
+            _check_finite(column.values, tree, rows)
+            return column.values.reshape(len(rows), -1)
+        factor = as_factor(column)
+        codes = factor.relabelled(factor.levels, self.levels[index]).values
+        if len(unseen := np.flatnonzero(np.isnan(codes))):
+            label = factor.levels[int(factor.values[unseen[0]])]
+            raise Refusal(
+                "unknown_level",
+                f'`{spell(tree)}` is "{label}" in row {rows[unseen[0]] + 1}, a level that the fit never saw.',
+                f"The fitted levels are {quoted(self.levels[index])}.",
+                value=label,
+                rows=(rows[unseen] + 1).tolist(),
+                choices=self.levels[index][:30],
+            )
+        return codes
+
+
+def plan_design(terms: Terms, data: Evaluator, rows: Array) -> Design:
+    levels, dropped, suffixes = {}, {}, {}
+    for index in sorted(frozenset().union(*terms.terms)):
+        column = data.variable(terms.variables[index])
+        if column.kind in ("text", "logical"):
+            levels[index], dropped[index] = _levels_present(as_factor(column), rows, terms.variables[index])
+            suffixes[index] = levels[index]
+        else:
+            width = column.values.shape[1] if column.values.ndim > 1 else 1
+            suffixes[index] = tuple(str(power + 1) for power in range(width)) if width > 1 else ("",)
+
+    columns: list[tuple[tuple[int, int], ...]] = [()] if terms.intercept else []
+    has_constant = terms.intercept
+    for position, term in enumerate(terms.terms):
+        choices = []
+        for index in sorted(term):
+            # A factor loses its first level only where the rest of the term is already in the model.
+            rest = term - {index}
+            contrasted = index in levels and (not rest or any(rest <= other for other in terms.terms[:position]))
+            if index in levels and not has_constant:
+                contrasted, has_constant = False, True
+            choices.append([(index, which) for which in range(contrasted, len(suffixes[index]))])
+        _check_size(len(columns) + math.prod(map(len, choices)), len(rows), terms.label(term))
+        columns += [parts[::-1] for parts in itertools.product(*reversed(choices))]
+    labels = {index: spell(terms.variables[index]) for index in suffixes}
+    names = [":".join(labels[i] + suffixes[i][which] for i, which in parts) or "(Intercept)" for parts in columns]
+    return Design(terms, levels, {i: lost for i, lost in dropped.items() if lost}, tuple(columns), tuple(names))
+
+
+def aliased_columns(matrix: Array) -> dict[int, list[int]]:
+    """Each column that is a combination of earlier ones, with those that it depends on. R drops the same ones."""
+    if not len(matrix):
+        return {}
+    factor = triangle(matrix[:, block].T for block in blocks_of(matrix.shape[1], len(matrix), 4 * len(matrix)))
+    factor = factor / column_lengths(factor)
+    if np.abs(factor.diagonal()).min() > _ALIASING_TOLERANCE:
+        return {}
+    kept: list[int] = []
+    aliased = []
+    basis = np.empty((len(factor), 0))
+    for index, column in enumerate(factor.T):
+        for _ in range(2):  # The second pass removes the rounding error of the first.
+            column = column - basis @ (basis.T @ column)
+        if (length := np.linalg.norm(column)) > _ALIASING_TOLERANCE:
+            kept.append(index)
+            basis = np.column_stack([basis, column / length])
+        else:
+            aliased.append(index)
+    loadings = np.linalg.lstsq(factor[:, kept], factor[:, aliased])[0]
+    return {
+        index: [kept[at] for at in np.flatnonzero(np.abs(loading) > 1e-7)]
+        for index, loading in zip(aliased, loadings.T, strict=True)
+    }
+
+
+def finite_numbers(tree: Tree, data: Evaluator, rows: Array) -> Array:
+    values = np.asarray(data.as_numbers(data.variable(tree), tree)[rows])
+    _check_finite(values, tree, rows)
+    return values
+
+
+def _check_finite(values: Array, tree: Tree, rows: Array) -> None:
+    if np.isfinite(values).all():
+        return
+    faulty = rows[~np.isfinite(values).reshape(len(rows), -1).all(axis=1)] + 1
+    raise Refusal(
+        "invalid_values",
+        f"`{spell(tree)}` is infinite or undefined in {counted(len(faulty), 'row')} (first: row {faulty[0]}).",
+        "Look for a log of zero, a division by zero or a root of a negative number, or leave them out with `subset`.",
+        value=spell(tree),
+        rows=faulty.tolist(),
+    )
+
+
+def _levels_present(factor: Column, rows: Array, tree: Tree) -> tuple[tuple[str, ...], tuple[str, ...]]:
+    codes = factor.values[rows]
+    _check_finite(codes, tree, rows)
+    counts = np.bincount(codes.astype(np.intp), minlength=len(factor.levels))
+    present = tuple(level for level, count in zip(factor.levels, counts, strict=True) if count)
+    if len(present) < 2:
+        detail = f'`{spell(tree)}` is "{present[0]}" in every row that is used, so it has no effect to estimate.'
+        raise tree.span.refusal("invalid_model", detail, "Remove it from the formula.")
+    return present, tuple(level for level, count in zip(factor.levels, counts, strict=True) if not count)
+
+
+def _check_size(columns: int, rows: int, label: str) -> None:
+    if columns > limits.COEFFICIENTS or columns * rows > limits.DESIGN_CELLS:
+        raise Refusal(
+            "limit_exceeded",
+            f"With `{label}` the design has {columns:,} columns of {rows:,} rows. The limits are "
+            f"{limits.COEFFICIENTS:,} columns and {limits.DESIGN_CELLS:,} cells.",
+            "Check that no column of identifiers entered as a factor.",
+            value=label,
+        )

@@ -1,0 +1,90 @@
+"""The primitive operations: how each is computed, differentiated and inverted."""
+
+import math
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Values
+
+
+@dataclass(frozen=True)
+class Operation:
+    compute: Callable[..., Values]
+    slope: str | None = None
+    """For a smooth function of one value, its derivative in R syntax: `x` is the argument, `f` the result."""
+    inverse: Callable[[Values], Values] | None = None
+    smooth: bool = True
+    logical: bool = False
+
+
+def _condition(test: Callable[..., Values]) -> Operation:
+    """A comparison as 0 or 1, and missing where either side is."""
+    return Operation(lambda a, b: np.where(np.isnan(a) | np.isnan(b), np.nan, test(a, b)), smooth=False, logical=True)
+
+
+def _decided_by(decisive: bool) -> Operation:
+    """`&` or `|` in R's three-valued logic, where one known side can settle the result."""
+
+    def compute(a: Values, b: Values) -> Values:
+        settled = (np.abs(np.sign(a)) == decisive) | (np.abs(np.sign(b)) == decisive)
+        return np.where(settled, float(decisive), np.where(np.isnan(a) | np.isnan(b), np.nan, float(not decisive)))
+
+    return Operation(compute, smooth=False, logical=True)
+
+
+OPERATIONS: dict[str, Operation] = {
+    "+": Operation(np.add),
+    "-": Operation(np.subtract),
+    "*": Operation(np.multiply),
+    "/": Operation(np.divide),
+    "^": Operation(np.power),
+    "%%": Operation(np.mod, smooth=False),
+    "negate": Operation(np.negative, "-1", np.negative),
+    "exp": Operation(np.exp, "f", np.log),
+    "expm1": Operation(np.expm1, "exp(x)", np.log1p),
+    "log": Operation(np.log, "1 / x", np.exp),
+    "log1p": Operation(np.log1p, "1 / (1 + x)", np.expm1),
+    "sqrt": Operation(np.sqrt, "0.5 / f", np.square),
+    "sin": Operation(np.sin, "cos(x)"),
+    "cos": Operation(np.cos, "-sin(x)"),
+    "tan": Operation(np.tan, "1 + f^2", np.arctan),
+    "asin": Operation(np.arcsin, "1 / sqrt(1 - x^2)", np.sin),
+    "acos": Operation(np.arccos, "-1 / sqrt(1 - x^2)", np.cos),
+    "atan": Operation(np.arctan, "1 / (1 + x^2)", np.tan),
+    "sinh": Operation(np.sinh, "cosh(x)", np.arcsinh),
+    "cosh": Operation(np.cosh, "sinh(x)", np.arccosh),
+    "tanh": Operation(np.tanh, "1 / cosh(x)^2", np.arctanh),
+    "asinh": Operation(np.arcsinh, "1 / sqrt(x^2 + 1)", np.sinh),
+    "acosh": Operation(np.arccosh, "1 / sqrt(x^2 - 1)", np.cosh),
+    "atanh": Operation(np.arctanh, "1 / (1 - x^2)", np.tanh),
+    "plogis": Operation(special.expit, "f * plogis(-x)", special.logit),
+    "qlogis": Operation(special.logit, "1 / (x * (1 - x))", special.expit),
+    "pnorm": Operation(special.ndtr, f"exp(-x^2 / 2) / {math.sqrt(2 * math.pi)}", special.ndtri),
+    "qnorm": Operation(special.ndtri, f"exp(f^2 / 2) * {math.sqrt(2 * math.pi)}", special.ndtr),
+    "gamma": Operation(special.gamma, "f * digamma(x)"),
+    "lgamma": Operation(special.gammaln, "digamma(x)"),
+    "digamma": Operation(special.digamma, "trigamma(x)"),
+    "trigamma": Operation(lambda x: special.polygamma(1, x), "tetragamma(x)"),
+    "tetragamma": Operation(lambda x: special.polygamma(2, x), "pentagamma(x)"),
+    "pentagamma": Operation(lambda x: special.polygamma(3, x)),
+    "abs": Operation(np.abs, "sign(x)", np.abs, smooth=False),
+    "sign": Operation(np.sign, smooth=False),
+    "floor": Operation(np.floor, smooth=False),
+    "ceiling": Operation(np.ceil, smooth=False),
+    "trunc": Operation(np.trunc, smooth=False),
+    "round": Operation(np.rint, smooth=False),
+    "pmin": Operation(np.minimum, smooth=False),
+    "pmax": Operation(np.maximum, smooth=False),
+    "ifelse": Operation(lambda test, yes, no: np.where(np.isnan(test), np.nan, np.where(test, yes, no))),
+    "<": _condition(np.less),
+    "<=": _condition(np.less_equal),
+    ">": _condition(np.greater),
+    ">=": _condition(np.greater_equal),
+    "==": _condition(np.equal),
+    "!=": _condition(np.not_equal),
+    "&": _decided_by(False),
+    "|": _decided_by(True),
+}

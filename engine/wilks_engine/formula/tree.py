@@ -1,0 +1,113 @@
+"""The syntax tree of an expression, and its spelling as R would print it."""
+
+import re
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+import numpy as np
+
+from wilks_schemas.problems import Code, Position, Refusal
+
+
+class Span(NamedTuple):
+    text: str
+    start: int
+    end: int
+
+    def refusal(self, code: Code, detail: str, hint: str | None, choices: Sequence[str] | None = None) -> Refusal:
+        """A refusal that points at this token."""
+        position = Position(text=self.text, start=self.start, end=self.end) if self.text else None
+        token = self.text[self.start : self.end] or None
+        return Refusal(code, detail, hint, value=token, position=position, choices=choices)
+
+
+NOWHERE = Span("", 0, 0)
+
+
+@dataclass(frozen=True)
+class Constant:
+    value: float | str | bool
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True)
+class Name:
+    name: str
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+@dataclass(frozen=True)
+class Call:
+    """A function or an operator with its arguments. Parentheses are a call of `(`, as in R."""
+
+    function: str
+    arguments: tuple["Tree", ...]
+    keywords: tuple[str | None, ...] = ()
+    """The name given to each argument; empty for an operator."""
+    span: Span = field(default=NOWHERE, compare=False)
+
+
+Tree = Constant | Name | Call
+
+
+def call(function: str, *arguments: Tree | float) -> Call:
+    """A call that Wilks writes itself."""
+    return Call(function, tuple(a if isinstance(a, Tree) else Constant(float(a)) for a in arguments))
+
+
+def walk(tree: Tree) -> Iterator[Tree]:
+    """Every node, from left to right."""
+    pending = [tree]
+    while pending:
+        node = pending.pop()
+        yield node
+        if isinstance(node, Call):
+            pending.extend(reversed(node.arguments))
+
+
+def names_in(tree: Tree) -> dict[str, Name]:
+    """The first use of each name."""
+    found: dict[str, Name] = {}
+    for node in walk(tree):
+        if isinstance(node, Name):
+            found.setdefault(node.name, node)
+    return found
+
+
+def unwrapped(tree: Tree) -> Tree:
+    """The tree inside any parentheses."""
+    while isinstance(tree, Call) and tree.function == "(":
+        tree = tree.arguments[0]
+    return tree
+
+
+_PLAIN_NAME = re.compile(r"(?:[^\W\d_]|\.(?!\d))[\w.]*")
+_TIGHT_OPERATORS = {"^", "/", ":", "%%", "%/%"}
+
+
+def spell_number(value: float) -> str:
+    """Up to 15 digits, in the shorter of fixed and scientific notation, as R prints a level or a constant."""
+    fixed = np.format_float_positional(value + 0.0, 15, fractional=False, trim="-")
+    scientific = np.format_float_scientific(value, 14, trim="-").replace(".e", "e")
+    return fixed if len(fixed) <= len(scientific) else scientific
+
+
+def spell(tree: Tree) -> str:
+    """R's `deparse`, which fixes the names of coefficients: `I(x^2)`, `log(x + 1)`."""
+    if isinstance(tree, Name):
+        return tree.name if _PLAIN_NAME.fullmatch(tree.name) else f"`{tree.name}`"
+    if isinstance(tree, Constant):
+        if isinstance(tree.value, bool):
+            return str(tree.value).upper()
+        return f'"{tree.value}"' if isinstance(tree.value, str) else spell_number(tree.value)
+    parts = list(map(spell, tree.arguments))
+    if tree.function == "(":
+        return f"({parts[0]})"
+    if _PLAIN_NAME.fullmatch(tree.function):
+        keywords = tree.keywords or (None,) * len(parts)
+        named = [f"{keyword} = {part}" if keyword else part for keyword, part in zip(keywords, parts, strict=True)]
+        return f"{tree.function}({', '.join(named)})"
+    if len(parts) == 1:
+        return tree.function + parts[0]
+    return (tree.function if tree.function in _TIGHT_OPERATORS else f" {tree.function} ").join(parts)

@@ -1,0 +1,1 @@
+"""A model bound to data, as the one `Likelihood` that every method consumes."""

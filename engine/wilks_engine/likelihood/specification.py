@@ -1,0 +1,117 @@
+"""Reads a model's text, which needs no data. The gateway uses this to refuse a bad model before queueing it."""
+
+import unicodedata
+from dataclasses import dataclass
+
+from wilks_engine.distributions.families import FAMILIES
+from wilks_engine.distributions.notation import NOTATIONS, Statement, read_statement
+from wilks_engine.formula.functions import FUNCTIONS, check_functions
+from wilks_engine.formula.parser import parse_expression, parse_formula
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, unwrapped
+from wilks_engine.phrases import suggestion
+from wilks_schemas.models import FamilyName, LinkName, Model, Parameter
+from wilks_schemas.problems import Refusal, within
+
+LINEAR_PREDICTOR = "`"
+"""The symbol of a GLM's mean. A GLM's symbols begin with a backquote, which no name in a formula can hold."""
+
+
+@dataclass(frozen=True)
+class Glm:
+    family: FamilyName
+    link: LinkName
+    terms: Tree
+
+
+@dataclass(frozen=True)
+class Specification:
+    name: str
+    response: Tree
+    statement: Statement
+    glm: Glm | None
+    parameters: dict[str, Parameter]
+    submodels: dict[str, Tree]
+    weights: Tree | None
+    censoring: dict[str, Tree]
+    """The conditions, by the name of the field that gave each."""
+
+
+def read_model(model: Model, name: str | None = None) -> Specification:
+    with within("formula"):
+        response, right = parse_formula(model.formula)
+        if response is None:
+            raise right.span.refusal("syntax_error", "The formula has no response.", "Write `response ~ model`.")
+        check_functions(response)
+    statement, glm = _right_side(model, unwrapped(right))
+    parameters = {unicodedata.normalize("NFC", key): value for key, value in model.parameters.items()}
+    submodels = {}
+    for key, parameter in parameters.items():
+        if parameter.formula is not None or parameter.link is not None:
+            with within(f"parameters.{key}.formula"):
+                submodels[key] = _submodel(parameter.formula or "~ 1", key)
+    conditions = {"right_censored": model.right_censored, "left_censored": model.left_censored}
+    censoring = {field: read_expression(text, field) for field, text in conditions.items() if text is not None}
+    weights = None if model.weights is None else Name(unicodedata.normalize("NFC", model.weights.strip("`")))
+    return Specification(
+        name or model.name or model.formula, response, statement, glm, parameters, submodels, weights, censoring
+    )
+
+
+def read_models(models: dict[str, Model]) -> dict[str, Specification]:
+    """Specifications with distinct names, by the field that holds each model."""
+    plain = [model.name or model.formula for model in models.values()]
+    read: dict[str, Specification] = {}
+    for position, (field, model) in enumerate(models.items()):
+        name = plain[position]
+        if model.name is None and plain.count(name) > 1:
+            alike = [other for other in models.values() if (other.formula, other.family) == (name, model.family)]
+            name += f" ({model.family if model.family and len(alike) == 1 else position + 1})"
+        with within(field):
+            if any(name == other.name for other in read.values()):
+                raise Refusal("invalid_request", f"Two models are named `{name}`.", "Rename one.", field="name")
+            read[field] = read_model(model, name)
+    return read
+
+
+def read_expression(text: str, field: str) -> Tree:
+    with within(field):
+        tree = parse_expression(text)
+        check_functions(tree)
+    return tree
+
+
+def _submodel(text: str, parameter: str) -> Tree:
+    left, right = parse_formula(text)
+    if left is not None and left != Name(parameter):
+        detail = f"The submodel of `{parameter}` has something else on its left."
+        raise left.span.refusal("invalid_model", detail, 'Write `~ terms`, and give any transform as "link".')
+    check_functions(right)
+    return right
+
+
+def _right_side(model: Model, right: Tree) -> tuple[Statement, Glm | None]:
+    if isinstance(right, Call) and right.function in NOTATIONS:
+        if model.family or model.link:
+            raise Refusal(
+                "invalid_model",
+                f"The formula already names its distribution, `{right.function}`.",
+                "Remove `family` and `link`. A parameter's own link goes under `parameters`.",
+                field="family" if model.family else "link",
+            )
+        with within("formula"):
+            for argument in right.arguments:
+                check_functions(argument)
+            return read_statement(right), None
+    with within("formula"):
+        if isinstance(right, Call) and right.function not in FUNCTIONS and right.function.lower().startswith("d"):
+            hint, choices = suggestion(right.function, NOTATIONS)
+            detail = f"There is no distribution `{right.function}`."
+            raise right.span.refusal("unknown_distribution", detail, hint, choices)
+        check_functions(right, NOTATIONS)
+    name = model.family or "gaussian"
+    family = FAMILIES[name]
+    others = (Name(LINEAR_PREDICTOR + other) if isinstance(other, str) else Constant(other) for other in family.others)
+    arguments: tuple[Tree, ...] = (Name(LINEAR_PREDICTOR), *others)
+    domains = family.distribution.arguments
+    written = {key: (argument, domains[key]) for key, argument in zip(domains, arguments, strict=True)}
+    return Statement(family.distribution, arguments, None, written), Glm(name, model.link or family.link, right)

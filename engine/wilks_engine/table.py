@@ -1,0 +1,59 @@
+"""A dataset in memory."""
+
+import unicodedata
+from collections.abc import Iterable
+from dataclasses import dataclass, replace
+from typing import Literal
+
+import numpy as np
+
+from wilks_engine.arrays import Array, Rows
+
+
+@dataclass(frozen=True)
+class Doubt:
+    """Why a column cannot be used as it stands: a stray word among numbers, say."""
+
+    detail: str
+    hint: str
+    rows: tuple[int, ...]
+    value: str
+
+
+@dataclass(frozen=True)
+class Column:
+    """Floats with NaN for missing. Text holds positions in `levels`, a date holds days since 1970."""
+
+    kind: Literal["numeric", "text", "logical", "date"]
+    values: Array
+    levels: tuple[str, ...] = ()
+    doubt: Doubt | None = None
+
+    def take(self, rows: Rows) -> "Column":
+        return replace(self, values=self.values[rows])
+
+    def relabelled(self, labels: Iterable[str], levels: Iterable[str]) -> "Column":
+        """Text whose old levels now read as `labels`, coded by `levels`. Any other label becomes missing."""
+        order = tuple(levels)
+        position = {level: float(index) for index, level in enumerate(order)}
+        return Column("text", self.look_up([position.get(label, np.nan) for label in labels]), order)
+
+    def look_up(self, by_level: list[float]) -> Array:
+        """One number for each row, from one for each level."""
+        return np.array([*by_level, np.nan])[np.nan_to_num(self.values, nan=-1).astype(np.intp)]
+
+
+@dataclass(frozen=True)
+class Table:
+    columns: dict[str, Column]
+    rows: int
+
+
+def sorted_levels(labels: Iterable[str]) -> list[str]:
+    """Distinct labels in dictionary order: case and accents only break ties, lower case first."""
+
+    def key(label: str) -> tuple[str, str]:
+        letters = unicodedata.normalize("NFD", label.casefold())
+        return "".join(letter for letter in letters if not unicodedata.combining(letter)), label.swapcase()
+
+    return sorted(set(labels), key=key)

@@ -1,0 +1,1 @@
+"""Requests, results and problem codes: the names that users see."""

@@ -1,0 +1,64 @@
+"""What all requests and results share."""
+
+import math
+from typing import Annotated, Literal
+
+from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+
+
+def _defined(value: float | None) -> float | None:
+    return value if value is not None and math.isfinite(value) else None
+
+
+Number = Annotated[float | None, AfterValidator(_defined)]
+"""A computed number. NaN and infinity become null, since JSON holds neither."""
+
+Level = Annotated[float, Field(ge=0.01, le=0.999999, description="The confidence level of intervals.")]
+
+WarningCode = Literal[
+    "aliased_columns",
+    "criterion_undefined",
+    "default_argument",
+    "doubtful_column",
+    "estimate_on_bound",
+    "idle_power",
+    "infinite_estimate",
+    "layout",
+    "level_dropped",
+    "multiple_optima",
+    "not_converged",
+    "not_identifiable",
+    "not_smooth",
+    "overdispersion",
+    "perfect_fit",
+    "response_transformed",
+    "rows_dropped",
+    "uninformative_parameter",
+]
+
+
+class Input(BaseModel):
+    """Part of a request. Unknown fields are refused, so a misspelt option is never ignored."""
+
+    model_config = ConfigDict(extra="forbid", frozen=True, allow_inf_nan=False, use_attribute_docstrings=True)
+
+
+class Output(BaseModel):
+    """Part of a reply."""
+
+    model_config = ConfigDict(
+        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+    )
+
+
+class Notice(Output):
+    """Something that the reader of a result should know."""
+
+    code: WarningCode
+    message: str
+    model: str | None = None
+    """The model that it concerns, when there are several."""
+
+
+class Result(Output):
+    warnings: list[Notice]

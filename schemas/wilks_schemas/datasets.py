@@ -1,0 +1,74 @@
+"""Datasets: how a request names its data, and what an upload reports."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Discriminator, Field, Tag, model_validator
+
+from wilks_schemas.base import Input, Notice, Number, Output
+
+Cell = bool | int | float | str | None
+ColumnType = Literal["numeric", "text", "logical", "date", "mixed"]
+
+
+class InlineData(Input):
+    """Data given in the request. Exactly one field is set."""
+
+    csv: str | None = None
+    columns: dict[str, list[Cell]] | None = None
+    records: list[dict[str, Cell]] | None = None
+    example: str | None = None
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if sum(form is not None for form in (self.csv, self.columns, self.records, self.example)) != 1:
+            raise ValueError("give exactly one of csv, columns, records and example")
+        return self
+
+
+def _text_or_object(value: Any) -> str:
+    """Picks the branch of a union, so that errors come from that branch alone."""
+    return "<text>" if isinstance(value, str) else "<object>"
+
+
+Data = Annotated[
+    Annotated[str, Field(max_length=100), Tag("<text>")] | Annotated[InlineData, Tag("<object>")],
+    Discriminator(_text_or_object),
+    Field(description="A dataset's id, or the data itself."),
+]
+
+
+class ReadOptions(Input):
+    """Settles what a file leaves ambiguous."""
+
+    decimal: Literal["point", "comma"] | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+    sheet: str | None = None
+
+
+class ColumnSummary(Output):
+    name: str
+    type: ColumnType
+    """`mixed` is a column of numbers or dates in which some cells cannot be read as such."""
+    missing: int
+    min: Number = None
+    max: Number = None
+    distinct: int | None = None
+    """The number of levels of a text column."""
+    levels: list[str] | None = None
+    """Its first 20 levels; the first is the reference."""
+
+
+class Dataset(Output):
+    id: str
+    name: str | None
+    created_at: datetime
+    rows: int
+    columns: list[ColumnSummary]
+    warnings: list[Notice]
+
+
+class Example(Output):
+    name: str
+    description: str
+    credit: str

@@ -1,0 +1,103 @@
+"""A model as users write it, and the requests that carry one or several."""
+
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import BeforeValidator, Field, model_validator
+
+from wilks_schemas import limits
+from wilks_schemas.base import Input
+from wilks_schemas.datasets import Data
+
+
+def _lower_case(value: Any) -> Any:
+    return value.lower() if isinstance(value, str) else value
+
+
+LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt"]
+FamilyName = Literal[
+    "gaussian",
+    "poisson",
+    "binomial",
+    "negbin",
+    "gamma",
+    "lognormal",
+    "exponential",
+    "weibull",
+    "beta",
+    "student",
+    "betabinomial",
+    "geometric",
+    "zipoisson",
+    "zinegbin",
+    "zibinomial",
+]
+Label = Annotated[str, Field(min_length=1, max_length=limits.FORMULA_CHARACTERS)]
+
+
+class Parameter(Input):
+    """What is known of one parameter, or of one coefficient. Values are on its own scale, not the link's."""
+
+    formula: str | None = None
+    """A linear submodel, such as `~ wave`."""
+    link: Annotated[LinkName, BeforeValidator(_lower_case)] | None = None
+    start: float | None = None
+    lower: float | None = None
+    upper: float | None = None
+    fixed: float | None = None
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        lower = float("-inf") if self.lower is None else self.lower
+        upper = float("inf") if self.upper is None else self.upper
+        if lower >= upper:
+            raise ValueError("lower must be below upper; use fixed to hold a parameter at one value")
+        if any(value is not None and not lower <= value <= upper for value in (self.start, self.fixed)):
+            raise ValueError("start and fixed must lie between lower and upper")
+        if self.fixed is not None and (self.formula or self.link):
+            raise ValueError("a fixed parameter cannot have a formula or a link")
+        return self
+
+
+class Model(Input):
+    """A likelihood written out, or a GLM formula with its family."""
+
+    name: Label | None = None
+    """The formula, unless given."""
+    formula: str
+    family: Annotated[FamilyName, BeforeValidator(_lower_case)] | None = None
+    """For a GLM formula; `gaussian` unless given."""
+    link: Annotated[LinkName, BeforeValidator(_lower_case)] | None = None
+    parameters: dict[str, Parameter] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
+    weights: str | None = None
+    """A column that says how many times each row was seen."""
+    right_censored: str | None = None
+    """A condition that holds where the true value is at least the one recorded."""
+    left_censored: str | None = None
+    """A condition that holds where the true value is at most the one recorded."""
+
+
+def _from_formula(value: Any) -> Any:
+    return {"formula": value} if isinstance(value, str) else value
+
+
+ModelOrFormula = Annotated[Model, BeforeValidator(_from_formula, json_schema_input_type=Model | str)]
+Models = Annotated[list[ModelOrFormula], Field(min_length=1, max_length=limits.MODELS)]
+
+
+class Request(Input):
+    """What every analysis takes."""
+
+    data: Data
+    subset: str | None = None
+    """A condition on rows, such as `dbh > 5`."""
+
+    def located_models(self) -> dict[str, Model]:
+        """The request's models, by the field that holds each."""
+        raise NotImplementedError
+
+
+class OneModelRequest(Request):
+    model: ModelOrFormula
+
+    def located_models(self) -> dict[str, Model]:
+        return {"model": self.model}

@@ -1,0 +1,118 @@
+"""RFC 9457 problems, and the exception that carries one."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from typing import Literal
+
+from wilks_schemas.base import Output
+
+Code = Literal[
+    "ambiguous_data",
+    "doubtful_column",
+    "foreign_request",
+    "incomparable_models",
+    "internal_error",
+    "invalid_model",
+    "invalid_request",
+    "invalid_values",
+    "likely_typo",
+    "limit_exceeded",
+    "method_not_allowed",
+    "no_rows",
+    "no_valid_start",
+    "not_found",
+    "not_nested",
+    "not_ready",
+    "response_outside_support",
+    "syntax_error",
+    "time_limit",
+    "too_large",
+    "unknown_column",
+    "unknown_distribution",
+    "unknown_function",
+    "unknown_level",
+    "unknown_parameter",
+    "unreadable_data",
+    "worker_lost",
+]
+
+_STATUS: dict[Code, int] = {
+    "foreign_request": 403,
+    "not_found": 404,
+    "method_not_allowed": 405,
+    "too_large": 413,
+    "internal_error": 500,
+    "worker_lost": 500,
+    "not_ready": 503,
+}
+_ROWS_LISTED = 20
+_VALUE_CHARACTERS = 200
+
+
+class Position(Output):
+    """A token in a formula: characters `start` up to, not including, `end`, counted from 0."""
+
+    text: str
+    start: int
+    end: int
+
+
+class Problem(Output):
+    type: str
+    title: str
+    status: int
+    code: Code
+    detail: str
+    """What was found, and where."""
+    hint: str | None = None
+    """What to try."""
+    field: str | None = None
+    """The request field at fault, such as `models[1].formula`."""
+    value: str | None = None
+    rows: list[int] | None = None
+    """The first rows at fault, counted from 1 below the header."""
+    position: Position | None = None
+    choices: list[str] | None = None
+    """Valid names, nearest first."""
+
+
+class Refusal(Exception):
+    """Input that Wilks will not compute on, with what to do about it."""
+
+    def __init__(
+        self,
+        code: Code,
+        detail: str,
+        hint: str | None = None,
+        *,
+        field: str | None = None,
+        value: str | None = None,
+        rows: Sequence[int] | None = None,
+        position: Position | None = None,
+        choices: Sequence[str] | None = None,
+    ) -> None:
+        super().__init__(detail)
+        self.problem = Problem(
+            type=f"urn:wilks:problem:{code}",
+            title=code.replace("_", " ").capitalize(),
+            status=_STATUS.get(code, 422),
+            code=code,
+            detail=detail,
+            hint=hint,
+            field=field,
+            value=None if value is None else value[:_VALUE_CHARACTERS],
+            rows=None if rows is None else list(rows[:_ROWS_LISTED]),
+            position=position,
+            choices=None if choices is None else list(choices),
+        )
+
+
+@contextmanager
+def within(field: str) -> Iterator[None]:
+    """Puts `field` in front of the field named by any refusal raised inside."""
+    try:
+        yield
+    except Refusal as refusal:
+        inner = refusal.problem.field
+        refusal.problem = refusal.problem.model_copy(update={"field": f"{field}.{inner}" if inner else field})
+        raise

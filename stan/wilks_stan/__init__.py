@@ -1,0 +1,1 @@
+"""The layer for Stan programs and CmdStan. No analysis uses Stan yet."""
