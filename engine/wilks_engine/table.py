@@ -1,13 +1,14 @@
 """A dataset in memory."""
 
 import unicodedata
-from collections.abc import Iterable
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows
+from wilks_schemas.base import Notice
 
 
 @dataclass(frozen=True)
@@ -47,6 +48,18 @@ class Column:
 class Table:
     columns: dict[str, Column]
     rows: int
+
+
+@dataclass(frozen=True)
+class Reading:
+    """A table, with what its reader had to say of the file."""
+
+    table: Table
+    notices: list[Notice]
+
+
+Tables = Mapping[str, Table]
+"""A request's datasets, by the field that names each."""
 
 
 def sorted_levels(labels: Iterable[str]) -> list[str]:

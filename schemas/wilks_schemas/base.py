@@ -5,6 +5,8 @@ from typing import Annotated, Literal
 
 from pydantic import AfterValidator, BaseModel, ConfigDict, Field
 
+from wilks_schemas import limits
+
 
 def _defined(value: float | None) -> float | None:
     return value if value is not None and math.isfinite(value) else None
@@ -14,6 +16,9 @@ Number = Annotated[float | None, AfterValidator(_defined)]
 """A computed number. NaN and infinity become null, since JSON holds neither."""
 
 Level = Annotated[float, Field(ge=0.01, le=0.999999, description="The confidence level of intervals.")]
+
+Seed = Annotated[int | None, Field(ge=0, lt=2**31, description="Repeats a random result. Drawn afresh unless given.")]
+Replicates = Annotated[int, Field(ge=19, le=limits.REPLICATES, description="How many datasets to simulate.")]
 
 WarningCode = Literal[
     "aliased_columns",
@@ -31,8 +36,10 @@ WarningCode = Literal[
     "not_smooth",
     "overdispersion",
     "perfect_fit",
+    "refits_failed",
     "response_transformed",
     "rows_dropped",
+    "test_unavailable",
     "uninformative_parameter",
 ]
 

@@ -3,11 +3,12 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, model_validator
+from pydantic import Discriminator, Field, Tag, WithJsonSchema, model_validator
 
 from wilks_schemas.base import Input, Notice, Number, Output
 
-Cell = bool | int | float | str | None
+Cell = Annotated[Any, WithJsonSchema({"type": ["boolean", "number", "string", "null"]})]
+"""Its type is checked when the table is read, which can name the column."""
 ColumnType = Literal["numeric", "text", "logical", "date", "mixed"]
 
 
@@ -49,7 +50,7 @@ class ReadOptions(Input):
 class ColumnSummary(Output):
     name: str
     type: ColumnType
-    """`mixed` is a column of numbers or dates in which some cells cannot be read as such."""
+    """`mixed` is a column whose cells disagree, such as numbers with a stray word. A warning names the row."""
     missing: int
     min: Number = None
     max: Number = None
@@ -72,3 +73,10 @@ class Example(Output):
     name: str
     description: str
     credit: str
+
+
+class Page(Input):
+    """Which part of a list to give."""
+
+    limit: int = Field(default=100, ge=1, le=1000)
+    offset: int = Field(default=0, ge=0, le=10**9)

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, Field, model_validator
 
 from wilks_schemas import limits
 from wilks_schemas.base import Input
-from wilks_schemas.datasets import Data
+from wilks_schemas.datasets import Data, InlineData
 
 
 def _lower_case(value: Any) -> Any:
@@ -91,6 +91,10 @@ class Request(Input):
     subset: str | None = None
     """A condition on rows, such as `dbh > 5`."""
 
+    def datasets(self) -> dict[str, str | InlineData]:
+        """The data that the request reads, by the field that names each."""
+        return {"data": self.data}
+
     def located_models(self) -> dict[str, Model]:
         """The request's models, by the field that holds each."""
         raise NotImplementedError
@@ -101,3 +105,10 @@ class OneModelRequest(Request):
 
     def located_models(self) -> dict[str, Model]:
         return {"model": self.model}
+
+
+class ManyModelsRequest(Request):
+    models: Models
+
+    def located_models(self) -> dict[str, Model]:
+        return {f"models[{index}]": model for index, model in enumerate(self.models)}

@@ -74,6 +74,8 @@ class Problem(Output):
     position: Position | None = None
     choices: list[str] | None = None
     """Valid names, nearest first."""
+    instance: str | None = None
+    """The job that failed, when a POST answers with its error."""
 
 
 class Refusal(Exception):

@@ -8,21 +8,21 @@ from scipy import special
 from wilks_engine.arrays import Array
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_schemas.base import Notice
+from wilks_schemas.comparisons import Criterion
 
 
-def aic(loglik: float, k: int) -> float:
-    """−2ℓ + 2k."""
-    return -2 * loglik + 2 * k
+def all_criteria(loglik: Array, k: Array, n: int, c_hat: float) -> dict[Criterion, Array]:
+    """AIC = −2ℓ + 2k; AICc = AIC + 2k(k + 1) / (n − k − 1), undefined unless n > k + 1; BIC = −2ℓ + k log n.
 
+    The quasi ones divide ℓ by c-hat, or by 1 if that is larger, and count c-hat in k. As MuMIn's `QAIC` and `QAICc`.
+    """
 
-def aicc(loglik: float, k: int, n: int) -> float:
-    """AIC + 2k(k + 1) / (n − k − 1), undefined unless n > k + 1."""
-    return aic(loglik, k) + 2 * k * (k + 1) / (n - k - 1) if n > k + 1 else np.nan
+    def correction(k: Array) -> Array:
+        return np.where(n > k + 1, 2 * k * (k + 1) / (n - k - 1), np.nan)
 
-
-def bic(loglik: float, k: int, n: int) -> float:
-    """−2ℓ + k log n."""
-    return -2 * loglik + k * float(np.log(n))
+    aic, qaic = -2 * loglik + 2 * k, -2 * loglik / np.maximum(c_hat, 1.0) + 2 * (k + 1)
+    bic = -2 * loglik + k * np.log(n)
+    return {"aic": aic, "aicc": aic + correction(k), "bic": bic, "qaic": qaic, "qaicc": qaic + correction(k + 1)}
 
 
 def deltas_and_weights(values: Array) -> tuple[Array, Array]:
@@ -65,14 +65,19 @@ def dispersion(fit: Fit) -> Dispersion | None:
     return Dispersion(float(np.sum(squares * weights)), df) if df > 0 else None
 
 
-def overdispersion_notices(fit: Fit, found: Dispersion | None) -> list[Notice]:
+def overdispersion_notices(fit: Fit, found: Dispersion | None, *, allowed_for: bool = False) -> list[Notice]:
     distribution = fit.model.distribution
     if found is None or not distribution.fixed_variance or not found.is_excessive:
         return []
+    advice = (
+        "The ranking and the tests allow for that, but the standard errors are still too small."
+        if allowed_for
+        else "Its standard errors are too small, and tests and AIC among such models favour terms that are noise. "
+        f"Prefer a {'beta-binomial' if distribution.has_trials else 'negative binomial'}, or compare with "
+        '"criterion": "qaicc".'
+    )
     message = (
         f"The data vary {found.c_hat:.3g} times as much as the {distribution.name} model `{fit.model.name}` allows "
-        "(Pearson's c-hat). Its standard errors are too small, and tests and AIC among such models favour terms "
-        f"that are noise. Fit a {'beta-binomial' if distribution.has_trials else 'negative binomial'}, or compare "
-        'with "criterion": "qaicc".'
+        f"(Pearson's c-hat). {advice}"
     )
     return [Notice(code="overdispersion", message=message)]

@@ -7,9 +7,9 @@ from wilks_engine.fitting.minimise import Minimum, minimise
 from wilks_engine.fitting.newton import Settings, newton
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import has_own_start, scatter
-from wilks_engine.fitting.structure import Structure
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.structure import Structure
 
 SAME_VALUE = 1e-5
 """Optima whose log-likelihoods differ by less are taken as one."""
@@ -21,14 +21,14 @@ _MOST_ROUNDS = 8
 _SCOUTING_STEPS = 40
 
 
-def explore(model: BoundModel, structure: Structure, known_starts: Array, rng: np.random.Generator) -> Minimum | None:
+def explore(model: BoundModel, known_starts: Array, rng: np.random.Generator) -> Minimum | None:
     """Distinct optima of the whole data, best first; None if no start has a finite likelihood.
 
     Starts are drawn and followed in rounds. One round is enough if nearly all of it ends at one optimum. Otherwise
     rounds go on, half of each made by changing parts of the best so far, until the best has stood for two of them
     and been reached three times.
     """
-    sample = screening_sample(model.likelihood, rng)
+    structure, sample = model.structure, screening_sample(model.likelihood, rng)
     projection = Projection(model.distribution, structure.linear)
     exact = projection.is_exact_for(sample)
     settings = Settings(damping=1e-3, settle=projection if exact else None)

@@ -11,13 +11,13 @@ from wilks_engine.fitting.notices import fit_notices
 from wilks_engine.fitting.r_conventions import as_in_r
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.progress import Progress
-from wilks_engine.table import Table
+from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
 from wilks_schemas.fits import Coefficient, FitRequest, FitResult, Optimum
 
 
-def run_fit(request: FitRequest, table: Table, progress: Progress) -> FitResult:
-    (model,), notices = bind_request(request, table)
+def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResult:
+    (model,), notices = bind_request(request, tables["data"])
     progress(0.1)
     fit = maximise(model)
     progress(0.9)
@@ -27,6 +27,7 @@ def run_fit(request: FitRequest, table: Table, progress: Progress) -> FitResult:
     if n <= fit.k + 1:
         message = f"AICc is undefined, since it needs n > k + 1, and n is {n} with k = {fit.k}."
         notices.append(Notice(code="criterion_undefined", message=message))
+    scores = criteria.all_criteria(np.array(loglik), np.array(fit.k), n, np.nan)
     covariance = _covariance(fit)
     se = np.sqrt(covariance.diagonal())
     return FitResult(
@@ -37,9 +38,9 @@ def run_fit(request: FitRequest, table: Table, progress: Progress) -> FitResult:
         loglik=fit.loglik,
         k=fit.k,
         n=n,
-        aic=criteria.aic(loglik, fit.k),
-        aicc=criteria.aicc(loglik, fit.k, n),
-        bic=criteria.bic(loglik, fit.k, n),
+        aic=float(scores["aic"]),
+        aicc=float(scores["aicc"]),
+        bic=float(scores["bic"]),
         level=request.level,
         coefficients=coefficient_table(fit, request.level, in_r.se),
         vcov=covariance.tolist(),

@@ -6,20 +6,18 @@ from wilks_engine.arrays import Array
 from wilks_engine.fitting.minimise import Minimum, minimise
 from wilks_engine.fitting.newton import Settings, newton
 from wilks_engine.fitting.starts import scatter
-from wilks_engine.fitting.structure import Structure
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.structure import Structure
 
 _ZOOMS = 9
 _MOST_SWEEPS = 4
 _GRID_STEPS = Settings(iterations=12)
 
 
-def refine_at_kinks(
-    model: BoundModel, structure: Structure, theta: Array, rng: np.random.Generator
-) -> tuple[Minimum, Array]:
+def refine_at_kinks(model: BoundModel, theta: Array, rng: np.random.Generator) -> tuple[Minimum, Array]:
     """The best point near and far along each kinked coefficient, and which coefficients have no curvature there."""
-    likelihood = model.likelihood
+    likelihood, structure = model.likelihood, model.structure
     points = int(np.clip(2_000_000 // likelihood.predictor.rows, 16, 256))
     pool = scatter(model, likelihood, points, rng)
     value = likelihood.value(theta[None])[0]

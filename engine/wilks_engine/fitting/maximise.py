@@ -13,7 +13,6 @@ from wilks_engine.fitting.minimise import WELL_CONDITIONED, Minimum, minimise
 from wilks_engine.fitting.newton import Settings
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import has_own_start, scatter
-from wilks_engine.fitting.structure import Structure, analyse
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.likelihood.rows import data_parts
@@ -27,25 +26,25 @@ _OTHERS_REPORTED = 5
 def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     """`starts` are further batches of points to begin from, such as the estimates of a simpler model."""
     rng = np.random.default_rng(_SEED)
-    structure = analyse(model)
+    structure = model.structure
     known = np.vstack([np.empty((0, model.likelihood.predictor.size)), *starts])
 
     def diagnosed(end: Minimum, unsmooth: Array) -> Fit:
         return diagnose(model, end, unsmooth, lambda: scatter(model, model.likelihood, 8, rng))
 
     if structure.generalised_linear or not model.names:
-        direct = _direct(model, structure, known, rng)
+        direct = _direct(model, known, rng)
         if direct.value[0] < np.inf:
             fit = diagnosed(direct, structure.kinked)
             # With one varying argument the likelihood is concave, or as good as, and a search could add nothing.
             if fit.regular.all() or (fit.status != "not_converged" and _needs_no_search(model, fit)):
                 return fit
             known = np.vstack([direct.theta, known])
-    found = explore(model, structure, known, rng) if model.names else None
+    found = explore(model, known, rng) if model.names else None
     if found is None:
         raise _no_valid_start(model)
     if structure.kinked.any():
-        fit = diagnosed(*refine_at_kinks(model, structure, found.theta[0], rng))
+        fit = diagnosed(*refine_at_kinks(model, found.theta[0], rng))
     else:
         fit = diagnosed(found.of_members(np.array([0])), structure.kinked)
     # A likelihood with a spike on one row (a t whose scale shrinks to 0, say) is unbounded, but that is no estimate.
@@ -59,9 +58,9 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     return replace(fit, others=_lesser_optima(model, found, fit.value))
 
 
-def _direct(model: BoundModel, structure: Structure, known: Array, rng: np.random.Generator) -> Minimum:
+def _direct(model: BoundModel, known: Array, rng: np.random.Generator) -> Minimum:
     likelihood = model.likelihood
-    projection = Projection(model.distribution, structure.linear)
+    projection = Projection(model.distribution, model.structure.linear)
     if len(known) == 1:
         found = minimise(likelihood, known, settings=Settings(exact=True))
         if found.converged[0]:

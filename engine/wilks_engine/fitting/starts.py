@@ -33,18 +33,17 @@ def scatter(
     return np.clip(theta, likelihood.space.lower, likelihood.space.upper)
 
 
-def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array | None:
-    """A start from another model's estimates, if it has parameters of the same names and links for all of ours."""
+def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array:
+    """A start from another model's coefficients: NaN for each parameter that it lacks, or gives another link."""
     theirs = _by_parameter(source)
-    start = []
+    start = np.full((1, len(model.names)), np.nan)
     for key, block in _by_parameter(model).items():
-        if key not in theirs:
-            return None
-        columns, design = theirs[key]
-        values = theta[None, columns] if design is None else theta[None, columns] @ design
-        start.append(lifted(block, values))
-    space = model.likelihood.space
-    return np.clip(np.hstack(start), space.lower, space.upper) if start else None
+        if key in theirs:
+            columns, design = theirs[key]
+            start[:, block.columns] = lifted(
+                block, theta[None, columns] if design is None else theta[None, columns] @ design
+            )
+    return np.asarray(np.clip(start, model.likelihood.space.lower, model.likelihood.space.upper))
 
 
 def lifted(block: Block, values: Array) -> Array:

@@ -17,6 +17,7 @@ from wilks_engine.likelihood.response import bind_response
 from wilks_engine.likelihood.rows import RowChoice
 from wilks_engine.likelihood.space import Space, Wall
 from wilks_engine.likelihood.specification import Specification, read_models
+from wilks_engine.likelihood.structure import Structure, analyse
 from wilks_engine.likelihood.unknowns import Unknown, find_unknowns
 from wilks_engine.table import Table
 from wilks_schemas.base import Notice
@@ -56,6 +57,10 @@ class BoundModel:
     def names(self) -> list[str]:
         """Of the estimated coefficients, in their order."""
         return [slot.name for slot in self.slots if slot.index is not None]
+
+    @cached_property
+    def structure(self) -> Structure:
+        return analyse(self.likelihood.predictor, self.distribution)
 
     def reference_levels(self) -> dict[str, str]:
         designs = [layout.design for layout in self.layouts.values() if layout.design]

@@ -5,10 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import REAL
+from wilks_engine.distributions.base import REAL, Distribution
 from wilks_engine.formula.graph import ZERO, Graph
 from wilks_engine.formula.operations import OPERATIONS
-from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.predictor import Predictor
 
 _LINEAR = {"+", "-", "*", "negate"}
 _LINKS = {*_LINEAR, "/", "exp", "expm1", "plogis", "pnorm"}
@@ -28,10 +28,9 @@ class Structure:
     """Those of them that act only through jumps, so that their slope is 0 everywhere."""
 
 
-def analyse(model: BoundModel) -> Structure:
-    predictor = model.likelihood.predictor
+def analyse(predictor: Predictor, distribution: Distribution) -> Structure:
     tape, graph = predictor.tape, predictor.tape.graph
-    domains = model.distribution.arguments.values()
+    domains = distribution.arguments.values()
     location, *others = arguments = tape.outputs[: len(domains)]
     rough = 0
     for node in {node for argument in arguments for node in graph.ancestors(argument) if graph.operands[node]}:
@@ -54,7 +53,7 @@ def analyse(model: BoundModel) -> Structure:
         for node, domain in zip(arguments, domains, strict=True)
     )
     return Structure(
-        simple and not rough and not model.distribution.multimodal,
+        simple and not rough and not distribution.multimodal,
         np.repeat([variable in linear for variable in graph.inputs], widths).astype(bool),
         kinked,
         kinked & np.repeat([index not in sloped for index in range(len(widths))], widths).astype(bool),

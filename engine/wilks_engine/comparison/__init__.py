@@ -1,0 +1,1 @@
+"""Ranks models by information criteria, and tests nested ones against each other."""

@@ -1,0 +1,84 @@
+"""Fits a set of models together, so that each can start from the others and none falls below one nested in it."""
+
+from dataclasses import dataclass, field
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.comparison.nesting import Embedding, embed, generic_point
+from wilks_engine.comparison.responses import log_jacobians, total
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.notices import fit_notices, labelled
+from wilks_engine.fitting.starts import carried_over
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.progress import Progress
+from wilks_schemas.base import Notice
+
+
+@dataclass
+class Candidates:
+    fits: list[Fit]
+    jacobians: list[float]
+    response_notices: list[Notice]
+    embeddings: dict[tuple[int, int], Embedding] = field(default_factory=dict)
+    """By (smaller, larger), for each nested pair."""
+
+    @property
+    def logliks(self) -> Array:
+        """On the common scale; NaN where the supremum was not reached."""
+        return np.asarray(np.add([f.loglik if f.reached_supremum else np.nan for f in self.fits], self.jacobians))
+
+    def notices(self) -> list[Notice]:
+        return [*self.response_notices, *(n for fit in self.fits for n in labelled(fit_notices(fit), fit.model.name))]
+
+
+def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
+    by_row, notices = log_jacobians(models)
+    order = sorted(range(len(models)), key=lambda at: len(models[at].names))
+    fits: dict[int, Fit] = {}
+    for at in order:
+        fits[at] = maximise(models[at], _warm_starts(models[at], list(fits.values())))
+        progress(0.8 * len(fits) / len(models))
+    found = Candidates([fits[at] for at in range(len(models))], list(map(total, models, by_row)), notices)
+    rng = np.random.default_rng(0)
+    most = max(fit.k for fit in found.fits)
+    points = {at: generic_point(fit, rng) for at, fit in enumerate(found.fits) if fit.k < most}
+    for done, large in enumerate(order):
+        smaller = [at for at in order if found.fits[at].k < found.fits[large].k and at in points]
+        embeddings = embed(found.fits[large], [(models[at], points[at]) for at in smaller], rng) if smaller else []
+        nested = {at: embedding for at, embedding in zip(smaller, embeddings, strict=True) if embedding}
+        found.embeddings |= {(at, large): embedding for at, embedding in nested.items()}
+        _lift(found, large, list(nested), rng)
+        progress(0.8 + 0.2 * done / len(models))
+    return found
+
+
+def _warm_starts(model: BoundModel, earlier: list[Fit]) -> list[Array]:
+    """The estimates of the best earlier model that has the same arguments, as submodels of one formula do."""
+    alike = [
+        fit
+        for fit in earlier
+        if fit.regular.all()
+        and (fit.model.spec.statement.arguments, fit.model.spec.response)
+        == (model.spec.statement.arguments, model.spec.response)
+        and fit.model.distribution is model.distribution
+    ]
+    if not alike:
+        return []
+    source = min(alike, key=lambda fit: fit.value + fit.k)
+    start = carried_over(model, source.model, source.theta)
+    return [] if np.isnan(start).any() else [start]
+
+
+def _lift(found: Candidates, large: int, nested: list[int], rng: np.random.Generator) -> None:
+    """A model cannot fit worse than one that it contains. If it seems to, it starts again from there."""
+    fit, logliks = found.fits[large], found.logliks
+    better = [found.fits[at] for at in nested if logliks[at] > fit.loglik + found.jacobians[large] + 1e-6]
+    starts = (
+        [point.theta[None] for point in embed(fit, [(f.model, f.theta) for f in better], rng) if point]
+        if better
+        else []
+    )
+    if starts and (again := maximise(fit.model, starts)).value < fit.value:
+        found.fits[large] = again

@@ -1,0 +1,92 @@
+"""The table of information criteria, and what its reader should be warned of."""
+
+import numpy as np
+
+from wilks_engine.comparison.candidates import Candidates
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.fits import coefficient_table
+from wilks_engine.phrases import quoted
+from wilks_schemas.base import Notice
+from wilks_schemas.comparisons import ComparedModel, ComparisonRequest
+from wilks_schemas.problems import Refusal
+
+
+def common_c_hat(found: Candidates, request: ComparisonRequest) -> tuple[float, list[Notice]]:
+    """Pearson's dispersion of the largest model, or NaN if it has none."""
+    quasi = request.criterion.startswith("q")
+    by_size = sorted(found.fits, key=lambda fit: (-fit.k, -fit.loglik))
+    largest = criteria.dispersion(by_size[0])
+    c_hat = request.c_hat or (largest.c_hat if largest else np.nan)
+    if not by_size[0].model.distribution.discrete and (quasi or request.c_hat):
+        detail = "QAIC is for counts. A continuous distribution has its own dispersion parameter."
+        raise Refusal("invalid_request", detail, "Use `aic` or `aicc`.", field="criterion" if quasi else "c_hat")
+    if quasi and np.isnan(c_hat):
+        raise Refusal(
+            "invalid_request",
+            f"c-hat cannot be estimated from `{by_size[0].model.name}`. That needs uncensored counts that can exceed "
+            "1, a fit that converged, and more rows than parameters.",
+            "Use `aic` or `aicc`, or give `c_hat`.",
+            field="criterion",
+        )
+    rigid = next((fit for fit in by_size if fit.model.distribution.fixed_variance), None)
+    if rigid is None:
+        return c_hat, []
+    own = largest if rigid is by_size[0] else criteria.dispersion(rigid)
+    return c_hat, criteria.overdispersion_notices(rigid, own, allowed_for=quasi and rigid is by_size[0])
+
+
+def ranked(found: Candidates, request: ComparisonRequest, c_hat: float) -> tuple[list[ComparedModel], list[Notice]]:
+    """Best first; models without a value of the criterion last."""
+    fits, n = found.fits, found.fits[0].model.likelihood.n
+    columns: dict[str, list[float]] = {}
+    for name, values in criteria.all_criteria(found.logliks, np.array([fit.k for fit in fits]), n, c_hat).items():
+        deltas, weights = criteria.deltas_and_weights(values)
+        columns |= {name: values.tolist(), f"delta_{name}": deltas.tolist(), f"weight_{name}": weights.tolist()}
+    columns["delta"], columns["weight"] = columns[f"delta_{request.criterion}"], columns[f"weight_{request.criterion}"]
+    rows = [
+        ComparedModel(
+            name=fit.model.name,
+            eligible=bool(np.isfinite(columns["delta"][at])),
+            converged=fit.status == "optimum",
+            status=fit.status,
+            k=fit.k,
+            loglik=fit.loglik + found.jacobians[at],
+            log_jacobian=found.jacobians[at],
+            coefficients=coefficient_table(fit, request.level),
+            **{name: values[at] for name, values in columns.items()},
+        )
+        for at, fit in enumerate(fits)
+    ]
+    notices = _undefined(rows, request, n) + _uninformative(found, rows, request)
+    # Rounded, so that models that differ only in their parameterisation keep the order of the request.
+    return sorted(rows, key=lambda row: np.inf if row.delta is None else round(row.delta, 7)), notices
+
+
+def _undefined(rows: list[ComparedModel], request: ComparisonRequest, n: int) -> list[Notice]:
+    messages = []
+    corrected = "qaicc" if request.criterion == "qaicc" else "aicc"
+    if names := [row.name for row in rows if row.aic is not None and getattr(row, corrected) is None]:
+        consequence = " Such a model has no rank or weight." if request.criterion == corrected else ""
+        need = "QAICc needs n > k + 2" if corrected == "qaicc" else "AICc needs n > k + 1"
+        messages.append(f"{need}, and n is {n}, so it is undefined for {quoted(names)}.{consequence}")
+    if names := [row.name for row in rows if row.aic is None]:
+        messages.append(
+            f"With no maximum of the likelihood, there is no criterion, rank or weight for {quoted(names)}."
+        )
+    return [Notice(code="criterion_undefined", message=message) for message in messages]
+
+
+def _uninformative(found: Candidates, rows: list[ComparedModel], request: ComparisonRequest) -> list[Notice]:
+    """One more parameter costs 2 units, so a useless one leaves a model within 2 of the model without it."""
+    notices = {}
+    for small, large in ((rows[a], rows[b]) for a, b in found.embeddings if request.criterion != "bic"):
+        if large.k != small.k + 1 or small.delta is None or large.delta is None:
+            continue
+        if small.delta < large.delta and (large.delta <= 2 + 1e-6 or small.delta == 0):
+            message = (
+                f"`{large.name}` is near the best only because it is `{small.name}` with one more parameter, which "
+                "can cost no more than about 2 units. That parameter does not pay for itself, so this is no support "
+                "for it."
+            )
+            notices[large.name] = Notice(code="uninformative_parameter", message=message, model=large.name)
+    return list(notices.values())

@@ -1,0 +1,120 @@
+"""Checks that models describe the same observations, and puts transformed responses on one scale."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.formula.column_functions import scaling
+from wilks_engine.formula.functions import COLUMN_FUNCTIONS, SUMMARIES
+from wilks_engine.formula.graph import Graph
+from wilks_engine.formula.operations import OPERATIONS
+from wilks_engine.formula.tape import Tape
+from wilks_engine.formula.tree import Call, Name, Tree, call, names_in, spell
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.phrases import listed
+from wilks_schemas.base import Notice
+from wilks_schemas.problems import Refusal
+
+
+def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
+    """For each model and row, log |dy/dx|, which turns a density of y = g(x) into one of the column x.
+
+    It is 0 throughout if the responses are all the same, so that values then match those of a single fit.
+    """
+    first = models[0]
+    for model in models[1:]:
+        if model.distribution.discrete != first.distribution.discrete:
+            detail = "One gives probabilities of counts and the other a density, whose size depends on the units."
+            raise _incomparable(first, model, detail, "Compare count models, and continuous ones, among themselves.")
+        if not _same(model.likelihood.weights, first.likelihood.weights, 1.0):
+            raise _incomparable(first, model, "They weight the rows differently.", "Give all the same `weights`.")
+    differing = [model for model in models if not _same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0)]
+    slopes = _slopes(models, differing[0]) if differing else [np.ones(len(first.rows))] * len(models)
+    sides = [_censoring(model) * np.sign(slope) for model, slope in zip(models, slopes, strict=True)]
+    for model, side in zip(models, sides, strict=True):
+        if not np.array_equal(side, sides[0]):
+            raise _incomparable(first, model, "They censor different rows.", "Give all the same censoring.")
+    if not differing or first.distribution.discrete:
+        return [np.zeros(len(first.rows))] * len(models), []
+    jacobians = [np.where(sides[0] == 0, np.log(np.abs(slope)), 0.0) for slope in slopes]
+    changed = [
+        f"`{model.name}` by {total(model, jacobian):+.6g}"
+        for model, jacobian in zip(models, jacobians, strict=True)
+        if jacobian.any()
+    ]
+    message = (
+        f"The responses are different transforms of `{_columns_in(first)[0]}`. To put all on that column's scale, the "
+        f"log Jacobian changed the log-likelihood of {listed(changed)}. R's `AIC` leaves this out."
+    )
+    return jacobians, [Notice(code="response_transformed", message=message)] if changed else []
+
+
+def total(model: BoundModel, by_row: Array) -> float:
+    weights = model.likelihood.weights
+    return float(by_row.sum() if weights is None else by_row @ weights)
+
+
+def _same(a: Array | None, b: Array | None, absent: float) -> bool:
+    if a is None and b is None:
+        return True
+    left, right = absent if a is None else a, absent if b is None else b
+    return bool(np.all(np.abs(left - right) <= 1e-14 * np.abs(left)))
+
+
+def _censoring(model: BoundModel) -> Array:
+    censoring = model.likelihood.observed.censoring
+    return np.zeros(len(model.rows)) if censoring is None else censoring
+
+
+def _columns_in(model: BoundModel) -> list[str]:
+    return [name for name in names_in(model.spec.response) if name in model.data.table.columns]
+
+
+def _slopes(models: list[BoundModel], differing: BoundModel) -> list[Array]:
+    columns = _columns_in(models[0])
+    slopes = []
+    for model in models:
+        slope = _slope(model, columns[0]) if len(columns) == 1 and _columns_in(model) == columns else None
+        if slope is None:
+            other = differing if model is models[0] or len(columns) != 1 else model
+            detail = (
+                f"Their responses, `{spell(models[0].spec.response)}` and `{spell(other.spec.response)}`, are not "
+                "smooth one-to-one transforms of a single column over all its values."
+            )
+            raise _incomparable(models[0], other, detail, "Likelihoods compare only on the same response.")
+        slopes.append(slope)
+    return slopes
+
+
+def _slope(model: BoundModel, column: str) -> Array | None:
+    """The response's derivative with respect to its column, if it is smooth and strictly monotone over the data."""
+    data, graph = model.data, Graph()
+    if data.table.columns[column].kind == "text":
+        return None
+    variable = graph.input()
+
+    def leaf(tree: Tree) -> int | None:
+        if tree == Name(column):
+            return variable
+        if column not in names_in(tree) or (isinstance(tree, Call) and tree.function in SUMMARIES):
+            return graph.constant(data.numbers(tree))
+        if isinstance(tree, Call) and tree.function == "scale":
+            x, centre, spread = scaling(data, tree)
+            return graph.lower(call("/", call("-", x, centre), spread), leaf)
+        if isinstance(tree, Call) and tree.function in (*COLUMN_FUNCTIONS, "cbind", "%in%"):
+            return graph.apply("sign", variable)  # Any step function will do, to mark it as not smooth.
+        return None
+
+    node = graph.lower(model.spec.response, leaf)
+    if not all(OPERATIONS[graph.operations[n]].smooth for n in graph.ancestors(node) if graph.operands[n]):
+        return None
+    slope = graph.derivative(node, variable)
+    tape, x = Tape(graph, [slope], 0), data.table.columns[column].values[model.rows]
+    slopes = np.broadcast_to(tape.run(tape.constants, [x], 0)[slope], x.shape) * 1.0
+    signed = slopes * np.sign(slopes[0])
+    steps = np.diff(model.likelihood.observed.y[np.argsort(x)]) * np.sign(slopes[0])
+    return slopes if np.all((signed > 0) & (signed < np.inf)) and np.all(steps >= 0) else None
+
+
+def _incomparable(first: BoundModel, other: BoundModel, why: str, hint: str) -> Refusal:
+    detail = f"`{first.name}` and `{other.name}` cannot be compared. {why}"
+    return Refusal("incomparable_models", detail, hint, field=other.field)

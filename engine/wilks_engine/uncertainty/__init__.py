@@ -1,0 +1,1 @@
+"""How sure an estimate is, and whether a model fits at all."""

@@ -1,0 +1,86 @@
+"""`/v1/comparisons`: several models ranked, and nested ones tested."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from wilks_schemas import limits
+from wilks_schemas.base import Level, Number, Output, Replicates, Result, Seed
+from wilks_schemas.fits import Coefficient, FitStatus
+from wilks_schemas.models import ManyModelsRequest
+
+Criterion = Literal["aic", "aicc", "bic", "qaic", "qaicc"]
+TestMethod = Literal["chisq", "boundary", "bootstrap"]
+
+
+class ComparisonRequest(ManyModelsRequest):
+    criterion: Criterion = "aic"
+    tests: list[tuple[str, str]] | None = Field(default=None, max_length=limits.MODELS**2)
+    """Pairs of model names, in either order. Unless given, every nested pair."""
+    test_method: Literal["auto", "bootstrap"] = "auto"
+    """`auto` uses the chi-square or its boundary mixture where one applies, and otherwise the bootstrap."""
+    replicates: Replicates = 999
+    seed: Seed = None
+    c_hat: float | None = Field(default=None, ge=1, le=1e12)
+    """The dispersion for QAIC, in place of the estimate."""
+    level: Level = 0.95
+
+
+class ComparedModel(Output):
+    name: str
+    eligible: bool
+    """Whether it has a rank and a weight. A warning says why not."""
+    converged: bool
+    status: FitStatus
+    k: int
+    loglik: Number
+    log_jacobian: Number
+    """The part of `loglik` that carries a transformed response back to the column's own scale."""
+    delta: Number
+    """By the chosen criterion, as is `weight`."""
+    weight: Number
+    aic: Number
+    delta_aic: Number
+    weight_aic: Number
+    aicc: Number
+    delta_aicc: Number
+    weight_aicc: Number
+    bic: Number
+    delta_bic: Number
+    weight_bic: Number
+    qaic: Number
+    delta_qaic: Number
+    weight_qaic: Number
+    qaicc: Number
+    delta_qaicc: Number
+    weight_qaicc: Number
+    coefficients: list[Coefficient]
+
+
+class LikelihoodRatioTest(Output):
+    name: str
+    reduced: str
+    full: str
+    deviance: Number
+    """Twice the difference in log-likelihood."""
+    df: int
+    p_value: Number
+    method: TestMethod
+    note: str | None = None
+    """Why the plain chi-square was not used."""
+    replicates: int | None = None
+    """The bootstrap replicates that the p-value rests on."""
+    failed: int | None = None
+    """Further replicates that could not be refitted."""
+
+
+class ComparisonResult(Result):
+    best: str | None
+    criterion: Criterion
+    n: int
+    c_hat: Number
+    """Pearson's dispersion of the largest model, unless the request gave one."""
+    table: list[ComparedModel]
+    tests: list[LikelihoodRatioTest]
+    seed: int | None
+    """Null if nothing was random."""

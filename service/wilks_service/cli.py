@@ -1,0 +1,77 @@
+"""The `wilks` command. Each subcommand imports what it needs, so that `--help` is quick."""
+
+import logging
+from pathlib import Path
+from typing import Annotated, NoReturn
+
+import typer
+
+app = typer.Typer(
+    help="Fits statistical models by likelihood and compares them.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+@app.command()
+def serve(
+    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
+) -> None:
+    """Start the gateway, Redis and the workers."""
+    from pydantic import ValidationError
+
+    from wilks_service import supervisor
+    from wilks_service.access import is_loopback
+    from wilks_worker.settings import Settings
+
+    logging.basicConfig(format="%(message)s")
+    for package in ("wilks_service", "wilks_worker"):
+        logging.getLogger(package).setLevel(logging.INFO)
+    if not is_loopback(host):
+        _fail("Wilks has no keys to tell callers apart, so it listens only on loopback: 127.0.0.1, ::1 or localhost.")
+    try:
+        supervisor.serve(host.strip("[]"), port, Settings())
+    except ValidationError as error:
+        _fail("\n".join(f"WILKS_{str(found['loc'][0]).upper()}: {found['msg']}." for found in error.errors()))
+    except supervisor.CannotServe as error:
+        _fail(str(error))
+
+
+@app.command()
+def run(
+    request: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The JSON that a POST would carry.")],
+    analysis: Annotated[str | None, typer.Option(help="The route's name, if the fields leave it open.")] = None,
+    data: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A file to use as `data`.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")] = False,
+) -> None:
+    """Run one analysis with no server, and print its table."""
+    from wilks_schemas.problems import Refusal
+    from wilks_service.offline import run_file
+    from wilks_service.rendering.text import problem_text, result_text
+
+    try:
+        result = run_file(request, analysis, data)
+    except Refusal as refusal:
+        _fail(problem_text(refusal.problem).rstrip())
+    typer.echo(result.model_dump_json(indent=2) if as_json else result_text(result).rstrip())
+
+
+@app.command()
+def openapi() -> None:
+    """Print the OpenAPI document."""
+    import tempfile
+
+    import yaml
+
+    from wilks_service.gateway import create_app
+
+    with tempfile.TemporaryDirectory() as home:
+        document = create_app(Path(home), "unix:///unused").openapi()
+    typer.echo(yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=120), nl=False)
+
+
+def _fail(message: str) -> NoReturn:
+    typer.echo(message, err=True)
+    raise typer.Exit(1)

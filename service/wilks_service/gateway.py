@@ -1,0 +1,83 @@
+"""The FastAPI application: `python -m wilks_service.gateway FD` serves it on an inherited socket."""
+
+import gc
+import logging
+import socket
+import sys
+from pathlib import Path
+
+import uvicorn
+from fastapi import FastAPI, Request, Response
+from fastapi.exceptions import RequestValidationError
+from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
+
+from wilks_engine.phrases import suggestion
+from wilks_schemas.problems import Refusal
+from wilks_service.access import LoopbackOnly
+from wilks_service.dispatch import Dispatcher
+from wilks_service.openapi import describe
+from wilks_service.replies import PROBLEMS, problem_reply
+from wilks_service.routes.datasets import UploadOptions, dataset_routes
+from wilks_service.routes.health import VERSION, health_routes
+from wilks_service.routes.jobs import job_routes
+from wilks_service.validation import invalid_request
+from wilks_worker.settings import Settings
+
+
+def create_app(home: Path, broker_url: str) -> FastAPI:
+    dispatcher = Dispatcher(home, broker_url)
+    app = FastAPI(
+        title="Wilks",
+        summary="Fits statistical models by likelihood and compares them.",
+        version=VERSION,
+        docs_url=None,
+        redoc_url=None,
+        responses=PROBLEMS,
+        generate_unique_id_function=lambda route: route.name.replace("-", "_"),
+        lifespan=lambda _: dispatcher.running(),
+    )
+    for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher.broker)):
+        app.include_router(router)
+    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+        app.add_exception_handler(kind, _as_problem)
+    app.add_middleware(LoopbackOnly)
+    plain = app.openapi
+    app.openapi = lambda: app.openapi_schema or describe(plain())  # type: ignore[method-assign]
+    return app
+
+
+async def _as_problem(request: Request, error: Exception) -> Response:
+    headers = None
+    if isinstance(error, Refusal):
+        refusal = error
+    elif isinstance(error, RequestValidationError):
+        first = error.errors()[0]
+        options = UploadOptions if request.method == "POST" else None
+        refusal = invalid_request({**first, "loc": first["loc"][1:]}, len(error.errors()), options)
+    elif isinstance(error, HTTPException) and error.status_code == 405:
+        headers = dict(error.headers or {})
+        hint = f"Use {headers.get('Allow', 'another method')}."
+        refusal = Refusal("method_not_allowed", f"This path does not answer {request.method}.", hint)
+    elif isinstance(error, HTTPException) and error.status_code == 404:
+        hint, choices = suggestion(request.url.path[:100], [*request.app.openapi()["paths"], "/openapi.json"])
+        refusal = Refusal("not_found", "There is nothing at this path.", hint, choices=choices)
+    elif isinstance(error, HTTPException | ClientDisconnect):
+        refusal = Refusal("invalid_request", "The request could not be read.", "Send it again.")
+    else:
+        refusal = Refusal("internal_error", "The request met a fault in Wilks.", "The server's log has the cause.")
+    return problem_reply(refusal.problem, headers)
+
+
+def main(descriptor: int) -> None:
+    logging.basicConfig(format="%(message)s")
+    settings = Settings()
+    assert settings.broker_url is not None
+    app = create_app(settings.home, settings.broker_url)
+    gc.freeze()
+    config = uvicorn.Config(app, log_level="warning", proxy_headers=False, server_header=False, ws="none")
+    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+
+
+if __name__ == "__main__":
+    main(int(sys.argv[1]))

@@ -1,0 +1,70 @@
+"""What to show of each kind of result, as titled tables."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from functools import singledispatch
+
+from pydantic import BaseModel
+
+from wilks_schemas.base import Result
+from wilks_schemas.comparisons import ComparisonResult
+from wilks_schemas.fits import FitResult
+
+_FIXED = {"loglik": 2, "deviance": 2, "delta": 2, "weight": 3} | dict.fromkeys(
+    ["aic", "aicc", "bic", "qaic", "qaicc"], 2
+)
+"""Decimal places of the figures for which only differences matter. Others get five significant digits."""
+
+
+@dataclass(frozen=True)
+class Section:
+    title: str
+    columns: list[str]
+    rows: list[list[str]]
+    is_text: list[bool]
+    """For each column, whether it holds words, which line up on the left."""
+
+
+def shown(name: str, value: object) -> str:
+    if value is None:
+        return "NA"
+    if not isinstance(value, float):
+        return str(value)
+    if name == "p_value":
+        return "<1e-15" if value < 1e-15 else f"{value:#.3g}"
+    return f"{value:.{_FIXED[name]}f}" if name in _FIXED and abs(value) < 1e12 else f"{value:.5g}"
+
+
+def section(title: str, rows: Iterable[BaseModel], *columns: str) -> Section:
+    values = [[getattr(row, column) for column in columns] for row in rows]
+    cells = [list(map(shown, columns, row)) for row in values]
+    return Section(
+        title, list(columns), cells, [any(isinstance(row[at], str) for row in values) for at in range(len(columns))]
+    )
+
+
+@singledispatch
+def sections(result: Result) -> list[Section]:
+    raise TypeError(type(result))
+
+
+@sections.register
+def _fit(result: FitResult) -> list[Section]:
+    status = ["status"] if any(row.status != "estimated" for row in result.coefficients) else []
+    columns = ["name", "estimate", "se", "wald_lower", "wald_upper", *status]
+    return [
+        section(f"{result.name} ({result.distribution})", [result], "n", "k", "loglik", "aic", "aicc", "bic", "status"),
+        section(f"Coefficients, with {100 * result.level:g}% Wald intervals", result.coefficients, *columns),
+    ]
+
+
+@sections.register
+def _comparison(result: ComparisonResult) -> list[Section]:
+    criterion = result.criterion
+    dispersion = f", c-hat = {shown('', result.c_hat)}" if criterion.startswith("q") else ""
+    title = f"Models by {criterion.upper().replace('CC', 'Cc')} (n = {result.n}{dispersion})"
+    seed = "" if result.seed is None else f" (seed {result.seed})"
+    return [
+        section(title, result.table, "name", "k", "loglik", criterion, "delta", "weight"),
+        section(f"Likelihood ratio tests{seed}", result.tests, "name", "deviance", "df", "p_value", "method"),
+    ]

@@ -1,0 +1,79 @@
+"""One route for each analysis, and the routes that read and end jobs."""
+
+import re
+from collections.abc import Awaitable, Callable
+from typing import Annotated, Any
+
+from fastapi import APIRouter, Query, Request, Response
+
+from wilks_schemas import limits
+from wilks_schemas.datasets import Page
+from wilks_schemas.jobs import Job, JobSummary
+from wilks_schemas.problems import Problem
+from wilks_service.bodies import json_body
+from wilks_service.dispatch import Dispatcher
+from wilks_service.replies import job_reply, problem_reply
+from wilks_worker.analyses import ANALYSES
+
+_USUAL_WAIT = 30
+_AS_TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
+
+
+def job_routes(dispatcher: Dispatcher) -> APIRouter:
+    router = APIRouter(prefix="/v1")
+    for name, analysis in ANALYSES.items():
+        job: Any = Job[analysis.result]  # type: ignore[name-defined]
+        router.add_api_route(
+            f"/{name}",
+            _submitter(dispatcher, name),
+            methods=["POST"],
+            name=name,
+            summary=analysis.summary,
+            tags=["Analyses"],
+            response_model=job,
+            responses={200: _AS_TEXT, 202: {"model": job, "description": "Not finished yet. Read `Location`."}},
+        )
+
+    @router.get("/jobs", tags=["Jobs"])
+    def list_jobs(page: Annotated[Page, Query()]) -> list[JobSummary]:
+        """Newest first."""
+        return dispatcher.jobs.newest(page.limit, page.offset)
+
+    @router.get("/jobs/{job_id}", tags=["Jobs"], response_model=Job[dict[str, Any]], responses={200: _AS_TEXT})
+    def read_job(job_id: str, request: Request) -> Response:
+        return job_reply(dispatcher.jobs.get(job_id), request.headers.get("accept", ""))
+
+    @router.delete(
+        "/jobs/{job_id}", tags=["Jobs"], response_model=Job[None], responses={204: {"description": "Removed."}}
+    )
+    def end_job(job_id: str) -> Response:
+        """Cancels a job that is queued or running, and removes one that has finished."""
+        if dispatcher.jobs.cancel(job_id):
+            dispatcher.broker.announce_finished(job_id)
+        elif dispatcher.jobs.delete(job_id):
+            return Response(status_code=204)
+        return job_reply(dispatcher.jobs.get(job_id), "")
+
+    return router
+
+
+def _submitter(dispatcher: Dispatcher, analysis: str) -> Callable[[Request], Awaitable[Response]]:
+    async def submit(request: Request) -> Response:
+        headers = request.headers
+        share = not re.search("no-cache|no-store", ",".join(headers.getlist("cache-control")), re.IGNORECASE)
+        patience = _patience(",".join(headers.getlist("prefer")).lower())
+        record = await dispatcher.submit(analysis, await json_body(request), patience, share=share)
+        if record.error is not None:
+            path = f"/v1/jobs/{record.summary.id}"
+            problem = Problem.model_validate_json(record.error).model_copy(update={"instance": path})
+            return problem_reply(problem, {"Location": path})
+        return job_reply(record, headers.get("accept", ""), 200 if record.finished else 202)
+
+    return submit
+
+
+def _patience(prefer: str) -> float:
+    """RFC 7240: `wait` says how long, and `respond-async` alone means no wait at all."""
+    if wait := re.search(r'\bwait\s*=\s*"?([0-9]+(?:\.[0-9]+)?)', prefer):
+        return min(float(wait[1]), limits.WAIT_SECONDS)
+    return 0 if "respond-async" in prefer else _USUAL_WAIT

@@ -1,0 +1,65 @@
+"""Turns the text of a request into its typed form, or into a problem that names the field."""
+
+import json
+from collections.abc import Iterator, Mapping
+from typing import Any, get_args
+
+from pydantic import BaseModel, ValidationError
+
+from wilks_engine.phrases import counted, suggestion
+from wilks_schemas.models import Request
+from wilks_schemas.problems import Refusal
+from wilks_worker.analyses import check_text
+
+
+def parse_request(kind: type[Request], body: bytes) -> Request:
+    try:
+        request = kind.model_validate_json(body)
+    except ValidationError as error:
+        errors = error.errors(include_url=False)
+        # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
+        first = min(errors, key=lambda found: found["type"] != "extra_forbidden")
+        raise invalid_request(first, len(errors), kind) from None
+    check_text(request)
+    return request
+
+
+def invalid_request(error: Mapping[str, Any], count: int, kind: type[BaseModel] | None = None) -> Refusal:
+    """The refusal for one of pydantic's errors."""
+    path = [part for part in error["loc"] if part not in ("<text>", "<object>")]
+    field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")[:200] or None
+    message = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
+    more = f" The request has {counted(count - 1, 'other fault')}." if count > 1 else ""
+    if error["type"] == "json_invalid":
+        hint = "With curl, write `-d @request.json`. In R, use `auto_unbox = TRUE`."
+        return Refusal("invalid_request", f"The body is not JSON: {error['ctx']['error']}.", hint)
+    if error["type"] == "missing":
+        return Refusal("invalid_request", f"`{field}` is missing.{more}", "Add it.", field=field)
+    if error["type"] == "extra_forbidden":
+        hint, choices = suggestion(str(path[-1]), _fields_at(kind, path[:-1]))
+        return Refusal("invalid_request", f"There is no field `{field}`.", hint, field=field, choices=choices)
+    value = error["input"]
+    shown = None if isinstance(value, dict | list | bytes) else value if isinstance(value, str) else json.dumps(value)
+    code: Any = "limit_exceeded" if error["type"] in ("too_long", "string_too_long") else "invalid_request"
+    subject = f"`{field}`" if field else "The request"
+    joint = " " if message.startswith("should") else ": "
+    return Refusal(
+        code, f"{subject}{joint}{message}.{more}", "/openapi.json describes each field.", field=field, value=shown
+    )
+
+
+def _fields_at(kind: type[BaseModel] | None, path: list[str | int]) -> list[str]:
+    previous = None
+    for part in path:
+        # What follows a mapping of models, such as `parameters`, is the user's own key.
+        if kind and part in kind.model_fields and previous != "parameters":
+            kind = next(_models_in(kind.model_fields[str(part)].annotation), None)
+        previous = part
+    return list(kind.model_fields) if kind else []
+
+
+def _models_in(annotation: Any) -> Iterator[type[BaseModel]]:
+    if isinstance(annotation, type) and issubclass(annotation, BaseModel):
+        yield annotation
+    for argument in get_args(annotation):
+        yield from _models_in(argument)

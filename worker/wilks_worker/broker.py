@@ -1,0 +1,62 @@
+"""What passes through Redis: the ids of jobs to run, word that they have finished, and signs of life from workers."""
+
+import logging
+from contextlib import suppress
+
+import redis
+from celery import Celery
+from kombu.exceptions import OperationalError
+from redis.backoff import NoBackoff
+from redis.retry import Retry
+
+TASK = "wilks.run"
+QUEUE = "wilks.jobs"
+FINISHED_CHANNEL = "wilks.finished"
+_ALIVE_KEY = "wilks.worker"
+_ALIVE_SECONDS = 3
+
+logger = logging.getLogger(__name__)
+
+
+class Broker:
+    """Nothing here is the record of a job, so a failure of Redis delays work but loses none."""
+
+    def __init__(self, url: str) -> None:
+        self.redis = redis.Redis.from_url(url, socket_timeout=5, socket_connect_timeout=2, retry=Retry(NoBackoff(), 1))
+        self.celery = Celery("wilks", broker=url.replace("unix://", "redis+socket://"), set_as_current=False)
+        self.celery.conf.update(
+            accept_content=["json"],
+            task_default_queue=QUEUE,
+            task_ignore_result=True,
+            task_publish_retry=False,
+            worker_prefetch_multiplier=1,
+            worker_disable_prefetch=True,
+            worker_enable_remote_control=False,
+            broker_connection_retry_on_startup=True,
+            broker_connection_max_retries=None,
+            broker_transport_options={"max_retries": 0},
+        )
+
+    def send(self, job_id: str) -> None:
+        try:
+            self.celery.send_task(TASK, [job_id], task_id=job_id, ignore_result=True)
+        except (OperationalError, redis.RedisError, OSError):
+            logger.warning("Redis cannot be reached. Job %s will be sent when it can.", job_id)
+
+    def is_drained(self) -> bool:
+        with suppress(redis.RedisError):
+            return not self.redis.llen(QUEUE)
+        return False
+
+    def announce_finished(self, job_id: str) -> None:
+        with suppress(redis.RedisError):
+            self.redis.publish(FINISHED_CHANNEL, job_id)
+
+    def announce_alive(self) -> None:
+        with suppress(redis.RedisError):
+            self.redis.set(_ALIVE_KEY, 1, ex=_ALIVE_SECONDS)
+
+    def has_worker(self) -> bool:
+        with suppress(redis.RedisError):
+            return bool(self.redis.exists(_ALIVE_KEY))
+        return False

@@ -1,0 +1,128 @@
+"""Decides each column's type. Where its cells disagree, it keeps a doubt that stops it being used unawares."""
+
+from collections import defaultdict
+
+import numpy as np
+import polars as pl
+
+from wilks_engine.formula.tree import Name, spell
+from wilks_engine.phrases import counted
+from wilks_engine.table import Column, Doubt, sorted_levels
+from wilks_schemas.datasets import ReadOptions
+from wilks_worker.reading.cells import INVISIBLE, Cells, tidy
+from wilks_worker.reading.dates import may_hold_dates, read_dates
+from wilks_worker.reading.numbers import Numbers, read_numbers
+
+_MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "."]
+_WITH_UNIT = r"^[$€£¥~<>]? ?[-+]?[0-9][0-9.,]* ?([%$€£]|[a-zA-Zµ°][a-zA-Z/²³]{0,5})?$"
+_FEW_LEVELS = 10
+_ROWS_KEPT = 20
+
+
+def typed_columns(cells: Cells, options: ReadOptions) -> dict[str, Column]:
+    texts = {name: _cleaned(column) for name, column in cells.columns.items()}
+    numbers = {name: read_numbers(text) for name, text in texts.items()}
+    shown = {
+        read.style
+        for name, read in numbers.items()
+        if read.style and getattr(read, read.style).null_count() == texts[name].null_count()
+    }
+    usual = options.decimal or (shown.pop() if len(shown) == 1 else None)
+    columns = {}
+    for name, text in texts.items():
+        read = numbers.pop(name)
+        style = options.decimal or read.style or usual
+        if style is None and read.ambiguous().any():
+            points_only = cells.separator != ";" and not text.str.contains(",", literal=True).any()
+            if not points_only:
+                columns[name] = _text(text, _ambiguous_numbers(name, text, read))
+                continue
+        values: pl.Series = getattr(read, style or "point")
+        columns[name] = _column(name, text, values, options, name in cells.declared_text)
+    return columns
+
+
+def _cleaned(cells: pl.Series) -> pl.Series:
+    if cells.str.contains(r"[^!-~]").any():
+        cells = cells.str.replace_all(INVISIBLE, "").str.replace_all(r"\s+", " ").str.strip_chars()
+    return cells.set(cells.is_in(_MISSING).fill_null(False), None)
+
+
+def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions, declared_text: bool) -> Column:
+    strays = numbers.is_null() & text.is_not_null()
+    label = spell(Name(name))
+    if not strays.any():
+        hint = f"Write `factor({label})` for groups, or `as.numeric({label})` for amounts."
+        if declared_text and 0 < text.drop_nulls().n_unique() <= _FEW_LEVELS and not text.str.contains("[.,]").any():
+            return _text(text, _doubt(f"`{name}` holds numbers in quotes", hint, text, text.is_not_null()))
+        if (long := text.str.contains("^[0-9]{17,}$").fill_null(False)).any():
+            return _text(text, _doubt(f"`{name}` has more digits than a number can keep", hint, text, long))
+        return Column("numeric", numbers.to_numpy())
+    lower = text.str.to_lowercase()
+    words = set(lower.drop_nulls().unique().head(3))
+    if words <= {"true", "false"} or words == {"t", "f"}:
+        return Column("logical", lower.str.starts_with("t").cast(pl.Float64).to_numpy())
+    if may_hold_dates(text) and (dated := _dates(name, text, options)):
+        return dated
+    present = len(text) - text.null_count()
+    hint = (
+        f"Correct those cells, or write NA. To count them as missing, write `as.numeric({label})`; if the column "
+        f"names groups, write `factor({label})`."
+    )
+    if 2 * strays.sum() <= present or numbers.drop_nulls().n_unique() > text.filter(strays).n_unique():
+        plain = text.zip_with(numbers.is_null(), numbers.cast(pl.String).str.strip_suffix(".0"))
+        return _text(plain, _doubt(f"`{name}` holds numbers, but has something else", hint, text, strays))
+    if text.str.contains(_WITH_UNIT).all() and (text.n_unique() > _FEW_LEVELS or text.str.contains("[.,%$€£]").any()):
+        hint = f"Keep the unit in the header only. If the column names groups, write `factor({label})`."
+        return _text(text, _doubt(f"`{name}` has a unit or a sign with the number", hint, text, strays))
+    return _text(text, _mixed_case(name, text))
+
+
+def _dates(name: str, text: pl.Series, options: ReadOptions) -> Column | None:
+    readings = [read_dates(text, order) for order in ([options.dates] if options.dates else ["dmy", "mdy"])]
+    best = min(readings, key=lambda days: days.null_count())
+    strays = best.is_null() & text.is_not_null()
+    if 2 * strays.sum() > len(text) - text.null_count():
+        return None
+    if strays.any():
+        hint = "Correct those cells, or write NA."
+        return _text(text, _doubt(f"`{name}` holds dates, but has something else", hint, text, strays))
+    dotted = text.str.contains(r"^\d+\.").all()  # Only day-first dates are written with dots.
+    differing = (readings[0] != readings[-1]).fill_null(False)
+    if readings[0].null_count() == readings[-1].null_count() and differing.any() and not dotted:
+        hint = "Upload it with `?dates=dmy` or `?dates=mdy`, or write dates as 2024-03-31."
+        return _text(text, _doubt(f"`{name}` could have the day or the month first", hint, text, differing))
+    return Column("date", best.to_numpy())
+
+
+def _ambiguous_numbers(name: str, text: pl.Series, read: Numbers) -> Doubt:
+    hint = "Upload it with `?decimal=point` or `?decimal=comma`, or save it without grouped thousands."
+    return _doubt(f"`{name}` has a mark that could be a decimal or could group thousands", hint, text, read.ambiguous())
+
+
+def _mixed_case(name: str, text: pl.Series) -> Doubt | None:
+    if text.str.to_lowercase().n_unique() == text.n_unique():
+        return None
+    spellings = defaultdict(list)
+    for level, _ in sorted(text.drop_nulls().rename("level").value_counts().rows(), key=lambda row: (-row[1], row[0])):
+        spellings[level.lower()].append(level)
+    rare = [level for group in spellings.values() for level in group[1:]]
+    label = spell(Name(name))
+    hint = f"If they are the same, correct them or write `tolower({label})`. If not, write `factor({label})`."
+    found = f"`{name}` has a level that differs from a commoner one only in letter case"
+    return _doubt(found, hint, text, text.is_in(rare).fill_null(False)) if rare else None
+
+
+def _doubt(found: str, hint: str, text: pl.Series, where: pl.Series) -> Doubt:
+    rows = where.arg_true()
+    value = str(text[rows[0]])[:100]
+    detail = f'{found} in {counted(len(rows), "row")} (first: row {rows[0] + 1}, "{value}").'
+    return Doubt(detail, hint, tuple(row + 1 for row in rows[:_ROWS_KEPT]), value)
+
+
+def _text(text: pl.Series, doubt: Doubt | None) -> Column:
+    spellings = text.drop_nulls().unique().to_list()
+    codes = text.cast(pl.Enum(spellings)).to_physical().cast(pl.Float64).to_numpy()
+    labels = [label if label.isascii() else tidy(label) for label in spellings]
+    column = Column("text", np.asarray(codes)).relabelled(labels, sorted_levels(labels))
+    return Column("text", column.values, column.levels, doubt)

@@ -1,0 +1,40 @@
+"""Reads dates in the usual spellings, as days since 1970."""
+
+import polars as pl
+
+_NUMERIC = r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})"
+_TIME = r"(?:[ T,]+(\d{1,2}):(\d{2})(?::(\d{2}(?:\.\d+)?))? ?([ap]m)?(?:z| ?utc|\+00:?00)?)?"
+_MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
+_MONTH = f"((?:{'|'.join(_MONTHS)})[a-z]*)\\.?"
+_DAY = r"(\d{1,2})(?:st|nd|rd|th|\.)?"
+_PLAIN = {
+    r"(\d{4})[-/.](\d{1,2})[-/.](\d{1,2})": "ymd",
+    rf"{_DAY}[- /]?{_MONTH},?[- /]?(\d{{4}}|\d{{2}})": "dmy",
+    rf"{_MONTH} {_DAY},? (\d{{4}})": "mdy",
+}
+
+
+def read_dates(cells: pl.Series, order: str) -> pl.Series:
+    """Null wherever a cell is no date. `order`, `dmy` or `mdy`, says how to read one such as 01/02/2024."""
+    spellings = {**_PLAIN, _NUMERIC: order}
+    parsed = pl.coalesce(_days(pattern, fields) for pattern, fields in spellings.items())
+    return cells.str.to_lowercase().to_frame("cell").select(parsed).to_series()
+
+
+def may_hold_dates(cells: pl.Series) -> bool:
+    return bool(cells.str.contains(f"(?i)^(?:{'|'.join([*_PLAIN, _NUMERIC])})").any())
+
+
+def _days(pattern: str, fields: str) -> pl.Expr:
+    groups = pl.col("cell").str.extract_groups(f"(?i)^{pattern}{_TIME}$")
+    year, month, day = (groups.struct.field(str(fields.index(letter) + 1)) for letter in "ymd")
+    month = month.str.slice(0, 3).replace({name: str(number) for number, name in enumerate(_MONTHS, 1)})
+    # Two digits mean 1969 to 2068, as in R.
+    century = (
+        pl.when(year.str.len_chars() == 4).then(pl.lit("")).when(year < "69").then(pl.lit("20")).otherwise(pl.lit("19"))
+    )
+    date = pl.concat_str(century + year, month, day, separator="-").str.to_date("%Y-%m-%d", strict=False)
+    hour, minute, second = (groups.struct.field(name).cast(pl.Float64, strict=False).fill_null(0) for name in "456")
+    half = groups.struct.field("7")
+    hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
+    return date.cast(pl.Float64) + (hour + (minute + second / 60) / 60) / 24

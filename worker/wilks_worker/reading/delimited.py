@@ -1,0 +1,90 @@
+"""Splits text into rows and cells, by whichever separator it uses."""
+
+import csv
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
+from itertools import islice
+
+from wilks_schemas import limits
+from wilks_schemas.problems import Refusal
+from wilks_worker.reading.cells import Cells, check_size, long_cell
+from wilks_worker.reading.grid import gather
+
+_SEPARATORS = ("\t", ";", "|", ",", " ")
+"""In order of preference, since the later ones also occur within cells."""
+_SAMPLE_ROWS = 100
+_SAMPLE_CHARACTERS = 500_000
+_MOST_SEPARATORS = 100 * limits.COLUMNS
+
+
+def delimited_cells(text: str) -> Cells:
+    text = text.removesuffix("\x1a")
+    if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
+        separator, text = declared[1] if declared[1] in _SEPARATORS else ",", text[declared.end() :]
+    else:
+        separator = _separator(text[:_SAMPLE_CHARACTERS])
+    lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
+    cells = gather(_rows(lines, separator), "lost" if separator == " " else "kept")
+    cells.separator = separator
+    return cells
+
+
+def _separator(sample: str) -> str:
+    """The one that gives the most rows of one width. A file of one column gets one that it does not hold."""
+    scores = {}
+    for separator in _SEPARATORS:
+        rows: list[list[str]] = []
+        with suppress(csv.Error):
+            rows.extend(islice(filter(any, _reader(io.StringIO(sample, newline=""), separator, False)), _SAMPLE_ROWS))
+        split = Counter(len(row) for row in rows if len(row) > 1)
+        if split and (2 * split.total() >= len(rows) or all(len(row) > 1 for row in rows[-2:])):
+            # Any row that it splits counts for something, so that a few ragged rows do not lose it the choice.
+            scores[separator] = (split.most_common(1)[0][1] + split.total()) * (0.75 if separator == " " else 1.0)
+    best = max(scores.values(), default=0.0)
+    chosen = next((separator for separator, score in scores.items() if score >= 0.9 * best), "\x1f")
+    return "\x1f" if chosen in ", " and _is_one_column(sample, chosen) else chosen
+
+
+def _is_one_column(sample: str, separator: str) -> bool:
+    """Whether one name stands above numbers that merely hold the separator, such as `0,12` or `1 250`."""
+    header, *body = [line.strip() for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
+    starts = [line.split(separator)[0] for line in body]
+    numbered = len(body) > 1 and starts == [str(row + 1) for row in range(len(body))]
+    number = r"[-+]?\d+(,\d+)*(\.\d+)?|NA" if separator == "," else r"[-+]?\d{1,3}( \d{3})*([.,]\d+)?|NA"
+    return separator not in header and not numbered and all(re.fullmatch(number, line) for line in body)
+
+
+def _reader(lines: Iterable[str], separator: str, strict: bool) -> Iterator[list[str]]:
+    if separator == " ":
+        lines = (line.replace("\t", " ").strip() for line in lines)
+    return csv.reader(lines, delimiter=separator, skipinitialspace=True, strict=strict)
+
+
+def _rows(lines: Iterable[str], separator: str) -> Iterator[list[str]]:
+    separators = line_number = first_line = 0
+    padding = re.compile(rf'(?<=") +(?={re.escape(separator)}|[\r\n]|$)')
+
+    def watched() -> Iterator[str]:
+        """Counts separators before they are split, so that one endless row cannot fill the memory."""
+        nonlocal separators, line_number
+        for line in lines:
+            separators, line_number = separators + line.count(separator), line_number + 1
+            if separators > _MOST_SEPARATORS:
+                check_size(0, separators)
+            yield padding.sub("", line) if separator != " " and '" ' in line else line
+
+    try:
+        for row in _reader(watched(), separator, True):
+            separators, first_line = 0, line_number
+            yield row
+    except csv.Error as error:
+        if "field limit" in str(error):
+            raise long_cell() from None
+        raise Refusal(
+            "unreadable_data",
+            f"A quotation mark from line {first_line + 1} on is never closed, or has text right after it.",
+            'Put the whole cell in quotes, and double any quotation mark inside it: "5"" mesh".',
+        ) from None

@@ -1,0 +1,55 @@
+"""Tells what kind of file it is, and reads it as a table."""
+
+import charset_normalizer
+
+from wilks_engine.table import Reading, Table
+from wilks_schemas.base import Notice
+from wilks_schemas.datasets import ReadOptions
+from wilks_schemas.problems import Refusal
+from wilks_worker.reading.cells import Cells
+from wilks_worker.reading.columns import typed_columns
+from wilks_worker.reading.delimited import delimited_cells
+from wilks_worker.reading.records import json_cells
+from wilks_worker.reading.workbook import workbook_cells
+
+_SAVE_AS = "Save it as CSV (UTF-8) or as xlsx."
+_OTHER_FORMATS = {
+    b"\xd0\xcf\x11\xe0": "an old or password-protected Excel workbook",
+    b"\x1f\x8b": "compressed with gzip, as R's own files are",
+    b"%PDF": "a PDF",
+    b"PAR1": "a Parquet file",
+    b"{\\rtf": "rich text",
+}
+
+
+def read_file(data: bytes, options: ReadOptions) -> Reading:
+    for signature, kind in _OTHER_FORMATS.items():
+        if data.startswith(signature):
+            raise Refusal("unreadable_data", f"The file is {kind}.", _SAVE_AS)
+    if data.startswith(b"PK\x03\x04"):
+        return read_cells(workbook_cells(data, options.sheet), options)
+    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    if decoded is None or "\0" in str(decoded):
+        raise Refusal("unreadable_data", "The file is not text in UTF-8, UTF-16 or Windows-1252.", _SAVE_AS)
+    return read_text(str(decoded), options)
+
+
+def read_text(text: str, options: ReadOptions) -> Reading:
+    text = text.removeprefix("\ufeff")
+    opening = "".join(text[:200].split())[:2]
+    if opening in ('{"', "[{", "[[", "[]", "{}", "{'"):
+        return read_cells(json_cells(text), options)
+    if opening[:2].lower() in ("<!", "<?", "<h", "<t"):
+        raise Refusal("unreadable_data", "The file is a web page or XML.", _SAVE_AS)
+    return read_cells(delimited_cells(text), options)
+
+
+def read_cells(cells: Cells, options: ReadOptions) -> Reading:
+    columns = typed_columns(cells, options)
+    notices = [Notice(code="layout", message=note) for note in cells.notes]
+    notices += [
+        Notice(code="doubtful_column", message=f"{column.doubt.detail} {column.doubt.hint}")
+        for column in columns.values()
+        if column.doubt
+    ]
+    return Reading(Table(columns, cells.rows), notices)

@@ -1,0 +1,141 @@
+"""Gathers rows of cells into named columns, leaving out what is not data and saying so."""
+
+import re
+from collections.abc import Iterator
+from itertools import chain, islice
+from typing import Literal
+
+import polars as pl
+
+from wilks_engine.arrays import BLOCK_CELLS
+from wilks_engine.phrases import counted, listed
+from wilks_schemas.problems import Refusal
+from wilks_worker.reading.cells import Cells, check_size, named, tidy
+from wilks_worker.reading.header import Header, Row, extent, find_header, is_number
+
+_SAMPLE_ROWS = 200
+_LONGEST_FOOTER = 20
+_RULE = re.compile(r"(:?-{3,}:?|={3,}|```\w*)+")
+_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt):?", re.IGNORECASE)
+
+
+EmptyCells = Literal["kept", "absent", "lost"]
+"""What a format does with an empty cell: writes it, leaves it off the end of a row, or loses its place."""
+
+
+def gather(rows: Iterator[Row], empty_cells: EmptyCells) -> Cells:
+    sample = []
+    for row in islice(_without_long_gaps(rows), _SAMPLE_ROWS):
+        check_size(0, extent(row))
+        sample.append([tidy(cell) for cell in row[: extent(row) + 1]])
+    header = find_header(sample)
+    notes = []
+    if above := [" ".join(filter(None, row)) for row in sample[: header.position] if any(row)]:
+        notes.append(f'{counted(len(above), "line")} above the header left out, starting "{above[0][:60]}".')
+    if header.has_units_row:
+        notes.append("The row of units below the header was left out.")
+    body = chain(sample[header.position + 1 + header.has_units_row :], rows)
+    columns = _columns(_records(body, header, notes), header, empty_cells, notes)
+    names = list(header.names)
+    if not names[0] and len(names) > 1 and columns[0].n_unique() == len(columns[0]) and _are_row_names(columns[0]):
+        notes.append("The first column has no name, and was left out as row names.")
+        del names[0], columns[0]
+    elif header.is_short:
+        raise _too_long(1, len(names), len(names) - 1)
+    kept = [at for at, column in enumerate(columns) if names[at] or (column.str.strip_chars() != "").any()]
+    return Cells(named([names[at] or f"X{at + 1}" for at in kept], [columns[at] for at in kept]), notes=notes)
+
+
+def _without_long_gaps(rows: Iterator[Row]) -> Iterator[Row]:
+    was_empty = False
+    for row in rows:
+        is_empty = not "".join(row).strip()
+        if not (is_empty and was_empty):
+            yield [] if is_empty else row
+        was_empty = is_empty
+
+
+def _are_row_names(column: pl.Series) -> bool:
+    """Labels or whole numbers. Anything else is a measurement that the header fails to name."""
+    return not column.str.contains(r"^\s*[-+]\d|^\s*\d*[.,]\d+\s*$").any()
+
+
+def _records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[Row]:
+    """The rows of data. One that may belong to a footer is held back until another row of data follows it."""
+    width, names = len(header.names), header.names[header.is_short :]
+    held: list[Row] = []
+    seen_labels: set[str] = set()
+    repeats = 0
+    for row in rows:
+        joined = "".join(row).strip()
+        if not joined or (
+            joined[0] in "-:=`" and _RULE.fullmatch(joined.replace(" ", "")) and (width > 1 or "`" in joined)
+        ):
+            continue
+        first = row[0].strip() or next(cell.strip() for cell in row if cell.strip())
+        if row[-1] == names[-1] and row == names:
+            repeats += 1
+        elif first[0] == "#" and first == joined and " " in first and (width > 1 or first[1] == " "):
+            continue
+        elif len(held) < _LONGEST_FOOTER and _may_be_footer(first, joined, row, width, seen_labels):
+            held.append(row)
+        else:
+            if held:
+                seen_labels.update(cell.strip() for kept in held for cell in kept[:2])
+                yield from held
+                held.clear()
+            yield row
+    if repeats:
+        notes.append(f"{counted(repeats, 'repeat')} of the header left out.")
+    if held:
+        opening = " ".join(held[0])[:60].strip()
+        notes.append(f'{counted(len(held), "line")} of totals or notes at the end left out, starting "{opening}".')
+
+
+def _may_be_footer(first: str, joined: str, row: Row, width: int, seen_labels: set[str]) -> bool:
+    if first[0].isdigit() or first in seen_labels:
+        return False
+    if _TOTAL.fullmatch(first):
+        return width > 1
+    return (
+        first == joined
+        and width > 1
+        and not is_number(first)
+        and (len(row) == 1 or first.count(" ") > 1 or ":" in first)
+    )
+
+
+def _columns(records: Iterator[Row], header: Header, empty_cells: EmptyCells, notes: list[str]) -> list[pl.Series]:
+    width, last_named = len(header.names), extent(header.names)
+    parts: list[list[pl.Series]] = [[pl.Series([], dtype=pl.String)] for _ in range(width)]
+    count, short = 0, []
+    while batch := list(islice(records, BLOCK_CELLS // width + 1)):
+        for at, row in enumerate(batch):
+            if len(row) > width and extent(row) > width:
+                raise _too_long(count + at + 1, extent(row), width - header.is_short)
+            if len(row) < last_named:
+                short.append(count + at + 1)
+            if len(row) != width:
+                batch[at] = row[:width] + [""] * (width - len(row))
+        count += len(batch)
+        check_size(count, width)
+        for part, cells in zip(parts, zip(*batch, strict=True), strict=True):
+            part.append(pl.Series(cells, dtype=pl.String))
+    if short and (empty_cells == "lost" or header.is_short):
+        detail = f"Row {short[0]} has fewer cells than the others, and nothing shows which is missing."
+        hint = "Write NA for a missing value, and put text that holds the separator in quotes."
+        raise Refusal("ambiguous_data", detail, hint, rows=short)
+    if short and empty_cells == "kept":
+        notes.append(
+            f"The last cells of {counted(len(short), 'row')} are absent, and count as missing: {listed(short)}."
+        )
+    return [pl.concat(part) for part in parts]
+
+
+def _too_long(row: int, cells: int, names: int) -> Refusal:
+    return Refusal(
+        "ambiguous_data",
+        f"Row {row} has {cells} cells, but the header has {counted(names, 'name')}.",
+        "Look for a missing name, or for a decimal comma or other separator inside a cell that is not in quotes.",
+        rows=[row],
+    )

@@ -1,0 +1,66 @@
+"""Reads the values of one sheet of an xlsx workbook."""
+
+import io
+import warnings
+import zipfile
+from collections.abc import Iterator
+from itertools import islice
+from typing import Any
+
+from wilks_engine.phrases import quoted, suggestion
+from wilks_schemas import limits
+from wilks_schemas.problems import Refusal
+from wilks_worker.reading.cells import Cells, check_size
+from wilks_worker.reading.grid import gather
+from wilks_worker.reading.header import Row, is_number
+from wilks_worker.reading.records import spell_cell
+
+_ROWS_GLANCED_AT = 60
+
+
+def workbook_cells(data: bytes, sheet: str | None) -> Cells:
+    import openpyxl
+
+    try:
+        with zipfile.ZipFile(io.BytesIO(data)) as archive:
+            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
+                detail = f"The workbook unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB."
+                raise Refusal("limit_exceeded", detail, "Save the sheet as CSV, which is far smaller.")
+        with warnings.catch_warnings(action="ignore"):
+            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            return gather(_rows(_chosen(book.worksheets, sheet)), "absent")
+    except (Refusal, MemoryError):
+        raise
+    except Exception:  # openpyxl reports a damaged file with whatever error its parsers meet.
+        detail = "The file is a zip archive, but not an xlsx workbook that can be read."
+        raise Refusal("unreadable_data", detail, "Save it again as xlsx, or as CSV.") from None
+
+
+def _chosen(sheets: list[Any], name: str | None) -> Any:
+    titles = [sheet.title for sheet in sheets]
+    if name is not None:
+        if name not in titles:
+            hint, choices = suggestion(name, titles)
+            raise Refusal("invalid_request", f"There is no sheet `{name}`.", hint, field="sheet", choices=choices)
+        return sheets[titles.index(name)]
+    glances = {
+        sheet: [row for row in islice(_rows(sheet), _ROWS_GLANCED_AT) if any(row)]
+        for sheet in sheets
+        if sheet.sheet_state == "visible"
+    }
+    filled = [sheet for sheet, rows in glances.items() if rows]
+    tables = [sheet for sheet in filled if sum(any(map(is_number, row)) for row in glances[sheet]) > 1] or filled
+    if len(tables) > 1:
+        titles = [sheet.title for sheet in tables]
+        detail = f"Several sheets hold tables: {quoted(titles)}."
+        raise Refusal("ambiguous_data", detail, f"Name one, as in `?sheet={titles[0]}`.", choices=titles)
+    return (tables or sheets)[0]
+
+
+def _rows(sheet: Any) -> Iterator[Row]:
+    sheet.reset_dimensions()  # Some programs write wrong ones, and rows beyond them would be lost.
+    for number, row in enumerate(sheet.iter_rows(values_only=True)):
+        check_size(number - _ROWS_GLANCED_AT, 1)
+        if len(row) > limits.COLUMNS and row[limits.COLUMNS :].count(None) < len(row) - limits.COLUMNS:
+            check_size(0, len(row))
+        yield ["" if cell is None else spell_cell(cell) for cell in row[: limits.COLUMNS]]

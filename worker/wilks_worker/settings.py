@@ -1,0 +1,19 @@
+"""Settings, each from an environment variable that starts with WILKS_."""
+
+import os
+from pathlib import Path
+
+from platformdirs import user_cache_path, user_data_path
+from pydantic import Field
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(env_prefix="WILKS_", env_ignore_empty=True)
+
+    home: Path = user_data_path("wilks")
+    cache: Path = user_cache_path("wilks")
+    broker_url: str | None = None
+    workers: int = Field(default=min(max(os.cpu_count() or 1, 2), 8), ge=1)
+    time_limit: float = Field(default=600.0, gt=0)
+    """Seconds that one job may run."""
