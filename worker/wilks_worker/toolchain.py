@@ -12,18 +12,19 @@ logger = logging.getLogger(__name__)
 
 
 def redis_server(cache: Path) -> Path:
-    return _environment(cache, "redis", [_REDIS]) / "bin" / "redis-server"
+    return environment(cache, "redis", [_REDIS]) / "bin" / "redis-server"
 
 
-def _environment(cache: Path, name: str, packages: list[str]) -> Path:
+def environment(cache: Path, name: str, packages: list[str]) -> Path:
+    """The folder of a conda environment that holds `packages`, which is installed if need be."""
     prefix = cache.resolve() / name
-    complete = prefix / ".complete"
+    complete, wanted = prefix / ".complete", "\n".join(packages)
     prefix.mkdir(parents=True, exist_ok=True)
     with FileLock(cache / f"{name}.lock"):
-        if not complete.exists():
+        if not complete.exists() or complete.read_text() != wanted:
             logger.info("Installing %s from conda-forge into %s", name, prefix)
             asyncio.run(_install(packages, prefix, cache / "downloads"))
-            complete.touch()
+            complete.write_text(wanted)
     return prefix
 
 

@@ -1,0 +1,17 @@
+# The five fir models, from the starting values of Bolker (2008), with their AIC table and nested tests.
+suppressMessages(library(bbmle))
+source("timing.R")
+fir <- read.csv(arguments[1], stringsAsFactors = TRUE)
+report(function() {
+  curve <- cones ~ dnbinom(mu = a * dbh^b, size = k)
+  no_wave <- mle2(curve, start = list(a = 1, b = 1, k = 1), data = fir)
+  start <- as.list(coef(no_wave))
+  full <- mle2(curve, start = start, parameters = list(a ~ wave, b ~ wave, k ~ wave), data = fir)
+  const_b <- mle2(curve, start = start, parameters = list(a ~ wave, k ~ wave), data = fir)
+  const_ak <- mle2(curve, start = start, parameters = list(b ~ wave), data = fir)
+  poisson <- mle2(cones ~ dpois(lambda = a * dbh^b), start = list(a = 1, b = 1), data = fir)
+  AICtab(full, const_b, const_ak, no_wave, poisson, weights = TRUE)
+  anova(no_wave, const_b, full)
+  anova(no_wave, const_ak, full)
+  AIC(full)
+}, 15)

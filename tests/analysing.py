@@ -1,0 +1,48 @@
+"""Runs analyses in this process, from requests as a user would write them."""
+
+import json
+
+import numpy as np
+import pytest
+
+from wilks_schemas.datasets import InlineData
+from wilks_schemas.problems import Refusal
+from wilks_service.validation import parse_request
+from wilks_worker.analyses import ANALYSES
+from wilks_worker.sources import read_inline
+
+
+def columns(**values):
+    """Inline data from arrays, with NaN as missing."""
+    listed = {name: np.asarray(column).tolist() for name, column in values.items()}
+    return {"columns": {name: [None if cell != cell else cell for cell in cells] for name, cells in listed.items()}}
+
+
+def example(name):
+    """The columns of an example dataset, as arrays."""
+    table = read_inline(InlineData(example=name)).table
+    return {
+        label: np.array(column.levels)[column.values.astype(int)] if column.kind == "text" else column.values
+        for label, column in table.columns.items()
+    }
+
+
+def run(analysis, data, **request):
+    """`data` is inline data, or the name of an example."""
+    body = json.dumps({"data": {"example": data} if isinstance(data, str) else data, **request})
+    parsed = parse_request(ANALYSES[analysis].request, body.encode())
+    return ANALYSES[analysis].run(parsed, read_inline, lambda _: None)
+
+
+def refusal(analysis, data, **request):
+    with pytest.raises(Refusal) as caught:
+        run(analysis, data, **request)
+    return caught.value.problem
+
+
+def by_name(rows):
+    return {row.name: row for row in rows}
+
+
+def warned(result):
+    return {notice.code for notice in result.warnings}

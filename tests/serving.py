@@ -1,0 +1,58 @@
+"""A real `wilks serve`, with its own Redis and Celery workers, on a free loopback port."""
+
+import os
+import re
+import signal
+import subprocess
+import sys
+import time
+from pathlib import Path
+
+import httpx
+
+WILKS = str(Path(sys.executable).with_name("wilks"))
+ROOT = Path(__file__).parent.parent
+
+
+def eventually(condition, seconds=60):
+    """The first true value of `condition()`. The deadline only keeps a broken test from hanging."""
+    deadline = time.monotonic() + seconds
+    while not (value := condition()):
+        assert time.monotonic() < deadline, "The condition never held."
+        time.sleep(0.05)
+    return value
+
+
+class Server:
+    """`settings` are environment variables without their WILKS_ prefix."""
+
+    def __init__(self, home, **settings):
+        self.home, self.log = home, home.with_suffix(".log")
+        variables = {f"WILKS_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
+        with self.log.open("w") as log:
+            command = [WILKS, "serve", "--port", "0"]
+            self.process = subprocess.Popen(command, env=os.environ | variables, stdout=log, stderr=log)
+        self.url = eventually(self._address, 300)
+        self.client = httpx.Client(base_url=self.url, timeout=600, trust_env=False)
+
+    def _address(self):
+        assert self.process.poll() is None, self.log.read_text()
+        found = re.search(r"ready at (\S+)", self.log.read_text())
+        return found and found[1]
+
+    def result(self, analysis, **request):
+        reply = self.client.post(f"/v1/{analysis}", json=request, headers={"Prefer": "wait=600"})
+        assert reply.status_code == 200, reply.text
+        return reply.json()["result"]
+
+    def stop(self):
+        self.client.close()
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+        self.process.wait(60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
