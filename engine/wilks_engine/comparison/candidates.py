@@ -1,10 +1,12 @@
 """Fits a set of models together, so that each can start from the others and none falls below one nested in it."""
 
 from dataclasses import dataclass, field
+from functools import cache
 
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.comparison.dropped_columns import by_dropped_columns
 from wilks_engine.comparison.nesting import Embedding, embed, generic_point
 from wilks_engine.comparison.responses import log_jacobians, total
 from wilks_engine.fitting.diagnosis import Fit
@@ -42,12 +44,13 @@ def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
         progress(0.8 * len(fits) / len(models))
     found = Candidates([fits[at] for at in range(len(models))], list(map(total, models, by_row)), notices)
     rng = np.random.default_rng(0)
-    most = max(fit.k for fit in found.fits)
-    points = {at: generic_point(fit, rng) for at, fit in enumerate(found.fits) if fit.k < most}
+    point = cache(lambda at: generic_point(found.fits[at], rng))
     for done, large in enumerate(order):
-        smaller = [at for at in order if found.fits[at].k < found.fits[large].k and at in points]
-        embeddings = embed(found.fits[large], [(models[at], points[at]) for at in smaller], rng) if smaller else []
-        nested = {at: embedding for at, embedding in zip(smaller, embeddings, strict=True) if embedding}
+        smaller = [at for at in order if found.fits[at].k < found.fits[large].k]
+        nested = {at: evident for at in smaller if (evident := by_dropped_columns(found.fits[at], found.fits[large]))}
+        if others := [at for at in smaller if at not in nested]:
+            embeddings = embed(found.fits[large], [(models[at], point(at)) for at in others], rng)
+            nested |= {at: embedding for at, embedding in zip(others, embeddings, strict=True) if embedding}
         found.embeddings |= {(at, large): embedding for at, embedding in nested.items()}
         _lift(found, large, list(nested), rng)
         progress(0.8 + 0.2 * done / len(models))

@@ -11,7 +11,7 @@ from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import TINY, log_ratio, poisson_at_own_mean, stirling_error, times
+from wilks_engine.distributions.special import TINY, log_ratio, negative_binomial_in_place, poisson_at_own_mean, times
 
 _LARGEST_DRAWN_MEAN = 1e18
 
@@ -96,27 +96,7 @@ class NegativeBinomial(Count):
 
 
 def negative_binomial_terms(y: Values, mu: Values, size: Values, derivatives: bool) -> Terms:
-    seen, expected, residual = y + size, mu + size, y - mu
-    log_growth = log_ratio(seen, expected, residual)
-    deviance = times(y, log_ratio(y * expected, mu * seen, size * residual)) - size * log_growth
-    error_seen, error_size = _errors(seen, size, derivatives)
-    value = -deviance - 0.5 * np.log1p(y / size)
-    if not derivatives:
-        return Terms(value + (error_seen - error_size))
-    safe = np.maximum(mu, TINY)
-    ratio, growth, share, half_gap = y / safe, residual / expected, seen / expected, 0.5 * y / (size * seen)
-    by_size = (error_seen[1] - error_size[1]) + half_gap + (log_growth - growth)
-    twice_by_size = (error_seen[2] - error_size[2]) - half_gap * (1 / size + 1 / seen) + growth * growth / seen
-    return Terms(
-        value + (error_seen[0] - error_size[0]),
-        [(ratio - 1) * (size / expected), by_size],
-        [[share / expected - ratio / safe], [growth / expected, twice_by_size]],
-    )
-
-
-def _errors(seen: Array, size: Values, derivatives: bool) -> tuple[Array, Array]:
-    """Stirling's error at both, in one call, whose fixed cost is most of a small fit."""
-    size = np.reshape(size, (1,) * (np.ndim(seen) - np.ndim(size)) + np.shape(size))
-    errors = stirling_error(np.concatenate([np.ravel(seen), size.ravel()]), derivatives)
-    lead = errors.shape[:-1]
-    return errors[..., : seen.size].reshape(lead + seen.shape), errors[..., seen.size :].reshape(lead + size.shape)
+    cells = np.empty((6 if derivatives else 3, *np.broadcast(y, mu, size).shape))
+    cells[0], cells[1], cells[2] = y, mu, size
+    negative_binomial_in_place(cells.reshape(len(cells), -1))
+    return Terms(cells[0], [cells[1], cells[2]], [[cells[3]], [cells[4], cells[5]]]) if derivatives else Terms(cells[0])

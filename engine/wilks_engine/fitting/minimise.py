@@ -33,10 +33,12 @@ def minimise(
 ) -> Minimum:
     """Minimises from each row of `start`, holding the coefficients that are not `free`."""
     free = np.ones(start.shape, bool) if free is None else np.broadcast_to(free, start.shape)
-    width = (start.shape[1] + 8) * max(likelihood.predictor.rows, start.shape[1]) // 2
-    batches = [np.arange(len(start))[part] for part in blocks_of(len(start), width)]
-    found = [_minimise(likelihood.of_members(at), start[at], free[at], settings or Settings()) for at in batches]
-    return found[0] if len(found) == 1 else joined(found)
+    settings = settings or Settings()
+    parts = blocks_of(len(start), (start.shape[1] + 8) * max(likelihood.predictor.rows, start.shape[1]) // 2)
+    if len(parts) <= 1:
+        return _minimise(likelihood, start, free, settings)
+    batches = (np.arange(*part.indices(len(start))) for part in parts)
+    return joined([_minimise(likelihood.of_members(at), start[at], free[at], settings) for at in batches])
 
 
 def joined(parts: list[Minimum]) -> Minimum:
@@ -82,12 +84,12 @@ def _along_walls(likelihood: Likelihood, start: Array, stuck: Array, free: Array
 
 def _summary(likelihood: Likelihood, end: Local, converged: Array) -> Minimum:
     step = np.where(converged[:, None], end.step(), 0.0)
-    theta = likelihood.space.moved(end.theta, step)
+    theta, least = likelihood.space.moved(end.theta, step), end.curvatures[:, 0].copy()
     # A long last step, or any along a direction that is nearly flat, is not known to be safe without a look.
-    risky = converged & ((end.curvatures[:, 0] < 1e-4) | np.any(np.abs(step) > 1e-3 * np.abs(end.theta), axis=1))
+    risky = converged & ((least < 1e-4) | (np.abs(step) > 1e-3 * np.abs(end.theta)).any(axis=1))
+    value = end.value + 0.5 * (step * end.gradient).sum(axis=1, where=~risky[:, None])
     if risky.any():
-        worse = ~(likelihood.value(theta) <= end.value + 1e-9 + end.rounding())
-        theta[worse] = end.theta[worse]
-    return Minimum(
-        theta, end.value, end.gradient, step, end.diagonal, end.curvatures[:, 0].copy(), converged, converged & False
-    )
+        beyond = likelihood.value(theta)
+        worse = risky & ~(beyond <= end.value + 1e-9 + end.rounding())
+        theta[worse], value = end.theta[worse], np.where(risky & ~worse, beyond, value)
+    return Minimum(theta, value, end.gradient, step, end.diagonal, least, converged, converged & False)

@@ -7,12 +7,11 @@ from typing import NamedTuple, Self
 import numpy as np
 
 from wilks_engine.arrays import EPSILON, Array, column_lengths
+from wilks_engine.fitting import steering
 from wilks_engine.likelihood.likelihood import Likelihood
 
 RANK_TOLERANCE = 1e-12
 """A direction whose singular value in the scaled Jacobian is below this is one that the data cannot see."""
-_PATIENCE = 14
-_NEGATIVE_CURVATURE = -1e-4
 
 Settle = Callable[[Likelihood, Array, Array], Array]
 """Moves some free coefficients straight to their optimum given the rest: (likelihood, theta, free) → theta."""
@@ -63,7 +62,7 @@ class Local(Batch):
 
     @property
     def sizes(self) -> Array:
-        return np.asarray(np.maximum(np.abs(self.curvatures), 1e-14))
+        return np.asarray(np.maximum(np.abs(self.curvatures), steering.LEAST_SIZE))
 
     def decrement(self) -> Array:
         return np.asarray((self.slopes * self.slopes / self.sizes).sum(axis=1))
@@ -87,32 +86,24 @@ class Run(NamedTuple):
 
 def examine(likelihood: Likelihood, theta: Array, free: Array, exact: Array, careful: bool = False) -> Local:
     space = likelihood.space
-    value, gradient, curvature = likelihood.expand(theta, exact & (not careful))
-    movable = free & ~space.pressed(theta, gradient) if space.bounded else free
+    value, gradient, curvature = likelihood.expand(theta, exact & False if careful else exact)
+    movable = free & ~space.pressed(theta, gradient) if space.bounded else np.array(free, order="C")
     # A step on the log scale curves, which adds gradient / theta to the Hessian.
-    turning = np.where(space.logged(theta) & exact[:, None], gradient / theta, 0.0)
-    along = np.arange(theta.shape[1])
-    diagonal, slopes, basis = np.abs(curvature[:, along, along]), gradient * movable, None
+    turning = np.divide(gradient, theta, np.zeros(theta.shape), where=space.logged(theta) & exact[:, None])
+    along = curvature.reshape(len(theta), -1)[:, :: theta.shape[1] + 1]
+    diagonal, slopes, basis = np.abs(along), gradient * movable, None
     if careful:
         basis, _ = whitening(likelihood, theta, movable)
         refined, slopes, curvature = likelihood.expand(theta, exact, basis)
         value = np.maximum(value, refined)
         curvature += basis.swapaxes(1, 2) @ (turning[..., None] * basis)
-        movable = np.asarray(basis.any(axis=1))
+        movable = np.ascontiguousarray(basis.any(axis=1))
     else:
-        curvature[:, along, along] += turning
-    # Where the curvature vanishes but the slope does not, the slope sets the scale of a step.
-    metric = np.maximum(np.abs(curvature[:, along, along]), slopes * slopes / (likelihood.n + np.abs(value[:, None])))
-    scale = np.where(movable & (metric > 1e-290), 1 / np.sqrt(metric), 0.0)
-    curvature *= scale[:, :, None]
-    curvature *= scale[:, None, :]
-    curvature[:, along, along] += scale == 0
-    if not np.isfinite(curvature.sum()):
-        broken = ~np.isfinite(curvature.sum(axis=(1, 2)))
-        value[broken], curvature[broken], scale[broken] = np.inf, 0.0, 0.0
+        along += turning
+    scale = steering.equilibrate(curvature, slopes, movable, value, float(likelihood.n))
     curvatures, vectors = np.linalg.eigh(curvature)
     axes = scale[:, :, None] * vectors
-    slopes = (slopes[:, None, :] @ axes)[:, 0]
+    slopes = (slopes[:, None, :] @ axes).reshape(theta.shape)
     return Local(theta, value, gradient, diagonal, axes if basis is None else basis @ axes, slopes, curvatures, exact)
 
 
@@ -131,70 +122,37 @@ def newton(likelihood: Likelihood, start: Array, free: Array, settings: Settings
     """Minimises from each row of `start` over its `free` coefficients.
 
     Far from an optimum it takes Fisher scoring steps, which need no second derivatives and always lead downhill.
-    Levenberg–Marquardt damping grows when a step fails and fades when the quadratic model holds.
+    Steps have Levenberg–Marquardt damping.
     """
 
     def visit(theta: Array, exact: Array) -> Local:
-        theta = settings.settle(likelihood, theta, free) if settings.settle else theta
+        theta = np.ascontiguousarray(settings.settle(likelihood, theta, free) if settings.settle else theta)
         return examine(likelihood, theta, free, exact, settings.careful)
 
-    count = len(start)
+    count, n, space, uses_exact = len(start), float(likelihood.n), likelihood.space, settings.exact is not None
     here = visit(np.array(start), np.full(count, bool(settings.exact)))
-    run = Run(here, np.zeros(count, bool))
-    members, damping = np.arange(count), np.full(count, settings.damping)
-    failures, idle = np.zeros(count), np.zeros(count)
+    run, members = Run(here, np.zeros(count, bool)), np.arange(count)
+    state = np.zeros((count, steering.STATE_WIDTH))
+    state[:, steering.DAMPING] = settings.damping
     for remaining in range(settings.iterations, -1, -1):
-        decrement, rounding, downhill = here.decrement(), here.rounding(), here.curvatures[:, 0] < _NEGATIVE_CURVATURE
-        tolerance = settings.tolerance + settings.relative * here.value + rounding * rounding
-        # Once steps gain nothing, a decrement at the level of the arithmetic's noise is as good as it gets.
-        flat = decrement <= np.where(idle >= _PATIENCE, np.maximum(tolerance, 1e-7), tolerance)
-        valid = here.value < np.inf
-        converged = flat & valid & ~downhill & (here.exact | (settings.exact is None))
-        ended = converged | ~valid | (idle >= _PATIENCE) | (remaining == 0)
-        if ended.any():
-            if len(members) == count and ended.all():
-                return Run(here, converged)
+        local = (here.theta, here.value, here.diagonal, here.slopes, here.curvatures)
+        verdicts = steering.judge(local, here.exact, state, settings.tolerance, settings.relative, uses_exact, n)
+        ended = verdicts >= (steering.STOPPED if remaining else steering.GOING)
+        if done := np.count_nonzero(ended):
+            if done == count:
+                return Run(here, verdicts == steering.CONVERGED)
             run.end.put(members[ended], here.of_members(ended))
-            run.converged[members[ended]] = converged[ended]
+            run.converged[members[ended]] = verdicts[ended] == steering.CONVERGED
             going = np.flatnonzero(~ended)
             if not len(going):
                 break
             here, likelihood = here.of_members(going), likelihood.of_members(going)
-            state: list[Array] = [members, free, damping, failures, idle, decrement, rounding, downhill, flat]
-            members, free, damping, failures, idle, decrement, rounding, downhill, flat = (a[going] for a in state)
-        trial, predicted, stiffness = _propose(likelihood, here, damping, flat & downhill & (idle > 2))
-        near = (decrement < 10 + 0.25 * likelihood.n) & (flat | ~downhill) & (settings.exact is not None)
-        there = visit(trial, near)
-        gain = here.value - there.value
-        noise = rounding + 8 * EPSILON * (np.abs(here.value) + likelihood.n)
-        accepted, agreement = gain >= -noise, (gain + noise) / predicted
-        failures = np.where(accepted, 0, failures + 1)
-        idle = np.where(gain > noise + 0.1 * settings.tolerance, 0, idle + 1)
-        # Damping equal to the curvature along the last step halves the next one.
-        damping = np.where(
-            agreement > 0.25, damping * np.where(agreement > 0.75, 0.1, 0.5), damping + stiffness * (2**failures - 0.5)
-        )
-        if accepted.all():
+            members, free, state, verdicts = members[going], free[going], state[going], verdicts[going]
+        step = steering.propose(here.theta, here.axes, here.slopes, here.curvatures, space.strides, verdicts, state)
+        there = visit(space.moved(here.theta, step), (verdicts != steering.GOING) & uses_exact)
+        accepted = steering.adapt(here.value, there.value, here.exact, state, settings.tolerance, n)
+        if np.count_nonzero(accepted) == len(accepted):
             here = there
         else:
             here.put(accepted, there.of_members(accepted))
     return run
-
-
-def _propose(likelihood: Likelihood, here: Local, damping: Array, on_saddle: Array) -> tuple[Array, Array, Array]:
-    """The next point, the gain that the quadratic model predicts, and the damped curvature along the step."""
-    sizes, slopes = here.sizes, here.slopes
-    if on_saddle.any():
-        slopes = slopes.copy()
-        slopes[on_saddle, 0] = np.copysign(0.1 * np.sqrt(sizes[on_saddle, 0]), slopes[on_saddle, 0])
-    damped = sizes + damping[:, None]
-    moves = -slopes / damped
-    step = (here.axes @ moves[..., None])[..., 0]
-    space = likelihood.space
-    overreach = np.where(space.logged(here.theta), np.abs(step / here.theta) / space.strides, 0.0)
-    shrink = 1 / overreach.max(axis=1, initial=1.0)[:, None]
-    moves *= shrink
-    squares = moves * moves
-    predicted = -(slopes * moves + 0.5 * sizes * squares).sum(axis=1)
-    stiffness = (damped / shrink * squares).sum(axis=1) / np.maximum(squares.sum(axis=1), 1e-300)
-    return space.moved(here.theta, step * shrink), np.maximum(predicted, 1e-300), stiffness

@@ -1,5 +1,7 @@
 """Reads R's expression grammar by precedence climbing."""
 
+from functools import lru_cache
+
 from wilks_engine.formula.tokens import Token, tokenise
 from wilks_engine.formula.tree import Call, Constant, Name, Span, Tree
 from wilks_schemas import limits
@@ -27,6 +29,7 @@ def parse_expression(text: str) -> Tree:
     return tree
 
 
+@lru_cache(maxsize=64)
 def parse_formula(text: str) -> tuple[Tree | None, Tree]:
     """The two sides of `~`. The left one may be missing."""
     parser = _Parser(text)

@@ -1,5 +1,6 @@
 """Lays a model's parameters out as named coefficients."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -7,6 +8,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.formula.design import Design, aliased_columns, plan_design
 from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import spell
 from wilks_engine.likelihood.specification import Specification
 from wilks_engine.likelihood.unknowns import Unknown
@@ -15,6 +17,8 @@ from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.models import Parameter
 from wilks_schemas.problems import Refusal, within
+
+_NO_OPTIONS = Parameter()
 
 
 @dataclass(frozen=True)
@@ -40,8 +44,25 @@ class Layout:
         return [at for at, slot in enumerate(self.slots) if slot.index is not None]
 
 
+class Designs:
+    """The design matrices of one set of rows. Models with the same terms share one."""
+
+    def __init__(self, data: Evaluator, rows: Array) -> None:
+        self.data, self.rows = data, rows
+        self._built: dict[Hashable, tuple[Design, Array, dict[int, list[int]]]] = {}
+
+    def of(self, terms: Terms) -> tuple[Design, Array, dict[int, list[int]]]:
+        """The design, its matrix, and its aliased columns."""
+        key = (terms, tuple(map(spell, terms.variables)))
+        if key not in self._built:
+            design = plan_design(terms, self.data, self.rows)
+            matrix = design.matrix(self.data, self.rows)
+            self._built[key] = design, matrix, aliased_columns(matrix)
+        return self._built[key]
+
+
 def lay_out(
-    spec: Specification, unknowns: dict[str, Unknown], data: Evaluator, rows: Array
+    spec: Specification, unknowns: dict[str, Unknown], designs: Designs
 ) -> tuple[dict[str, Layout], dict[str, Array], list[Notice]]:
     """For each parameter its layout, and its design matrix if it has one; and what was dropped on the way."""
     layouts, matrices, notices = {}, {}, []
@@ -50,12 +71,11 @@ def lay_out(
         design, names, options, aliased = None, [unknown.name], [unknown.options], set[int]()
         if unknown.terms is not None:
             with within(unknown.field):
-                design = plan_design(unknown.terms, data, rows)
-                matrices[symbol] = design.matrix(data, rows)
+                design, matrices[symbol], found = designs.of(unknown.terms)
             names = [f"{unknown.name}.{name}" if unknown.name else name for name in design.names]
-            options = [spec.parameters.get(name, Parameter()) for name in names]
+            options = [spec.parameters.get(name, _NO_OPTIONS) for name in names]
             free = [at for at, option in enumerate(options) if option.fixed is None]
-            found = aliased_columns(matrices[symbol] if len(free) == len(names) else matrices[symbol][free])
+            found = found if len(free) == len(names) else aliased_columns(matrices[symbol][free])
             aliased = {free[at] for at in found}
             notices += _design_notices(design, found, [names[at] for at in free])
         slots = []

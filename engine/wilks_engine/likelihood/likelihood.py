@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import BLOCK_CELLS, Array, Rows, Values, blocks_of, triangle
+from wilks_engine.compiled import kernel
 from wilks_engine.distributions.base import Density, Observed
 from wilks_engine.likelihood.predictor import Block, Derivatives, Predictor, per_coefficient
 from wilks_engine.likelihood.space import Space
@@ -72,16 +73,14 @@ class Likelihood:
         With a `basis` (members, coefficients, directions), derivatives are along its columns. It is applied to the
         Jacobian before any product is formed, which keeps the digits that the normal equations would lose.
         """
-        members, size = theta.shape
-        total = Expansion(np.zeros(members), np.zeros((members, size)), np.zeros((members, size, size)))
-        for part in self.parts(members):
-            value, gradient, curvature = part._expand(theta, exact, basis, absorbing=False)
-            if not np.isfinite(curvature[np.isfinite(value)].sum()):
-                value, gradient, curvature = part._expand(theta, exact, basis, absorbing=True)
-            total = Expansion(total.value + value, total.gradient + gradient, total.curvature + curvature)
-        invalid = ~np.isfinite(total.value + total.gradient.sum(axis=1) + total.curvature.sum(axis=(1, 2)))
-        if invalid.any():
-            total.value[invalid], total.gradient[invalid], total.curvature[invalid] = np.inf, 0.0, 0.0
+        total: Expansion | None = None
+        for part in self.parts(len(theta)):
+            found = part._expand(theta, exact, basis, absorbing=False)
+            if _void_invalid(*found):
+                found = part._expand(theta, exact, basis, absorbing=True)
+                _void_invalid(*found)
+            total = found if total is None else Expansion(*map(np.add, total, found))
+        assert total is not None
         return total
 
     def information_factor(self, theta: Array) -> Array:
@@ -115,8 +114,9 @@ class Likelihood:
 
     def _expand(self, theta: Array, exact: Array, basis: Array | None, absorbing: bool) -> Expansion:
         members, size = theta.shape
-        derivatives = self.predictor.derivatives(theta, 2 if exact.any() else 1, absorbing)
-        value, pulls, weights = self._pointwise(derivatives, exact)
+        exact_count = np.count_nonzero(exact)
+        derivatives = self.predictor.derivatives(theta, 2 if exact_count else 1, absorbing)
+        value, pulls, weights = self._pointwise(derivatives, exact, exact_count)
         sides = {
             j: (side.columns, side.jacobian)
             if basis is None
@@ -134,12 +134,13 @@ class Likelihood:
             for j, a, b, entry in derivatives.second:
                 if j in pulls:
                     _add_symmetric(bending, a.columns, b.columns, _crossed(a, b, pulls[j] * entry), a is not b)
-            bending[~exact] = 0.0
+            if exact_count < members:
+                bending[~exact] = 0.0
             curvature += bending if basis is None else basis.swapaxes(1, 2) @ bending @ basis
         return Expansion(value + np.zeros(members), gradient, curvature)
 
     def _pointwise(
-        self, derivatives: Derivatives, exact: Array
+        self, derivatives: Derivatives, exact: Array, exact_count: int
     ) -> tuple[Values, dict[int, Array], dict[tuple[int, int], Values]]:
         """The value, and each row's first and second derivatives with respect to the cores of the outputs."""
         outputs, first, _ = derivatives
@@ -147,9 +148,9 @@ class Likelihood:
         varying = [j for j in first if j < len(terms.score)]
         pulls = {j: -terms.score[j] for j in varying}
         weights: dict[tuple[int, int], Values] = {}
-        if exact.any():
+        if exact_count:
             weights = {(j, k): -terms.hessian[j][k] for j in varying for k in varying if k <= j}
-        if not exact.all():
+        if mixed := exact_count < len(exact):
             information = self.density.information(self.observed, outputs)
             scoring = {(j, j): information[j] for j in varying}
             weights = {at: np.where(exact[:, None], w, scoring.get(at, 0.0)) for at, w in weights.items()} or scoring
@@ -161,17 +162,30 @@ class Likelihood:
             for side in (first[j], first[k]):
                 weight = weight if side.slope is None else weight * side.slope
             if j == k and (bend := first[j].bend) is not None:
-                weight = weight + pulls[j] * (bend if exact.all() else np.where(exact[:, None], bend, 0.0))
+                weight = weight + pulls[j] * (np.where(exact[:, None], bend, 0.0) if mixed else bend)
             weights[j, k] = self._weighted(weight)
         for j, pull in pulls.items():
             pulls[j] = self._weighted(pull if first[j].slope is None else pull * first[j].slope)
         return self._value(outputs, terms.value), pulls, weights
 
 
+@kernel
+def _void_invalid(value: Array, gradient: Array, curvature: Array) -> bool:
+    """Gives an infinite value to each member with any number undefined. Says whether some had a value before."""
+    had_value = False
+    for m in range(len(value)):
+        if not np.isfinite(value[m] + gradient[m].sum() + curvature[m].sum()):
+            had_value |= np.isfinite(value[m])
+            value[m], gradient[m], curvature[m] = np.inf, 0.0, 0.0
+    return had_value
+
+
 def _add_symmetric(matrix: Array, rows: slice, columns: slice, block: Array, mirrored: bool) -> None:
-    matrix[:, rows, columns] += block
+    target = matrix[:, rows, columns]
+    target += block
     if mirrored:
-        matrix[:, columns, rows] += block.swapaxes(-1, -2)
+        target = matrix[:, columns, rows]
+        target += block.swapaxes(-1, -2)
 
 
 def _crossed(a: Block, b: Block, weight: Array) -> Array:

@@ -1,5 +1,6 @@
 """Binds models to data."""
 
+from collections.abc import Hashable
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -10,9 +11,9 @@ from wilks_engine.distributions.base import Distribution
 from wilks_engine.distributions.censored import Censored
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import spell, spell_number
-from wilks_engine.likelihood.coefficients import Layout, Slot, lay_out, option_array
+from wilks_engine.likelihood.coefficients import Designs, Layout, Slot, lay_out, option_array
 from wilks_engine.likelihood.likelihood import Likelihood
-from wilks_engine.likelihood.lowering import Lowered, lower
+from wilks_engine.likelihood.lowering import Lowered, form, lower, lower_alike
 from wilks_engine.likelihood.response import bind_response
 from wilks_engine.likelihood.rows import RowChoice
 from wilks_engine.likelihood.space import Space, Wall
@@ -78,19 +79,23 @@ def bind_request(request: Request, table: Table) -> tuple[list[BoundModel], list
             unknowns[field] = find_unknowns(spec, table.columns)
             choice.require(spec, unknowns[field])
     rows, notices = choice.rows(next(iter(specs.values())).weights)
-    models = []
+    models, designs, lowerings = [], Designs(data, rows), dict[Hashable, Lowered]()
     for field, spec in specs.items():
         with within(field):
-            models.append(bind_model(field, spec, unknowns[field], data, rows))
+            models.append(_bind(field, spec, unknowns[field], designs, lowerings))
     return models, notices
 
 
-def bind_model(
-    field: str, spec: Specification, unknowns: dict[str, Unknown], data: Evaluator, rows: Array
+def _bind(
+    field: str, spec: Specification, unknowns: dict[str, Unknown], designs: Designs, lowerings: dict[Hashable, Lowered]
 ) -> BoundModel:
+    data, rows = designs.data, designs.rows
     response = bind_response(spec, data, rows)
-    layouts, matrices, notices = lay_out(spec, unknowns, data, rows)
-    lowered = lower(spec, layouts, matrices, data, rows)
+    layouts, matrices, notices = lay_out(spec, unknowns, designs)
+    if earlier := lowerings.get(key := form(spec, layouts)):
+        lowered = lower_alike(earlier, layouts, matrices)
+    else:
+        lowered = lowerings[key] = lower(spec, layouts, matrices, data, rows)
     distribution = spec.statement.distribution
     density = distribution if response.observed.censoring is None else Censored(distribution)
     with within("formula"):
