@@ -6,7 +6,7 @@ from functools import cache
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.comparison.dropped_columns import by_dropped_columns
+from wilks_engine.comparison.dropped_columns import evident_nesting
 from wilks_engine.comparison.nesting import Embedding, embed, generic_point
 from wilks_engine.comparison.responses import log_jacobians, total
 from wilks_engine.fitting.diagnosis import Fit
@@ -47,7 +47,7 @@ def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
     point = cache(lambda at: generic_point(found.fits[at], rng))
     for done, large in enumerate(order):
         smaller = [at for at in order if found.fits[at].k < found.fits[large].k]
-        nested = {at: evident for at in smaller if (evident := by_dropped_columns(found.fits[at], found.fits[large]))}
+        nested = evident_nesting(found.fits, large, found.embeddings)
         if others := [at for at in smaller if at not in nested]:
             embeddings = embed(found.fits[large], [(models[at], point(at)) for at in others], rng)
             nested |= {at: embedding for at, embedding in zip(others, embeddings, strict=True) if embedding}

@@ -1,7 +1,8 @@
 """Finds a model's maximum likelihood, with or without starting values."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import cache
 
 import numpy as np
 
@@ -25,12 +26,12 @@ _OTHERS_REPORTED = 5
 
 def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     """`starts` are further batches of points to begin from, such as the estimates of a simpler model."""
-    rng = np.random.default_rng(_SEED)
+    rng = cache(lambda: np.random.default_rng(_SEED))
     structure = model.structure
     known = np.vstack([np.empty((0, model.likelihood.predictor.size)), *starts])
 
     def diagnosed(end: Minimum, unsmooth: Array) -> Fit:
-        return diagnose(model, end, unsmooth, lambda: scatter(model, model.likelihood, 8, rng))
+        return diagnose(model, end, unsmooth, lambda: scatter(model, model.likelihood, 8, rng()))
 
     if structure.generalised_linear or not model.names:
         direct = _direct(model, known, rng)
@@ -40,11 +41,11 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
             if fit.regular.all() or (fit.status != "not_converged" and _needs_no_search(model, fit)):
                 return fit
             known = np.vstack([direct.theta, known])
-    found = explore(model, known, rng) if model.names else None
+    found = explore(model, known, rng()) if model.names else None
     if found is None:
         raise _no_valid_start(model)
     if structure.kinked.any():
-        fit = diagnosed(*refine_at_kinks(model, found.theta[0], rng))
+        fit = diagnosed(*refine_at_kinks(model, found.theta[0], rng()))
     else:
         fit = diagnosed(found.of_members(np.array([0])), structure.kinked)
     # A likelihood with a spike on one row (a t whose scale shrinks to 0, say) is unbounded, but that is no estimate.
@@ -58,16 +59,16 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     return replace(fit, others=_lesser_optima(model, found, fit.value))
 
 
-def _direct(model: BoundModel, known: Array, rng: np.random.Generator) -> Minimum:
+def _direct(model: BoundModel, known: Array, rng: Callable[[], np.random.Generator]) -> Minimum:
     likelihood = model.likelihood
     projection = Projection(model.distribution, model.structure.linear)
     if len(known) == 1:
         found = minimise(likelihood, known, settings=Settings(exact=True))
         if found.converged[0]:
             return found
-    start = np.vstack([scatter(model, likelihood, 1, rng), known])
+    start = np.vstack([scatter(model, likelihood, 1, rng()), known])
     if has_own_start(model):
-        start = np.vstack([start, scatter(model, likelihood, 1, rng, own=True)])
+        start = np.vstack([start, scatter(model, likelihood, 1, rng(), own=True)])
     if len(start) > 1:
         start = start[[np.argmin(likelihood.value(start))]]
     if solved := bool(model.names) and projection.is_exact_for(likelihood):

@@ -85,26 +85,20 @@ class Run(NamedTuple):
 
 
 def examine(likelihood: Likelihood, theta: Array, free: Array, exact: Array, careful: bool = False) -> Local:
-    space = likelihood.space
+    space, theta = likelihood.space, np.ascontiguousarray(theta)
     value, gradient, curvature = likelihood.expand(theta, exact & False if careful else exact)
     movable = free & ~space.pressed(theta, gradient) if space.bounded else np.array(free, order="C")
-    # A step on the log scale curves, which adds gradient / theta to the Hessian.
-    turning = np.divide(gradient, theta, np.zeros(theta.shape), where=space.logged(theta) & exact[:, None])
-    along = curvature.reshape(len(theta), -1)[:, :: theta.shape[1] + 1]
-    diagonal, slopes, basis = np.abs(along), gradient * movable, None
-    if careful:
-        basis, _ = whitening(likelihood, theta, movable)
-        refined, slopes, curvature = likelihood.expand(theta, exact, basis)
-        value = np.maximum(value, refined)
-        curvature += basis.swapaxes(1, 2) @ (turning[..., None] * basis)
-        movable = np.ascontiguousarray(basis.any(axis=1))
-    else:
-        along += turning
-    scale = steering.equilibrate(curvature, slopes, movable, value, float(likelihood.n))
-    curvatures, vectors = np.linalg.eigh(curvature)
-    axes = scale[:, :, None] * vectors
-    slopes = (slopes[:, None, :] @ axes).reshape(theta.shape)
-    return Local(theta, value, gradient, diagonal, axes if basis is None else basis @ axes, slopes, curvatures, exact)
+    diagonal, turning = steering.log_scale_terms(theta, gradient, curvature, space.strides, exact)
+    n = float(likelihood.n)
+    if not careful:
+        axes, slopes, curvatures = steering.diagonalise(curvature, turning, gradient, movable, value, n)
+        return Local(theta, value, gradient, diagonal, axes, slopes, curvatures, exact)
+    basis, _ = whitening(likelihood, theta, movable)
+    refined, slopes, curvature = likelihood.expand(theta, exact, basis)
+    value, movable = np.maximum(value, refined), np.ascontiguousarray(basis.any(axis=1))
+    curvature += basis.swapaxes(1, 2) @ (turning[..., None] * basis)
+    axes, slopes, curvatures = steering.diagonalise(curvature, np.zeros(theta.shape), slopes, movable, value, n)
+    return Local(theta, value, gradient, diagonal, basis @ axes, slopes, curvatures, exact)
 
 
 def whitening(likelihood: Likelihood, theta: Array, movable: Array) -> tuple[Array, Array]:
@@ -126,7 +120,7 @@ def newton(likelihood: Likelihood, start: Array, free: Array, settings: Settings
     """
 
     def visit(theta: Array, exact: Array) -> Local:
-        theta = np.ascontiguousarray(settings.settle(likelihood, theta, free) if settings.settle else theta)
+        theta = settings.settle(likelihood, theta, free) if settings.settle else theta
         return examine(likelihood, theta, free, exact, settings.careful)
 
     count, n, space, uses_exact = len(start), float(likelihood.n), likelihood.space, settings.exact is not None

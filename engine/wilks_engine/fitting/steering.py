@@ -18,23 +18,48 @@ _NEGATIVE_CURVATURE = -1e-4
 
 
 @kernel
-def equilibrate(curvature: Array, slopes: Array, movable: Array, value: Array, n: float) -> Array:
-    """Scales each matrix, in place, to a unit diagonal, and gives the scales: 0 for a coefficient that is held."""
-    members, size = slopes.shape
-    scale = np.zeros((members, size))
+def diagonalise(
+    curvature: Array, turning: Array, gradient: Array, movable: Array, value: Array, n: float
+) -> tuple[Array, Array, Array]:
+    """The axes of each matrix, with `turning` added to its diagonal and then scaled to 1 there; and the slope and the
+    curvature along each axis. A member whose matrix is undefined gets an infinite `value`.
+    """
+    members, size = gradient.shape
+    axes, slopes, curvatures = np.zeros(curvature.shape), np.zeros((members, size)), np.zeros((members, size))
+    scale, scaled = np.empty(size), np.empty((size, size))
     for m in range(members):
         for j in range(size):
             # Where the curvature vanishes but the slope does not, the slope sets the scale of a step.
-            metric = max(abs(curvature[m, j, j]), slopes[m, j] ** 2 / (n + abs(value[m])))
-            scale[m, j] = 1 / np.sqrt(metric) if movable[m, j] and metric > 1e-290 else 0.0
-        total = 0.0
+            metric = max(abs(curvature[m, j, j] + turning[m, j]), gradient[m, j] ** 2 / (n + abs(value[m])))
+            scale[j] = 1 / np.sqrt(metric) if movable[m, j] and metric > 1e-290 else 0.0
         for j in range(size):
             for k in range(size):
-                curvature[m, j, k] = curvature[m, j, k] * scale[m, j] * scale[m, k] + (j == k and scale[m, j] == 0)
-                total += curvature[m, j, k]
-        if not np.isfinite(total):
-            value[m], curvature[m], scale[m] = np.inf, 0.0, 0.0
-    return scale
+                scaled[j, k] = curvature[m, j, k] * scale[j] * scale[k]
+            scaled[j, j] += turning[m, j] * scale[j] * scale[j] if scale[j] else 1.0
+        if not np.isfinite(scaled.sum()):
+            value[m] = np.inf
+            continue
+        values, vectors = np.linalg.eigh(scaled)
+        for k in range(size):
+            curvatures[m, k] = values[k]
+            for j in range(size):
+                axes[m, j, k] = scale[j] * vectors[j, k]
+                slopes[m, k] += gradient[m, j] * axes[m, j, k]
+    return axes, slopes, curvatures
+
+
+@kernel
+def log_scale_terms(
+    theta: Array, gradient: Array, curvature: Array, strides: Array, exact: Array
+) -> tuple[Array, Array]:
+    """The size of each matrix's diagonal; and what a step on the log scale, which curves, adds to an exact one."""
+    diagonal, turning = np.empty(theta.shape), np.zeros(theta.shape)
+    for m in range(len(theta)):
+        for j in range(len(strides)):
+            diagonal[m, j] = abs(curvature[m, j, j])
+            if exact[m] and strides[j] > 0 and theta[m, j] != 0:
+                turning[m, j] = gradient[m, j] / theta[m, j]
+    return diagonal, turning
 
 
 @kernel

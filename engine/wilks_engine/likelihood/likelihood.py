@@ -114,7 +114,7 @@ class Likelihood:
 
     def _expand(self, theta: Array, exact: Array, basis: Array | None, absorbing: bool) -> Expansion:
         members, size = theta.shape
-        exact_count = np.count_nonzero(exact)
+        exact_count = int(np.count_nonzero(exact))
         derivatives = self.predictor.derivatives(theta, 2 if exact_count else 1, absorbing)
         value, pulls, weights = self._pointwise(derivatives, exact, exact_count)
         sides = {
