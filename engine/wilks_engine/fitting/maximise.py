@@ -10,6 +10,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.fitting.diagnosis import Fit, diagnose
 from wilks_engine.fitting.exploration import SAME_VALUE, explore
 from wilks_engine.fitting.kinks import refine_at_kinks
+from wilks_engine.fitting.labels import relabelled
 from wilks_engine.fitting.minimise import WELL_CONDITIONED, Minimum, minimise
 from wilks_engine.fitting.newton import Settings
 from wilks_engine.fitting.projection import Projection
@@ -47,7 +48,7 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     if structure.kinked.any():
         fit = diagnosed(*refine_at_kinks(model, found.theta[0], rng()))
     else:
-        fit = diagnosed(found.of_members(np.array([0])), structure.kinked)
+        fit = diagnosed(relabelled(model, found.of_members(np.array([0]))), structure.kinked)
     # A likelihood with a spike on one row (a t whose scale shrinks to 0, say) is unbounded, but that is no estimate.
     if fit.status == "perfect_fit" and not Projection(model.distribution, structure.linear).is_exact_for(
         model.likelihood
@@ -83,7 +84,8 @@ def _needs_no_search(model: BoundModel, fit: Fit) -> bool:
 def _lesser_optima(model: BoundModel, found: Minimum, best: float) -> tuple[tuple[float, Array], ...]:
     """Other proper optima. A plateau is not one, and a curve with a pole among the data is of no interest."""
     likelihood = model.likelihood
-    proper = found.converged & (found.value > best + 10 * SAME_VALUE) & (found.least_curvature > WELL_CONDITIONED)
+    proper = found.converged & (found.least_curvature > WELL_CONDITIONED)
+    proper &= found.value > best + 10 * SAME_VALUE + found.noise()
     proper &= np.all((found.diagonal > 0) & (np.abs(found.step) <= 1e-2 * np.abs(found.theta) + 1e-6), axis=1)
     if not proper.any():
         return ()

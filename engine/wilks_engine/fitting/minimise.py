@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.arrays import EPSILON, Array, blocks_of
 from wilks_engine.fitting.newton import Batch, Local, Settings, newton
 from wilks_engine.likelihood.likelihood import Likelihood
 
@@ -26,6 +26,10 @@ class Minimum(Batch):
     """Of the scaled Hessian; 0 if the solver needed a remedy."""
     converged: Array
     on_wall: Array
+
+    def noise(self) -> Array:
+        """How far rounding alone can move the value. It matters only where the residuals are near zero."""
+        return np.asarray(20 * EPSILON * np.sqrt((self.theta * self.theta * self.diagonal).sum(axis=1)))
 
 
 def minimise(
