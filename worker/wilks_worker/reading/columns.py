@@ -1,7 +1,5 @@
 """Decides each column's type. Where its cells disagree, it keeps a doubt that stops it being used unawares."""
 
-from collections import defaultdict
-
 import numpy as np
 import polars as pl
 
@@ -15,6 +13,7 @@ from wilks_worker.reading.numbers import Numbers, read_numbers
 
 _MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "."]
 _WITH_UNIT = r"^[$€£¥~<>]? ?[-+]?[0-9][0-9.,]* ?([%$€£]|[a-zA-Zµ°][a-zA-Z/²³]{0,5})?$"
+_WITH_MONTH_NAME = r"^\d{1,2}\.? \p{L}{3,}\.? (19|20)\d\d$"
 _FEW_LEVELS = 10
 _ROWS_KEPT = 20
 
@@ -22,10 +21,14 @@ _ROWS_KEPT = 20
 def typed_columns(cells: Cells, options: ReadOptions) -> dict[str, Column]:
     texts = {name: _cleaned(column) for name, column in cells.columns.items()}
     numbers = {name: read_numbers(text) for name, text in texts.items()}
+    # A workbook or JSON stores real numbers with a point, which says nothing of how its text was typed.
+    is_typed = cells.separator is None
     shown = {
         read.style
         for name, read in numbers.items()
-        if read.style and getattr(read, read.style).null_count() == texts[name].null_count()
+        if read.style
+        and getattr(read, read.style).null_count() == texts[name].null_count()
+        and (not is_typed or texts[name].str.contains(",", literal=True).any())
     }
     usual = options.decimal or (shown.pop() if len(shown) == 1 else None)
     columns = {}
@@ -38,6 +41,8 @@ def typed_columns(cells: Cells, options: ReadOptions) -> dict[str, Column]:
                 columns[name] = _text(text, _ambiguous_numbers(name, text, read))
                 continue
         values: pl.Series = getattr(read, style or "point")
+        if is_typed and style == "comma":
+            values = values.fill_null(read.point)
         columns[name] = _column(name, text, values, options, name in cells.declared_text)
     return columns
 
@@ -62,20 +67,21 @@ def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions
     words = set(lower.drop_nulls().unique().head(3))
     if words <= {"true", "false"} or words == {"t", "f"}:
         return Column("logical", lower.str.starts_with("t").cast(pl.Float64).to_numpy())
-    if may_hold_dates(text) and (dated := _dates(name, text, options)):
+    if (may_hold_dates(text) or text.str.contains(_WITH_MONTH_NAME).all()) and (dated := _dates(name, text, options)):
         return dated
     present = len(text) - text.null_count()
     hint = (
         f"Correct those cells, or write NA. To count them as missing, write `as.numeric({label})`; if the column "
         f"names groups, write `factor({label})`."
     )
-    if 2 * strays.sum() <= present or numbers.drop_nulls().n_unique() > text.filter(strays).n_unique():
+    if 2 * strays.sum() <= present or numbers.drop_nulls().n_unique() >= text.filter(strays).n_unique():
         plain = text.zip_with(numbers.is_null(), numbers.cast(pl.String).str.strip_suffix(".0"))
         return _text(plain, _doubt(f"`{name}` holds numbers, but has something else", hint, text, strays))
-    if text.str.contains(_WITH_UNIT).all() and (text.n_unique() > _FEW_LEVELS or text.str.contains("[.,%$€£]").any()):
+    varied = text.drop_nulls().n_unique() > min(_FEW_LEVELS, present / 2)
+    if text.str.contains(_WITH_UNIT).all() and (varied or text.str.contains("[.,%$€£]").any()):
         hint = f"Keep the unit in the header only. If the column names groups, write `factor({label})`."
         return _text(text, _doubt(f"`{name}` has a unit or a sign with the number", hint, text, strays))
-    return _text(text, _mixed_case(name, text))
+    return _text(text, _near_duplicates(name, text))
 
 
 def _dates(name: str, text: pl.Series, options: ReadOptions) -> Column | None:
@@ -83,7 +89,10 @@ def _dates(name: str, text: pl.Series, options: ReadOptions) -> Column | None:
     best = min(readings, key=lambda days: days.null_count())
     strays = best.is_null() & text.is_not_null()
     if 2 * strays.sum() > len(text) - text.null_count():
-        return None
+        if not text.str.contains(_WITH_MONTH_NAME).all():
+            return None
+        hint = "Write dates as 2024-03-31, or with English month names."
+        return _text(text, _doubt(f"`{name}` seems to hold dates, but has an unknown month", hint, text, strays))
     if strays.any():
         hint = "Correct those cells, or write NA."
         return _text(text, _doubt(f"`{name}` holds dates, but has something else", hint, text, strays))
@@ -100,17 +109,20 @@ def _ambiguous_numbers(name: str, text: pl.Series, read: Numbers) -> Doubt:
     return _doubt(f"`{name}` has a mark that could be a decimal or could group thousands", hint, text, read.ambiguous())
 
 
-def _mixed_case(name: str, text: pl.Series) -> Doubt | None:
-    if text.str.to_lowercase().n_unique() == text.n_unique():
+def _near_duplicates(name: str, text: pl.Series) -> Doubt | None:
+    levels = text.drop_nulls().str.normalize("NFC").rename("level").value_counts()
+    key = pl.col("level").str.normalize("NFKC").str.to_lowercase().str.strip_chars_end(".")
+    if levels.select(key.n_unique()).item() == len(levels):
         return None
-    spellings = defaultdict(list)
-    for level, _ in sorted(text.drop_nulls().rename("level").value_counts().rows(), key=lambda row: (-row[1], row[0])):
-        spellings[level.lower()].append(level)
-    rare = [level for group in spellings.values() for level in group[1:]]
+    rare = levels.sort("count", "level", descending=[True, False]).filter(~key.is_first_distinct())["level"]
     label = spell(Name(name))
-    hint = f"If they are the same, correct them or write `tolower({label})`. If not, write `factor({label})`."
-    found = f"`{name}` has a level that differs from a commoner one only in letter case"
-    return _doubt(found, hint, text, text.is_in(rare).fill_null(False)) if rare else None
+    if levels["level"].str.to_lowercase().n_unique() == len(levels) - len(rare):
+        difference, remedy = "letter case", f"correct them or write `tolower({label})`"
+    else:
+        difference, remedy = "a full stop or the form of its letters", "correct them"
+    found = f"`{name}` has a level that differs from a commoner one only in {difference}"
+    hint = f"If they are the same, {remedy}. If not, write `factor({label})`."
+    return _doubt(found, hint, text, text.str.normalize("NFC").is_in(rare.to_list()).fill_null(False))
 
 
 def _doubt(found: str, hint: str, text: pl.Series, where: pl.Series) -> Doubt:

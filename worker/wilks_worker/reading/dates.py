@@ -1,9 +1,10 @@
-"""Reads dates in the usual spellings, as days since 1970."""
+"""Reads dates in the usual spellings, as days since 1970. A time with a zone is brought to UTC."""
 
 import polars as pl
 
 _NUMERIC = r"(\d{1,2})[-/.] ?(\d{1,2})[-/.] ?(\d{4}|\d{2})"
-_TIME = r"(?:[ T,]+(\d{1,2}):(\d{2})(?::(\d{2}(?:\.\d+)?))? ?([ap]m)?(?:z| ?utc|\+00:?00)?)?"
+_ZONE = r"(?:z|utc|([-+])(\d{2})(?::?(\d{2}))?)"
+_TIME = rf"(?:[ T,]+([01]?\d|2[0-4]):([0-5]\d)(?::([0-6]\d(?:\.\d+)?))? ?([ap]m)? ?{_ZONE}?)?"
 _MONTHS = ("jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec")
 _MONTH = f"((?:{'|'.join(_MONTHS)})[a-z]*)\\.?"
 _DAY = r"(\d{1,2})(?:st|nd|rd|th|\.)?"
@@ -18,7 +19,10 @@ def read_dates(cells: pl.Series, order: str) -> pl.Series:
     """Null wherever a cell is no date. `order`, `dmy` or `mdy`, says how to read one such as 01/02/2024."""
     spellings = {**_PLAIN, _NUMERIC: order}
     parsed = pl.coalesce(_days(pattern, fields) for pattern, fields in spellings.items())
-    return cells.str.to_lowercase().to_frame("cell").select(parsed).to_series()
+    # Dates repeat, and matching is slow.
+    distinct = cells.drop_nulls().unique()
+    days = distinct.str.to_lowercase().to_frame("cell").lazy().select(parsed).collect().to_series()
+    return cells.replace_strict(distinct, days, default=None, return_dtype=pl.Float64)
 
 
 def may_hold_dates(cells: pl.Series) -> bool:
@@ -34,7 +38,10 @@ def _days(pattern: str, fields: str) -> pl.Expr:
         pl.when(year.str.len_chars() == 4).then(pl.lit("")).when(year < "69").then(pl.lit("20")).otherwise(pl.lit("19"))
     )
     date = pl.concat_str(century + year, month, day, separator="-").str.to_date("%Y-%m-%d", strict=False)
-    hour, minute, second = (groups.struct.field(name).cast(pl.Float64, strict=False).fill_null(0) for name in "456")
+    hour, minute, second, zone_hours, zone_minutes = (
+        groups.struct.field(str(group)).cast(pl.Float64, strict=False).fill_null(0) for group in (4, 5, 6, 9, 10)
+    )
     half = groups.struct.field("7")
     hour = pl.when(half.is_null()).then(hour).otherwise(hour % 12 + 12 * (half == "pm"))
-    return date.cast(pl.Float64) + (hour + (minute + second / 60) / 60) / 24
+    ahead = pl.when(groups.struct.field("8") == "-").then(-1).otherwise(1) * (zone_hours + zone_minutes / 60)
+    return date.cast(pl.Float64) + (hour - ahead + (minute + second / 60) / 60) / 24

@@ -18,18 +18,35 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 500_000
 _MOST_SEPARATORS = 100 * limits.COLUMNS
+_MOST_LINES = 2 * limits.ROWS + 1000
+"""Some programs write an empty line after every row."""
+_ESCAPED_QUOTE = {" ": r'\\"', "\t": r'\\"(?![\t\r\n])'}
+"""R's write.table puts a backslash before a quotation mark inside a cell."""
 
 
 def delimited_cells(text: str) -> Cells:
     text = text.removesuffix("\x1a")
+    _check_lines(text)
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         separator, text = declared[1] if declared[1] in _SEPARATORS else ",", text[declared.end() :]
     else:
         separator = _separator(text[:_SAMPLE_CHARACTERS])
+    if separator in _ESCAPED_QUOTE and text.startswith('"'):
+        text = re.sub(_ESCAPED_QUOTE[separator], '""', text)
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    cells = gather(_rows(lines, separator), "lost" if separator == " " else "kept")
+    bare_commas = separator == "," and '"' not in text[:_SAMPLE_CHARACTERS]
+    cells = gather(_rows(lines, separator), "lost" if separator == " " else "kept", bare_commas=bare_commas)
     cells.separator = separator
     return cells
+
+
+def _check_lines(text: str) -> None:
+    breaks = max(text.count("\n"), text.count("\r"))
+    if breaks > _MOST_LINES:
+        check_size(breaks, 1)
+    if not breaks and text.strip():
+        hint = "With curl, send the file as `--data-binary @data.csv`. Plain `-d` removes its line breaks."
+        raise Refusal("unreadable_data", f'The data is a single line, starting "{text[:40]}".', hint)
 
 
 def _separator(sample: str) -> str:
@@ -50,7 +67,7 @@ def _separator(sample: str) -> str:
 
 def _is_one_column(sample: str, separator: str) -> bool:
     """Whether one name stands above numbers that merely hold the separator, such as `0,12` or `1 250`."""
-    header, *body = [line.strip() for line in sample.splitlines()[:_SAMPLE_ROWS] if line.strip()]
+    header, *body = [line.strip() for line in sample.splitlines() if line.strip()][:_SAMPLE_ROWS]
     starts = [line.split(separator)[0] for line in body]
     numbered = len(body) > 1 and starts == [str(row + 1) for row in range(len(body))]
     number = r"[-+]?\d+(,\d+)*(\.\d+)?|NA" if separator == "," else r"[-+]?\d{1,3}( \d{3})*([.,]\d+)?|NA"

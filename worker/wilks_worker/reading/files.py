@@ -1,5 +1,7 @@
 """Tells what kind of file it is, and reads it as a table."""
 
+import re
+
 import charset_normalizer
 
 from wilks_engine.table import Reading, Table
@@ -20,6 +22,10 @@ _OTHER_FORMATS = {
     b"PAR1": "a Parquet file",
     b"{\\rtf": "rich text",
 }
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+_JSON = re.compile(r"""(?:\s*(?://|```).*\n)*\s*(?:\{\s*["'}]|\[\s*[\[{\]]|\[[^\[\]]*\]\s*\Z)""")
+_MARKUP = re.compile(r"\s*<(?:[!?]|(?:html|head|table)\b)", re.IGNORECASE)
+_OPENING_CHARACTERS = 1000
 
 
 def read_file(data: bytes, options: ReadOptions) -> Reading:
@@ -28,18 +34,21 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
             raise Refusal("unreadable_data", f"The file is {kind}.", _SAVE_AS)
     if data.startswith(b"PK\x03\x04"):
         return read_cells(workbook_cells(data, options.sheet), options)
-    decoded = charset_normalizer.from_bytes(data, cp_isolation=["utf_8", "utf_16", "cp1252"], threshold=1.0).best()
+    # With no sample to score as prose, which a table is not, the first encoding that fits the bytes is the answer.
+    decoded = charset_normalizer.from_bytes(
+        data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
+    ).best()
     if decoded is None or "\0" in str(decoded):
-        raise Refusal("unreadable_data", "The file is not text in UTF-8, UTF-16 or Windows-1252.", _SAVE_AS)
+        detail = "The file holds bytes that are not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark."
+        raise Refusal("unreadable_data", detail, _SAVE_AS)
     return read_text(str(decoded), options)
 
 
 def read_text(text: str, options: ReadOptions) -> Reading:
     text = text.removeprefix("\ufeff")
-    opening = "".join(text[:200].split())[:2]
-    if opening in ('{"', "[{", "[[", "[]", "{}", "{'"):
+    if _JSON.match(text, 0, _OPENING_CHARACTERS):
         return read_cells(json_cells(text), options)
-    if opening[:2].lower() in ("<!", "<?", "<h", "<t"):
+    if _MARKUP.match(text, 0, _OPENING_CHARACTERS):
         raise Refusal("unreadable_data", "The file is a web page or XML.", _SAVE_AS)
     return read_cells(delimited_cells(text), options)
 

@@ -8,7 +8,8 @@ from typing import Literal
 import polars as pl
 
 from wilks_engine.arrays import BLOCK_CELLS
-from wilks_engine.phrases import counted, listed
+from wilks_engine.phrases import counted, listed, quoted
+from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, named, tidy
 from wilks_worker.reading.header import Header, Row, extent, find_header, is_number
@@ -23,12 +24,17 @@ EmptyCells = Literal["kept", "absent", "lost"]
 """What a format does with an empty cell: writes it, leaves it off the end of a row, or loses its place."""
 
 
-def gather(rows: Iterator[Row], empty_cells: EmptyCells) -> Cells:
+def gather(rows: Iterator[Row], empty_cells: EmptyCells, *, bare_commas: bool = False) -> Cells:
+    """With `bare_commas`, a cell too many may be the second half of a number with a decimal comma."""
     sample = []
     for row in islice(_without_long_gaps(rows), _SAMPLE_ROWS):
-        check_size(0, extent(row))
-        sample.append([tidy(cell) for cell in row[: extent(row) + 1]])
+        check_size(0, filled := extent(row))
+        sample.append([tidy(cell) for cell in row[:filled]] + [""] * min(len(row) - filled, limits.COLUMNS))
     header = find_header(sample)
+    written = len(sample[header.position])
+    for number, row in enumerate(filter(any, sample[header.position + 1 :]), 1):
+        if empty_cells != "absent" and written + header.is_short < extent(row) <= len(header.names):
+            raise _too_long(number, extent(row), written)
     notes = []
     if above := [" ".join(filter(None, row)) for row in sample[: header.position] if any(row)]:
         notes.append(f'{counted(len(above), "line")} above the header left out, starting "{above[0][:60]}".')
@@ -37,12 +43,14 @@ def gather(rows: Iterator[Row], empty_cells: EmptyCells) -> Cells:
     body = chain(sample[header.position + 1 + header.has_units_row :], rows)
     columns = _columns(_records(body, header, notes), header, empty_cells, notes)
     names = list(header.names)
-    if not names[0] and len(names) > 1 and columns[0].n_unique() == len(columns[0]) and _are_row_names(columns[0]):
+    if not names[0] and len(names) > 1 and _are_row_names(columns[0], bare_commas and header.is_short):
         notes.append("The first column has no name, and was left out as row names.")
         del names[0], columns[0]
     elif header.is_short:
         raise _too_long(1, len(names), len(names) - 1)
     kept = [at for at, column in enumerate(columns) if names[at] or (column.str.strip_chars() != "").any()]
+    if unnamed := [f"X{at + 1}" for at in kept if not names[at]]:
+        notes.append(f"The header has no name for {counted(len(unnamed), 'column')}, now called {quoted(unnamed)}.")
     return Cells(named([names[at] or f"X{at + 1}" for at in kept], [columns[at] for at in kept]), notes=notes)
 
 
@@ -55,14 +63,19 @@ def _without_long_gaps(rows: Iterator[Row]) -> Iterator[Row]:
         was_empty = is_empty
 
 
-def _are_row_names(column: pl.Series) -> bool:
-    """Labels or whole numbers. Anything else is a measurement that the header fails to name."""
+def _are_row_names(column: pl.Series, must_count_rows: bool) -> bool:
+    """Distinct labels or whole numbers. Anything else is a measurement that the header fails to name."""
+    if column.n_unique() < len(column):
+        return False
+    if must_count_rows:
+        return column.to_list() == [str(row + 1) for row in range(len(column))]
     return not column.str.contains(r"^\s*[-+]\d|^\s*\d*[.,]\d+\s*$").any()
 
 
 def _records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[Row]:
     """The rows of data. One that may belong to a footer is held back until another row of data follows it."""
     width, names = len(header.names), header.names[header.is_short :]
+    first_name = next(filter(None, names), "")
     held: list[Row] = []
     seen_labels: set[str] = set()
     repeats = 0
@@ -73,7 +86,7 @@ def _records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[
         ):
             continue
         first = row[0].strip() or next(cell.strip() for cell in row if cell.strip())
-        if row[-1] == names[-1] and row == names:
+        if first == first_name and [tidy(cell) for cell in row[: extent(row)]] == names[: extent(names)]:
             repeats += 1
         elif first[0] == "#" and first == joined and " " in first and (width > 1 or first[1] == " "):
             continue
@@ -121,14 +134,15 @@ def _columns(records: Iterator[Row], header: Header, empty_cells: EmptyCells, no
         check_size(count, width)
         for part, cells in zip(parts, zip(*batch, strict=True), strict=True):
             part.append(pl.Series(cells, dtype=pl.String))
+    if header.is_short and count > len(short) >= count / 2:
+        raise _too_long(min(set(range(1, count + 1)).difference(short)), width, width - 1)
     if short and (empty_cells == "lost" or header.is_short):
         detail = f"Row {short[0]} has fewer cells than the others, and nothing shows which is missing."
         hint = "Write NA for a missing value, and put text that holds the separator in quotes."
         raise Refusal("ambiguous_data", detail, hint, rows=short)
     if short and empty_cells == "kept":
-        notes.append(
-            f"The last cells of {counted(len(short), 'row')} are absent, and count as missing: {listed(short)}."
-        )
+        where = f"{'rows' if len(short) > 1 else 'row'} {listed(short)}"
+        notes.append(f"The last cells of {where} are absent, and count as missing.")
     return [pl.concat(part) for part in parts]
 
 

@@ -62,6 +62,8 @@ def find_header(rows: list[Row]) -> Header:
         detail = f"The first row holds values ({shown}), not column names."
         raise Refusal("unreadable_data", detail, "Add a header row that names each column.")
     plain = [at for at in lead if not _is_remark(rows[at])] or lead
+    if len(plain) > 1 and len(numeric) > 1 and _is_split_title(rows[plain[-2]], rows[plain[-1]], width):
+        plain = plain[-1:]
     # A title above a single column is as full as its header, and so the last such row is the header.
     position = max(
         plain,
@@ -71,10 +73,12 @@ def find_header(rows: list[Row]) -> Header:
         ),
     )
     names = rows[position][1:] if rows[position][0] == "#" and extent(rows[position]) > width else rows[position]
+    names = names[: extent(names) + 1]
     is_short = extent(names) == width - 1 and len(names) < width and width > 1
     following = rows[position + 1] if position + 1 < first_record < len(rows) else []
     has_units = _count(following) > 0 and all(_UNIT.fullmatch(_cell(following, at)) for at in numeric)
-    has_units &= any(_cell(following, at) not in ("", "-") for at in numeric)
+    # Dashes alone could as well be a row of missing values, unless the row's other cells are empty too.
+    has_units &= any(_cell(following, at) not in ("", "-") for at in numeric) or set(following) == {"", "-"}
     names = [""] * is_short + [names[0].removeprefix("# "), *names[1:]]
     return Header(position, names + [""] * (width - len(names)), has_units, is_short)
 
@@ -89,6 +93,18 @@ def _count(row: Row) -> int:
 
 def _is_remark(row: Row) -> bool:
     return row[0].startswith(("# ", "//", "```")) or row[0].endswith(":")
+
+
+def _is_split_title(row: Row, below: Row, width: int) -> bool:
+    """Whether `row` is prose that happens to hold the separator, as in `Firs, Maine, 2024`, above the real names."""
+    names = below[:width]
+    if len(set(names)) < width or any(is_number(name) or _MISSING.fullmatch(name) for name in names):
+        return False
+    units = [name for name in names if _UNIT.fullmatch(name)]
+    if len(units) > 1 or any(len(unit) == 2 for unit in units):
+        return False
+    wordier = any(" " in cell or is_number(cell) for cell in row) and not any(" " in name for name in names)
+    return wordier or extent(row) > len(below)
 
 
 def _after_preamble(rows: list[Row], records: list[bool], used: int) -> int:

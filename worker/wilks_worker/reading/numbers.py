@@ -39,7 +39,7 @@ def read_numbers(cells: pl.Series) -> Numbers:
 
 
 def _in_style(cells: pl.Series, decimal: str, grouping: str) -> pl.Series:
-    whole = f"([0-9]*|[1-9][0-9]{{0,2}}(([{grouping}]|{_GAP})[0-9]{{3}})+)"
-    fits = cells.str.contains(f"^[-+]?({whole}([{decimal}][0-9]*)?{_EXPONENT}|(?i:inf(inity)?))$")
+    grouped, fraction = f"[1-9][0-9]{{0,2}}(([{grouping}]|{_GAP})[0-9]{{3}})+", f"([{decimal}][0-9]*)?"
+    fits = cells.str.contains(f"^[-+]?([0-9]*{fraction}{_EXPONENT}|{grouped}{fraction}|(?i:inf(inity)?))$")
     digits = cells.str.replace_all(f"[{grouping}]|{_GAP}", "").str.replace(decimal, ".", literal=True)
     return digits.set(~fits.fill_null(False), None).cast(pl.Float64, strict=False)

@@ -1,11 +1,13 @@
 """Reads JSON: a list of records, an object of columns, a list of rows, or one record a line."""
 
 import json
+import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
 import polars as pl
 
+from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, named, tidy
 from wilks_worker.reading.grid import gather
@@ -14,11 +16,19 @@ _SHAPES = 'Give a list of records, `[{"x": 1}, {"x": 2}]`, or an object of colum
 
 
 def json_cells(text: str) -> Cells:
+    # The parser cannot be stopped part way, and each record costs it many times its text.
+    check_size(text.count("{") + text.count("[") - limits.COLUMNS - 1, 1)
     try:
         value = _parsed(text)
-    except (ValueError, RecursionError) as error:
-        where = f" at line {error.lineno}, column {error.colno}" if isinstance(error, json.JSONDecodeError) else ""
-        raise Refusal("unreadable_data", f"The JSON cannot be read{where}.", _SHAPES) from None
+    except json.JSONDecodeError as error:
+        found = error.doc[error.pos : error.pos + 20].partition("\n")[0]
+        detail = f"The JSON cannot be read at line {error.lineno}, column {error.colno}, "
+        detail += f"where it has `{found}`." if found else "where the line ends."
+        hint = "JSON needs double quotes, and allows no comments, no code fence and no comma before `]` or `}`."
+        raise Refusal("unreadable_data", detail, hint) from None
+    except (ValueError, RecursionError):
+        detail = "The JSON is nested too deeply, or has a number of thousands of digits."
+        raise Refusal("unreadable_data", detail, _SHAPES) from None
     if isinstance(value, dict) and _all_are(value.get("data"), list) and isinstance(value.get("columns"), list):
         value = [value["columns"], *value["data"]]
     if isinstance(value, dict):
@@ -65,7 +75,7 @@ def column_cells(columns: Mapping[str, Sequence[Any]]) -> Cells:
 def _parsed(text: str) -> Any:
     lines = text.strip().split("\n", 2)
     if len(lines) > 1 and lines[0].rstrip().endswith("}") and lines[1].lstrip()[:1] in "{\r":
-        text = f"[{','.join(line for line in text.split(chr(10)) if line.strip())}]"
+        text = "[" + re.sub(r"\}(?=[ \r]*\n\s*\{)", "},", text) + "]"
     return json.loads(text)
 
 

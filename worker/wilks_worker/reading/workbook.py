@@ -2,7 +2,6 @@
 
 import io
 import warnings
-import zipfile
 from collections.abc import Iterator
 from itertools import islice
 from typing import Any
@@ -10,6 +9,7 @@ from typing import Any
 from wilks_engine.phrases import quoted, suggestion
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
+from wilks_worker.reading.archive import CheckedArchive, too_much_unpacked
 from wilks_worker.reading.cells import Cells, check_size
 from wilks_worker.reading.grid import gather
 from wilks_worker.reading.header import Row, is_number
@@ -19,16 +19,14 @@ _ROWS_GLANCED_AT = 60
 
 
 def workbook_cells(data: bytes, sheet: str | None) -> Cells:
-    import openpyxl
+    from openpyxl.reader.excel import ExcelReader
 
     try:
-        with zipfile.ZipFile(io.BytesIO(data)) as archive:
-            if sum(member.file_size for member in archive.infolist()) > limits.UNPACKED_BYTES:
-                detail = f"The workbook unpacks to more than {limits.UNPACKED_BYTES // 10**6} MB."
-                raise Refusal("limit_exceeded", detail, "Save the sheet as CSV, which is far smaller.")
-        with warnings.catch_warnings(action="ignore"):
-            book = openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
-            return gather(_rows(_chosen(book.worksheets, sheet)), "absent")
+        with CheckedArchive(data) as archive, warnings.catch_warnings(action="ignore"):
+            reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
+            reader.archive = archive
+            reader.read()
+            return gather(_rows(_chosen(reader.wb.worksheets, sheet)), "absent")
     except (Refusal, MemoryError):
         raise
     except Exception:  # openpyxl reports a damaged file with whatever error its parsers meet.
@@ -59,8 +57,14 @@ def _chosen(sheets: list[Any], name: str | None) -> Any:
 
 def _rows(sheet: Any) -> Iterator[Row]:
     sheet.reset_dimensions()  # Some programs write wrong ones, and rows beyond them would be lost.
+    cells = characters = 0
     for number, row in enumerate(sheet.iter_rows(values_only=True)):
         check_size(number - _ROWS_GLANCED_AT, 1)
         if len(row) > limits.COLUMNS and row[limits.COLUMNS :].count(None) < len(row) - limits.COLUMNS:
             check_size(0, len(row))
-        yield ["" if cell is None else spell_cell(cell) for cell in row[: limits.COLUMNS]]
+        spelt = ["" if cell is None else spell_cell(cell) for cell in row[: limits.COLUMNS]]
+        # The file leaves out empty cells and stores repeated text once, so its size bounds neither.
+        cells, characters = cells + len(spelt), characters + sum(map(len, spelt))
+        if cells > limits.CELLS or characters > limits.UNPACKED_BYTES:
+            raise too_much_unpacked()
+        yield spelt
