@@ -9,9 +9,20 @@ import time
 from pathlib import Path
 
 import httpx
+import psutil
 
 WILKS = str(Path(sys.executable).with_name("wilks"))
 ROOT = Path(__file__).parent.parent
+# Where bytecode is switched off, compiling the libraries again takes most of each start.
+BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / ".pytest_cache" / "bytecode")}
+ENVIRONMENT = os.environ | (BYTECODE if sys.dont_write_bytecode else {})
+
+
+def bootstrap(replicates=100_000):
+    """A request that keeps a worker busy, for many seconds unless `replicates` is small."""
+    full = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
+    models = [full, {"name": "by wave", "formula": full, "parameters": {"a": {"formula": "~ wave"}}}]
+    return {"data": {"example": "fir"}, "models": models, "test_method": "bootstrap", "replicates": replicates}
 
 
 def eventually(condition, seconds=60):
@@ -31,7 +42,7 @@ class Server:
         variables = {f"WILKS_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
         with self.log.open("w") as log:
             command = [WILKS, "serve", "--port", "0"]
-            self.process = subprocess.Popen(command, env=os.environ | variables, stdout=log, stderr=log)
+            self.process = subprocess.Popen(command, env=ENVIRONMENT | variables, stdout=log, stderr=log)
         self.url = eventually(self._address, 300)
         self.client = httpx.Client(base_url=self.url, timeout=600, trust_env=False)
 
@@ -44,6 +55,19 @@ class Server:
         reply = self.client.post(f"/v1/{analysis}", json=request, headers={"Prefer": "wait=600"})
         assert reply.status_code == 200, reply.text
         return reply.json()["result"]
+
+    def start(self, analysis, request):
+        """Submits a job without waiting, and gives its path."""
+        headers = {"Prefer": "respond-async", "Cache-Control": "no-cache"}
+        reply = self.client.post(f"/v1/{analysis}", json=request, headers=headers)
+        assert reply.status_code == 202, reply.text
+        return reply.headers["Location"]
+
+    def job_when(self, path, *statuses):
+        return eventually(lambda: (job := self.client.get(path).json())["status"] in statuses and job, 120)
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
 
     def stop(self):
         self.client.close()

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
@@ -42,7 +42,12 @@ class _Child:
     def _start(self) -> None:
         command = [sys.executable, "-I", "-S", guard.__file__, *self._command]
         self._guard = subprocess.Popen(
-            command, stdin=subprocess.PIPE, env=self._environment, pass_fds=self._keep, start_new_session=True
+            command,
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # Faults go to stderr. Here Celery only announces its own shutdown.
+            env=self._environment,
+            pass_fds=self._keep,
+            start_new_session=True,
         )
         self._started = time.monotonic()
 
@@ -63,6 +68,9 @@ class _Child:
 
     def wait(self) -> None:
         self._guard.wait()
+        # A guard that was itself killed has left its program running.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, signal.SIGKILL)
 
 
 def serve(host: str, port: int, settings: Settings) -> None:

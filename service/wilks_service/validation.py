@@ -1,6 +1,7 @@
 """Turns the text of a request into its typed form, or into a problem that names the field."""
 
 import json
+import re
 from collections.abc import Iterator, Mapping
 from typing import Any, get_args
 
@@ -8,8 +9,10 @@ from pydantic import BaseModel, ValidationError
 
 from wilks_engine.phrases import counted, suggestion
 from wilks_schemas.models import Request
-from wilks_schemas.problems import Refusal
+from wilks_schemas.problems import Code, Refusal
 from wilks_worker.analyses import check_text
+
+_SEE_SCHEMA = "/openapi.json describes each field."
 
 
 def parse_request(kind: type[Request], body: bytes) -> Request:
@@ -31,21 +34,30 @@ def invalid_request(error: Mapping[str, Any], count: int, kind: type[BaseModel] 
     message = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     more = f" The request has {counted(count - 1, 'other fault')}." if count > 1 else ""
     if error["type"] == "json_invalid":
-        hint = "With curl, write `-d @request.json`. In R, use `auto_unbox = TRUE`."
+        hint = "Send one JSON object in UTF-8, with double quotes. With curl, write `-d @request.json`."
         return Refusal("invalid_request", f"The body is not JSON: {error['ctx']['error']}.", hint)
     if error["type"] == "missing":
         return Refusal("invalid_request", f"`{field}` is missing.{more}", "Add it.", field=field)
     if error["type"] == "extra_forbidden":
-        hint, choices = suggestion(str(path[-1]), _fields_at(kind, path[:-1]))
+        known = _fields_at(kind, path[:-1])
+        hint, choices = suggestion(str(path[-1]), known) if known else (_SEE_SCHEMA, None)
         return Refusal("invalid_request", f"There is no field `{field}`.", hint, field=field, choices=choices)
     value = error["input"]
     shown = None if isinstance(value, dict | list | bytes) else value if isinstance(value, str) else json.dumps(value)
-    code: Any = "limit_exceeded" if error["type"] in ("too_long", "string_too_long") else "invalid_request"
+    context = error.get("ctx", {})
+    too_long = error["type"] in ("too_long", "string_too_long") and context.get("field_type") != "Tuple"
+    message = re.sub(r"^(List|Tuple|Dictionary|String) (?=should)| after validation", "", message)
+    hint, choices = _SEE_SCHEMA, None
+    if error["type"] == "literal_error" and isinstance(value, str):
+        hint, choices = suggestion(value[:100], re.findall("'([^']*)'", context["expected"]))
+    elif isinstance(value, list) and len(value) == 1 and not isinstance(value[0], dict) and "_type" in error["type"]:
+        hint = "Give the value itself, not a list of one. In R, use `auto_unbox = TRUE`."
+    elif field == "data":
+        hint = 'Give a dataset\'s id, or one of {"csv": …}, {"columns": …}, {"records": …} and {"example": …}.'
     subject = f"`{field}`" if field else "The request"
     joint = " " if message.startswith("should") else ": "
-    return Refusal(
-        code, f"{subject}{joint}{message}.{more}", "/openapi.json describes each field.", field=field, value=shown
-    )
+    code: Code = "limit_exceeded" if too_long else "invalid_request"
+    return Refusal(code, f"{subject}{joint}{message}.{more}", hint, field=field, value=shown, choices=choices)
 
 
 def _fields_at(kind: type[BaseModel] | None, path: list[str | int]) -> list[str]:

@@ -6,7 +6,7 @@ import time
 import warnings
 
 from celery import signals
-from celery.exceptions import SecurityWarning
+from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 
 from wilks_worker.broker import TASK, Broker
 from wilks_worker.runner import Runner
@@ -39,6 +39,8 @@ def main() -> None:
 
     # Celery warns against root because a pickled message can run code. Ours are JSON, and containers are often root.
     warnings.filterwarnings("ignore", category=SecurityWarning)
+    # On losing Redis it also warns about late acknowledgement, which Wilks does not use.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     # What is imported by now lives as long as the process, so the collector need not walk it during a job.
     gc.freeze()
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
