@@ -164,6 +164,8 @@ class Aiming:
     def _function(self, operation: str, argument: int, target: Array | None) -> None:
         if operation in ("sin", "cos"):
             free: Array | None = self._drawn((3.0 * self.predictor.rows) ** self.rng.random(self.count), 1.0)
+        elif operation == "log1p":
+            free = self.jitter()
         elif operation in _UNIT_ARGUMENT:
             free = self._drawn(self.rng.random(self.count), 0.5)
         else:

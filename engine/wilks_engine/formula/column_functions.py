@@ -1,20 +1,22 @@
 """Functions of whole columns: factors, summaries, `scale` and `poly`."""
 
 from collections.abc import Callable
-from dataclasses import replace
 from typing import TYPE_CHECKING, Any
 
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.formula.conversions import as_factor, as_numbers, days, label_of
 from wilks_engine.formula.functions import SUMMARIES, constants_listed, match_arguments
-from wilks_engine.formula.tree import Call, Constant, Name, Tree, spell, spell_number
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, spell, unwrapped
 from wilks_engine.phrases import suggestion
 from wilks_engine.table import Column, sorted_levels
 from wilks_schemas import limits
 
 if TYPE_CHECKING:
     from wilks_engine.formula.evaluation import Evaluator
+
+__all__ = ["apply", "as_factor", "as_numbers", "days", "label_of", "scaling"]
 
 _HIGHEST_DEGREE = 20
 
@@ -23,46 +25,6 @@ def apply(data: "Evaluator", tree: Call) -> Column:
     if tree.function in SUMMARIES:
         return _summary(data, tree)
     return _FUNCTIONS[tree.function](data, tree)
-
-
-def label_of(value: float | str | bool) -> str:
-    return value if isinstance(value, str) else spell(Constant(value))
-
-
-def days(text: str, tree: Tree) -> float:
-    try:
-        return float(np.datetime64(text, "s").astype(float)) / 86400
-    except ValueError:
-        raise tree.span.refusal("invalid_model", f'"{text}" is not a date.', 'Write it as "2024-03-31".') from None
-
-
-def as_factor(column: Column) -> Column:
-    """Any column as text, with numbers and dates in their own order."""
-    if column.kind == "text":
-        return replace(column, doubt=None)
-    if column.kind == "logical":
-        return Column("text", column.values, ("FALSE", "TRUE"))
-    present = np.unique(column.values[~np.isnan(column.values)])
-    if column.kind == "date":
-        labels = [str(np.datetime64(round(day * 86400), "s")).removesuffix("T00:00:00") for day in present]
-    else:
-        labels = [spell_number(value) for value in present]
-    codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(present, column.values))
-    return Column("text", codes, tuple(labels)).relabelled(labels, dict.fromkeys(labels))
-
-
-def as_numbers(column: Column) -> Column:
-    """Text is read as numbers, and is missing where it is none."""
-
-    def number(label: str) -> float:
-        try:
-            return float(label) if np.isfinite(float(label)) else np.nan
-        except ValueError:
-            return np.nan
-
-    if column.kind != "text":
-        return Column("numeric", column.values)
-    return Column("numeric", column.look_up([number(level) for level in column.levels]))
 
 
 def scaling(data: "Evaluator", tree: Call) -> tuple[Tree, float, float]:
@@ -188,6 +150,10 @@ def _change_case(data: "Evaluator", tree: Call) -> Column:
 
 def _as_numeric(data: "Evaluator", tree: Call) -> Column:
     column = _only_argument(data, tree)
+    inner = unwrapped(tree.arguments[0])
+    if isinstance(inner, Call) and inner.function in ("factor", "as.factor", "relevel"):
+        detail = f"In R, `{spell(tree)}` gives the positions of the levels, not their values."
+        raise tree.span.refusal("invalid_model", detail, "Use the column itself, or add a column of ranks to the data.")
     numbers = as_numbers(column)
     if column.kind == "text" and np.isnan(numbers.values).all():
         hint = 'For 0 and 1, compare it with a level: `wave == "w"`.'

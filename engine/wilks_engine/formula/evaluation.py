@@ -98,8 +98,9 @@ class Evaluator:
             return Column("text", operation.compute(self.numbers(tree.arguments[0]), *branches), tuple(levels))
         else:
             values = list(map(self.as_numbers, columns, tree.arguments))
+        logical = operation.logical or (tree.function == "ifelse" and all(c.kind == "logical" for c in columns[1:]))
         with np.errstate(all="ignore"):
-            return Column("logical" if operation.logical else "numeric", np.asarray(operation.compute(*values)))
+            return Column("logical" if logical else "numeric", np.asarray(operation.compute(*values)))
 
     def _named(self, tree: Name, despite_doubt: bool) -> Column:
         column = self.table.columns.get(tree.name)

@@ -101,8 +101,6 @@ class Graph:
             return operands[1]
         if operation == "negate" and self.operations[operands[0]] == "expm1":
             return self.apply("exp", *self.operands[operands[0]])
-        if operation == "exp":
-            return self.apply("negate", self.apply("expm1", operands[0]))
         return self.apply("-", ONE, node)
 
     def derivative(self, node: int, variable: int) -> int:
@@ -155,10 +153,16 @@ class Graph:
         return len(self.needs) - 1
 
     def _simplified(self, operation: str, a: int, b: int = -1, c: int = -1) -> int | None:
+        """Drops a 0 or a 1, and rewrites 1 − exp(u) and log(1 + u), which cancel as a curve nears a straight line."""
         if operation == "*":
             return ZERO if ZERO in (a, b) else b if a == ONE else a if b == ONE else None
         if operation == "+":
             return b if a == ZERO else a if b == ZERO else None
+        if operation == "-" and ONE in (a, b) and self.operations[max(a, b)] == "exp":
+            less_one = self.apply("expm1", *self.operands[max(a, b)])
+            return less_one if b == ONE else self.apply("negate", less_one)
+        if operation == "log" and self.operations[a] == "+" and ONE in self.operands[a]:
+            return self.apply("log1p", max(self.operands[a]))
         if operation == "-":
             return a if b == ZERO else self.apply("negate", b) if a == ZERO else None
         if operation == "/":

@@ -84,10 +84,15 @@ def unwrapped(tree: Tree) -> Tree:
 
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_]|\.(?!\d))[\w.]*")
 _TIGHT_OPERATORS = {"^", "/", ":", "%%", "%/%"}
+_RESERVED = ("TRUE", "FALSE", "Inf")
+_LEVELS = ("|", "&", "!", "== != < > <= >=", "+ -", "* /", "%% %/% %in%", ":", "sign", "^")
+_BINDING = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators.split()}
 
 
 def spell_number(value: float) -> str:
     """Up to 15 digits, in the shorter of fixed and scientific notation, as R prints a level or a constant."""
+    if np.isinf(value):
+        return "Inf" if value > 0 else "-Inf"
     fixed = np.format_float_positional(value + 0.0, 15, fractional=False, trim="-")
     scientific = np.format_float_scientific(value, 14, trim="-").replace(".e", "e")
     return fixed if len(fixed) <= len(scientific) else scientific
@@ -96,11 +101,13 @@ def spell_number(value: float) -> str:
 def spell(tree: Tree) -> str:
     """R's `deparse`, which fixes the names of coefficients: `I(x^2)`, `log(x + 1)`."""
     if isinstance(tree, Name):
-        return tree.name if _PLAIN_NAME.fullmatch(tree.name) else f"`{tree.name}`"
+        return tree.name if _PLAIN_NAME.fullmatch(tree.name) and tree.name not in _RESERVED else f"`{tree.name}`"
     if isinstance(tree, Constant):
         if isinstance(tree.value, bool):
             return str(tree.value).upper()
-        return f'"{tree.value}"' if isinstance(tree.value, str) else spell_number(tree.value)
+        if isinstance(tree.value, str):
+            return '"' + tree.value.replace("\\", "\\\\").replace('"', '\\"') + '"'
+        return spell_number(tree.value)
     parts = list(map(spell, tree.arguments))
     if tree.function == "(":
         return f"({parts[0]})"
@@ -108,6 +115,22 @@ def spell(tree: Tree) -> str:
         keywords = tree.keywords or (None,) * len(parts)
         named = [f"{keyword} = {part}" if keyword else part for keyword, part in zip(keywords, parts, strict=True)]
         return f"{tree.function}({', '.join(named)})"
+    if tree.span is NOWHERE:
+        parts = [f"({part})" if _needs_parentheses(tree, at) else part for at, part in enumerate(parts)]
     if len(parts) == 1:
         return tree.function + parts[0]
     return (tree.function if tree.function in _TIGHT_OPERATORS else f" {tree.function} ").join(parts)
+
+
+def _needs_parentheses(tree: Call, at: int) -> bool:
+    """A parsed tree holds its own, but one that Wilks wrote does not, and spellings are the keys of cached columns."""
+    inner = tree.arguments[at]
+    if not isinstance(inner, Call) or inner.function not in _BINDING:
+        return False
+    outer_level, inner_level = (
+        _BINDING["sign" if len(node.arguments) == 1 and node.function != "!" else node.function]
+        for node in (tree, inner)
+    )
+    if inner_level != outer_level:
+        return inner_level < outer_level
+    return outer_level == _BINDING["=="] or at != (tree.function == "^")

@@ -1,0 +1,48 @@
+"""Columns and constants as factors, numbers, labels and dates."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from wilks_engine.formula.tree import Constant, Tree, spell, spell_number
+from wilks_engine.table import Column
+
+
+def label_of(value: float | str | bool) -> str:
+    return value if isinstance(value, str) else spell(Constant(value))
+
+
+def days(text: str, tree: Tree) -> float:
+    try:
+        return float(np.datetime64(text, "s").astype(float)) / 86400
+    except ValueError:
+        raise tree.span.refusal("invalid_model", f'"{text}" is not a date.', 'Write it as "2024-03-31".') from None
+
+
+def as_factor(column: Column) -> Column:
+    """Any column as text, with numbers and dates in their own order."""
+    if column.kind == "text":
+        return replace(column, doubt=None)
+    if column.kind == "logical":
+        return Column("text", column.values, ("FALSE", "TRUE"))
+    present = np.unique(column.values[~np.isnan(column.values)])
+    if column.kind == "date":
+        labels = [str(np.datetime64(round(day * 86400), "s")).removesuffix("T00:00:00") for day in present]
+    else:
+        labels = [spell_number(value) for value in present]
+    codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(present, column.values))
+    return Column("text", codes, tuple(labels)).relabelled(labels, dict.fromkeys(labels))
+
+
+def as_numbers(column: Column) -> Column:
+    """Text is read as numbers, and is missing where it is none."""
+
+    def number(label: str) -> float:
+        try:
+            return float(label) if np.isfinite(float(label)) else np.nan
+        except ValueError:
+            return np.nan
+
+    if column.kind != "text":
+        return Column("numeric", column.values)
+    return Column("numeric", column.look_up([number(level) for level in column.levels]))
