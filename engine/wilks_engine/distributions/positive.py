@@ -134,7 +134,10 @@ class Weibull(Amount):
         return args[0] * special.gamma(1 + 1 / args[1])
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
-        spread = special.gammaln(1 + 2 / args[1]) - 2 * special.gammaln(1 + 1 / args[1])
+        t = 1 / args[1]
+        # For a large shape the two log gammas cancel, and their series does not.
+        series = t * t * (special.zeta(2) - t * (2 * special.zeta(3) - 3.5 * t * special.zeta(4)))
+        spread = np.where(t < 3e-4, series, special.gammaln(1 + 2 * t) - 2 * special.gammaln(1 + t))
         return self.mean(args, trials) ** 2 * np.expm1(spread)
 
     def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
