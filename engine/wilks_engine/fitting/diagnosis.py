@@ -2,20 +2,22 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cache, cached_property
 
 import numpy as np
 
-from wilks_engine.arrays import Array, column_lengths, triangle
-from wilks_engine.fitting.minimise import BARRIERS, WELL_CONDITIONED, Minimum
+from wilks_engine.arrays import EPSILON, Array
+from wilks_engine.distributions.base import REAL
+from wilks_engine.fitting.minimise import BARRIERS, WELL_CONDITIONED, Minimum, minimise
 from wilks_engine.fitting.newton import Local, examine, whitening
+from wilks_engine.fitting.plateaus import along_valley, drawn_in, logarithmic, run_out
+from wilks_engine.fitting.ridges import INVOLVED, find_ridge, is_single_trial
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
 from wilks_schemas.fits import CoefficientStatus, FitStatus
 
-_INVOLVED = 1e-6
-"""The least share that a coefficient has in a direction which involves it."""
 _EXACT = np.ones(1, bool)
+_UNDERFLOWING = 1e-280
 
 
 @dataclass(frozen=True)
@@ -55,12 +57,36 @@ class Fit:
 
 
 def diagnose(model: BoundModel, end: Minimum, unsmooth: Array, generic: Callable[[], Array]) -> Fit:
-    """`end` has one member. `generic` gives scattered points, at which to tell a ridge from a passing flat spot.
+    """`end` has one member. `generic` gives scattered points, at which to tell a ridge from a passing flat spot."""
+    likelihood, points = model.likelihood, cache(generic)
+    fit = _classified(model, likelihood, end, unsmooth, points)
+    adrift = fit.status == "not_converged" or (fit.status == "optimum" and fit.having("not_identifiable"))
+    if not adrift or unsmooth.any() or end.on_wall[0]:
+        return fit
+    if (nearer := drawn_in(likelihood, end, ~unsmooth)) is not None:
+        again = _classified(model, likelihood, nearer, unsmooth, points)
+        if again.status == "limit" or (fit.status == "not_converged" and again.status == "optimum"):
+            return again
+    if fit.status == "not_converged" and (further := along_valley(likelihood, end, ~unsmooth)) is not None:
+        # On the log scale a coefficient that must change sign looks settled near 0, so the usual scale has the say.
+        usual = minimise(likelihood, further.theta)
+        if usual.converged[0]:
+            return _classified(model, likelihood, usual, unsmooth, points)
+        again = _classified(model, logarithmic(likelihood), further, unsmooth, points)
+        if again.status == "limit" and usual.value[0] > again.value - 1e-6:
+            return again
+    return fit
 
-    At a true optimum, one more Newton step changes nothing. On the way to infinity each step gains ever less, but
-    still multiplies the variance of the coefficients involved. That test needs no threshold on their size.
+
+def _classified(
+    model: BoundModel, likelihood: Likelihood, end: Minimum, unsmooth: Array, generic: Callable[[], Array]
+) -> Fit:
+    """At a true optimum, one more Newton step changes nothing.
+
+    On the way to infinity each step gains ever less, but still multiplies the variance of the coefficients involved.
+    That test needs no threshold on their size.
     """
-    likelihood = replace(model.likelihood, barrier=BARRIERS[-1]) if end.on_wall[0] else model.likelihood
+    likelihood = replace(likelihood, barrier=BARRIERS[-1]) if end.on_wall[0] else likelihood
     theta, size, free = end.theta[0], end.theta.shape[1], ~unsmooth[None]
     if not size:
         return Fit(model, theta, float(end.value[0]), "optimum", (), 0, np.empty((0, 0)))
@@ -77,15 +103,20 @@ def diagnose(model: BoundModel, end: Minimum, unsmooth: Array, generic: Callable
     here = examine(likelihood, end.theta, free, _EXACT, careful=True)
     space = likelihood.space
     pressed = space.pressed(end.theta, here.gradient)[0] & ~unsmooth
-    unseen = whitening(likelihood, end.theta, free & ~pressed)[1][0] > _INVOLVED
-    ridge, lost = _ridge(likelihood, generic(), free[0]) if unseen.any() else (unseen, 0)
-    if not end.converged[0]:
+    unseen = whitening(likelihood, end.theta, free & ~pressed)[1][0] > INVOLVED
+    ridge, lost = find_ridge(model, generic(), free[0]) if unseen.any() or is_single_trial(model) else (unseen, 0)
+    # Data that have probability 1 cannot be fitted better, whatever the solver made of the curvature there.
+    certain = model.distribution.discrete and likelihood.loglik_of(np.array(value)) > -1e-9
+    if not (certain or (end.converged[0] and _is_stationary(model, here))):
         return Fit(model, theta, value, "not_converged", ("not_converged",) * size, size - lost, np.zeros((size, 0)))
     step = here.step()
     beyond = examine(likelihood, space.moved(end.theta, step), free, _EXACT, careful=True)
     change = np.log(_relative_variance(likelihood, beyond) / _relative_variance(likelihood, here))
     drifting = (np.abs(change) > 0.1) & ~pressed & (not end.on_wall[0] or ~_on_wall(model, here))
-    outward = (drifting & (step[0] / theta > 1e-3)) | _flat_outward(likelihood, theta, unseen & ~ridge & ~pressed.any())
+    drifting &= ~(ridge & is_single_trial(model))
+    outward = drifting & (step[0] / theta > 1e-3)
+    if (suspects := unseen & ~ridge).any():
+        outward |= run_out(likelihood, theta, suspects, generic())
     vanishing = drifting & (space.strides > 0) & (step[0] / theta < -1e-3) & ~outward.any()
     walled = _on_wall(model, here) if end.on_wall[0] else pressed & False
     for j in np.flatnonzero(~unsmooth):
@@ -108,20 +139,36 @@ def _is_plainly_regular(likelihood: Likelihood, here: Local, end: Minimum, unsmo
         end.converged[0]
         and least > 10 * WELL_CONDITIONED
         and abs(least - before) < 0.02 * least
+        and np.all(unsmooth | (here.diagonal[0] > _UNDERFLOWING))
         and np.all(unsmooth | (np.abs(here.diagonal - end.diagonal) < 0.01 * here.diagonal))
         and not (likelihood.space.bounded and likelihood.space.pressed(here.theta, here.gradient).any())
     )
 
 
+def _is_stationary(model: BoundModel, here: Local) -> bool:
+    """A second opinion on the solver's, which underflow or cancellation among huge coefficients can deceive."""
+    noise = _noise(here)
+    return bool(noise <= 0.05 * model.likelihood.n and here.decrement()[0] <= 1e-4 + 4 * noise)
+
+
+def _noise(here: Local) -> float:
+    """The rounding error of the coefficients, in squared standard errors."""
+    return float(np.sum((4 * EPSILON * here.theta * np.sqrt(here.diagonal)) ** 2))
+
+
 def _is_perfect(model: BoundModel, here: Local, converged: bool) -> bool:
     """Whether a density has collapsed onto its data, so that the likelihood has no upper limit."""
-    likelihood = model.likelihood
-    if model.distribution.discrete:
+    likelihood, distribution = model.likelihood, model.distribution
+    if distribution.discrete:
         return False
-    if converged:
-        return bool(here.rounding()[0] ** 2 > 0.05 * likelihood.n)
-    variance = model.distribution.variance(likelihood.predictor.outputs(here.theta), None)
-    return bool(np.sqrt(np.min(variance)) <= 1e-8 * np.abs(likelihood.observed.y).mean() + 1e-90)
+    size = np.abs(distribution.rough_location(likelihood.observed)).mean()
+    if converged and size > 0 and _noise(here) <= 0.05 * likelihood.n:
+        return False
+    outputs = likelihood.predictor.outputs(here.theta)
+    # A t with heavy tails has no variance, but its scale collapses all the same.
+    on_line = next(iter(distribution.arguments.values())) is REAL
+    spread = np.min(outputs[1]) if on_line else np.sqrt(np.min(distribution.variance(outputs, None)))
+    return bool(spread <= 1e-8 * size + 1e-90)
 
 
 def _in_dispersion(model: BoundModel) -> Array:
@@ -146,32 +193,3 @@ def _on_wall(model: BoundModel, here: Local) -> Array:
     """The coefficients that a wall holds back: without the barrier, the likelihood still pulls on them."""
     pull = np.abs(model.likelihood.expand(here.theta, _EXACT).gradient - here.gradient)[0]
     return np.asarray(pull * np.maximum(np.abs(here.theta[0]), 0.1) > 1e-4)
-
-
-def _flat_outward(likelihood: Likelihood, theta: Array, suspects: Array) -> Array:
-    """Of coefficients that the data cannot see here, those that have run so far out that further changes nothing."""
-    if not suspects.any():
-        return suspects
-    here, further, back = likelihood.value(np.where(suspects, theta * np.array([[1.0], [2.0], [1e-16]]), theta))
-    return np.asarray(suspects & (further < here + 1e-6) & (back > here + 1e-6))
-
-
-def _ridge(likelihood: Likelihood, points: Array, free: Array) -> tuple[Array, int]:
-    """The coefficients that cannot be told apart at any of `points`, and how many directions that costs."""
-
-    def blocks() -> list[Array]:
-        found = [np.zeros((len(points), 0, len(free)))]
-        for part in likelihood.parts(len(points)):
-            for jacobian in part.predictor.jacobians(points)[1].values():
-                rows = np.nan_to_num(jacobian, posinf=0.0, neginf=0.0).swapaxes(1, 2) * free
-                # Scaled to the coefficients and then row by row, so that no row outweighs the rest.
-                rows *= np.where(points == 0, 1.0, np.abs(points))[:, None, :]
-                found = [triangle([*found, rows / np.maximum(np.abs(rows).max(axis=2, keepdims=True), 1e-300)])]
-        return found
-
-    factor = triangle(blocks())
-    _, singular, rows = np.linalg.svd(factor / column_lengths(factor)[:, None, :])
-    unseen = singular < 1e-13
-    fullest = np.flatnonzero(unseen.sum(axis=1) == unseen.sum(axis=1).min())
-    shares = np.linalg.norm(rows[fullest] * unseen[fullest, :, None], axis=1)
-    return (np.median(shares, axis=0) > _INVOLVED) & free, int(unseen[fullest[0]].sum() - np.count_nonzero(~free))

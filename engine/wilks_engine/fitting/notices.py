@@ -22,7 +22,7 @@ def fit_notices(fit: Fit) -> list[Notice]:
         found.append(("not_converged", message))
     else:
         found += _coefficient_notices(fit)
-    if fit.others:
+    if fit.others and fit.status != "perfect_fit":
         message = (
             f"The likelihood has {counted(len(fit.others), 'other local optimum').replace('optimums', 'optima')} or "
             f"more, the nearest {fit.loglik - fit.others[0][0]:.4g} log-likelihood units lower. The best that was "

@@ -21,7 +21,7 @@ class Structure:
     generalised_linear: bool
     """Whether each argument is linear on some link's scale, like `a * x^b`. One start is then enough."""
     linear: Array
-    """Coefficients in which the location is linear, and which enter nothing else."""
+    """Coefficients in which the location is linear, and which enter no other argument or bounded submodel."""
     kinked: Array
     """Coefficients at some values of which the likelihood has a corner or a jump."""
     stepped: Array
@@ -32,6 +32,8 @@ def analyse(predictor: Predictor, distribution: Distribution) -> Structure:
     tape, graph = predictor.tape, predictor.tape.graph
     domains = distribution.arguments.values()
     location, *others = arguments = tape.outputs[: len(domains)]
+    # Solving for a coefficient by least squares would carry a bounded submodel through its bound.
+    others += [tape.outputs[j] for j in tape.cores if j >= len(domains)]
     rough = 0
     for node in {node for argument in arguments for node in graph.ancestors(argument) if graph.operands[node]}:
         if graph.operations[node] == "ifelse":
