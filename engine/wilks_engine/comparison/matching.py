@@ -2,13 +2,27 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import REAL, Density, Distribution, Observed, Terms
+from wilks_engine.fitting.minimise import Minimum, minimise
+from wilks_engine.fitting.newton import Settings, examine
+from wilks_engine.fitting.plateaus import logarithmic
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
+
+MATCHED = 1e-9
+"""Distributions whose divergence is below this are taken as the same."""
+SETTINGS = Settings(tolerance=1e-13, relative=1e-3, iterations=80, exact=None)
+
+
+class Match(NamedTuple):
+    theta: Array
+    step: Array
+    """The solver's next step, which stays large if the match is only a limit."""
 
 
 class Matching(Density):
@@ -54,3 +68,37 @@ def imitation(model: BoundModel, targets: list[list[Array | None]]) -> Likelihoo
                 y[j, member] = target
                 y[len(domains) + j, member] = weight if domain is REAL else np.fmin(np.fmax(weight, 0.01), 1e6)
     return replace(likelihood, density=Matching(distribution), observed=Observed(y), weights=None)
+
+
+def match_from(objective: Likelihood, starts: Array, settings: Settings = SETTINGS) -> Match | None:
+    """The best match to an objective of one member, from any of `starts`."""
+    repeated = objective.of_members(np.zeros(len(starts), np.intp))
+    return best_match(objective, minimise(repeated, starts, settings=settings))
+
+
+def match_in_limit(objective: Likelihood, starts: Array, linear: Array) -> Match | None:
+    """For one curve as the limit of another, at the end of a long valley. No other coefficient changes sign.
+
+    The log scale straightens many valleys. Solving for the `linear` coefficients at every step does so for others,
+    such as that to the straight line in a + b exp(−c x).
+    """
+    logged = logarithmic(objective)
+    if (match := match_from(logged, starts)) is not None or linear.all() or not linear.any():
+        return match
+
+    def settle(likelihood: Likelihood, theta: Array, free: Array) -> Array:
+        step = examine(likelihood, theta, free & linear, np.zeros(len(theta), bool), careful=True).step()
+        return likelihood.space.moved(theta, step)
+
+    space = replace(logged.space, strides=np.where(linear, objective.space.strides, logged.space.strides))
+    return match_from(replace(logged, space=space), starts, replace(SETTINGS, careful=True, settle=settle))
+
+
+def best_match(objective: Likelihood, found: Minimum) -> Match | None:
+    best = int(np.argmin(found.value))
+    theta, step = found.theta[best], found.step[best]
+    if not found.value[best] < MATCHED + 1e-30 * np.sum(theta**2 * found.diagonal[best]):
+        return None
+    if not found.converged[best]:
+        step = examine(objective, theta[None], np.ones((1, len(theta)), bool), np.zeros(1, bool), True).step()[0]
+    return Match(theta, step)

@@ -10,6 +10,7 @@ from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
 from wilks_engine.formula.tree import Call, Name, Tree, call, names_in, spell
 from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.response import response_parts
 from wilks_engine.phrases import listed
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
@@ -27,6 +28,8 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
             raise _incomparable(first, model, detail, "Compare count models, and continuous ones, among themselves.")
         if not _same(model.likelihood.weights, first.likelihood.weights, 1.0):
             raise _incomparable(first, model, "They weight the rows differently.", "Give all the same `weights`.")
+        if _totals_differ(first, model):
+            raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
     differing = [model for model in models if not _same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0)]
     slopes = _slopes(models, differing[0]) if differing else [np.ones(len(first.rows))] * len(models)
     sides = [_censoring(model) * np.sign(slope) for model, slope in zip(models, slopes, strict=True)]
@@ -58,6 +61,12 @@ def _same(a: Array | None, b: Array | None, absent: float) -> bool:
         return True
     left, right = absent if a is None else a, absent if b is None else b
     return bool(np.all(np.abs(left - right) <= 1e-14 * np.abs(left)))
+
+
+def _totals_differ(first: BoundModel, other: BoundModel) -> bool:
+    """A `size` is part of a model and may differ, but the failures of `cbind` are observations."""
+    paired = all(len(response_parts(model.spec)) == 2 for model in (first, other))
+    return paired and not _same(first.likelihood.observed.trials, other.likelihood.observed.trials, 1.0)
 
 
 def _censoring(model: BoundModel) -> Array:

@@ -48,6 +48,11 @@ def as_special_case(small: Distribution, args: list[Array], large: Distribution)
     return None
 
 
+def near_limit(name: str, distance: float) -> float:
+    """A value of an argument on its way to its limit, which a `distance` of 0 would reach."""
+    return distance if name == "zprob" else 1 / distance
+
+
 def at_limit(name: str, values: Array) -> Array:
     """For each member, whether an argument has as good as reached its limit in every row."""
     return np.asarray(np.all((values >= 0) & (values < 1e-12) if name == "zprob" else values > 1e11, axis=-1))
