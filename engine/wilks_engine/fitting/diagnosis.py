@@ -60,12 +60,13 @@ def diagnose(model: BoundModel, end: Minimum, unsmooth: Array, generic: Callable
     """`end` has one member. `generic` gives scattered points, at which to tell a ridge from a passing flat spot."""
     likelihood, points = model.likelihood, cache(generic)
     fit = _classified(model, likelihood, end, unsmooth, points)
-    adrift = fit.status == "not_converged" or (fit.status == "optimum" and fit.having("not_identifiable"))
-    if not adrift or unsmooth.any() or end.on_wall[0]:
+    unexplained = fit.having("not_identifiable", "not_converged")
+    if not unexplained or fit.status == "perfect_fit" or unsmooth.any() or end.on_wall[0]:
         return fit
     if (nearer := drawn_in(likelihood, end, ~unsmooth)) is not None:
         again = _classified(model, likelihood, nearer, unsmooth, points)
-        if again.status == "limit" or (fit.status == "not_converged" and again.status == "optimum"):
+        clearer = len(again.having("not_identifiable")) < len(unexplained) or fit.status != "limit"
+        if (again.status == "limit" and clearer) or (fit.status, again.status) == ("not_converged", "optimum"):
             return again
     if fit.status == "not_converged" and (further := along_valley(likelihood, end, ~unsmooth)) is not None:
         # On the log scale a coefficient that must change sign looks settled near 0, so the usual scale has the say.

@@ -95,6 +95,14 @@ def test_an_estimate_on_a_bound(y, formula, parameters, simpler, name, bound):
     assert [found[row.name].se for row in held.coefficients] == pytest.approx([r.se for r in held.coefficients], 1e-5)
 
 
+@pytest.mark.parametrize("seed", range(6))
+def test_two_limits_at_once_are_both_named(seed):
+    group = np.tile(GROUP, 25)
+    y = np.random.default_rng(seed).binomial(9, 0.4, 1000) * (group != "a")
+    states = unusual(run("fits", columns(y=y, g=group), model={"formula": "y ~ g", "family": "negbin"}))
+    assert (states["(Intercept)"], states["theta"]) == ("minus_infinity", "plus_infinity")
+
+
 def test_counts_that_are_all_zero_have_probability_one():
     result = fit(0 * COUNTS, "y ~ dnbinom(mu = m, size = k)")
     assert result.aic == pytest.approx(4)
