@@ -1,7 +1,7 @@
 """A dataset in memory."""
 
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
 from typing import Literal
 
@@ -58,14 +58,24 @@ class Reading:
     notices: list[Notice]
 
 
-Tables = Mapping[str, Table]
-"""A request's datasets, by the field that names each."""
+Keep = Callable[[Table, str], str]
+"""Stores a table under a name, and gives what a later request can use as `data`."""
+
+
+class Tables(dict[str, Table]):
+    """A request's datasets, by the field that names each; and the way to leave a new one."""
+
+    def __init__(self, tables: Mapping[str, Table], keep: Keep) -> None:
+        super().__init__(tables)
+        self.keep = keep
 
 
 def sorted_levels(labels: Iterable[str]) -> list[str]:
     """Distinct labels in dictionary order: case and accents only break ties, lower case first."""
 
     def key(label: str) -> tuple[str, str]:
+        if label.isascii():
+            return label.lower(), label.swapcase()
         letters = unicodedata.normalize("NFD", label.casefold())
         return "".join(letter for letter in letters if not unicodedata.combining(letter)), label.swapcase()
 

@@ -3,7 +3,8 @@
 import math
 from typing import Annotated, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field
+from pydantic import AfterValidator, BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic.json_schema import SkipJsonSchema
 
 from wilks_schemas import limits
 
@@ -14,6 +15,9 @@ def _defined(value: float | None) -> float | None:
 
 Number = Annotated[float | None, AfterValidator(_defined)]
 """A computed number. NaN and infinity become null, since JSON holds neither."""
+
+ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
+"""For a choice of words, so that `AICc` and `Gamma` read as R spells them."""
 
 Level = Annotated[float, Field(ge=0.01, le=0.999999, description="The confidence level of intervals.")]
 
@@ -26,20 +30,29 @@ WarningCode = Literal[
     "default_argument",
     "doubtful_column",
     "estimate_on_bound",
+    "excess_zeros",
+    "extrapolation",
+    "fit_restarted",
     "idle_power",
     "infinite_estimate",
+    "interval_has_gaps",
     "layout",
     "level_dropped",
     "multiple_optima",
     "not_converged",
     "not_identifiable",
     "not_smooth",
+    "open_interval",
     "overdispersion",
     "perfect_fit",
+    "poor_fit",
+    "profile_failed",
     "refits_failed",
     "response_transformed",
     "rows_dropped",
     "test_unavailable",
+    "underdispersion",
+    "undetermined_prediction",
     "uninformative_parameter",
 ]
 
@@ -69,3 +82,5 @@ class Notice(Output):
 
 class Result(Output):
     warnings: list[Notice]
+    draws_csv: SkipJsonSchema[str | None] = Field(default=None, exclude=True, repr=False)
+    """Posterior draws, which are stored beside the result and fetched apart from it."""

@@ -1,11 +1,11 @@
 """`/v1/comparisons`: several models ranked, and nested ones tested."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Level, Number, Output, Replicates, Result, Seed
+from wilks_schemas.base import ANY_CASE, Level, Number, Output, Replicates, Result, Seed
 from wilks_schemas.fits import Coefficient, FitStatus
 from wilks_schemas.models import ManyModelsRequest
 
@@ -14,7 +14,7 @@ TestMethod = Literal["chisq", "boundary", "bootstrap"]
 
 
 class ComparisonRequest(ManyModelsRequest):
-    criterion: Criterion = "aic"
+    criterion: Annotated[Criterion, ANY_CASE] = "aic"
     tests: list[tuple[str, str]] | None = Field(default=None, max_length=limits.MODELS**2)
     """Pairs of model names, in either order. Unless given, every nested pair."""
     test_method: Literal["auto", "bootstrap"] = "auto"

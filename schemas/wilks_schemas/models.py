@@ -5,13 +5,8 @@ from typing import Annotated, Any, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import Input
+from wilks_schemas.base import ANY_CASE, Input
 from wilks_schemas.datasets import Data, InlineData
-
-
-def _lower_case(value: Any) -> Any:
-    return value.lower() if isinstance(value, str) else value
-
 
 LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt"]
 FamilyName = Literal[
@@ -39,7 +34,7 @@ class Parameter(Input):
 
     formula: str | None = None
     """A linear submodel, such as `~ wave`."""
-    link: Annotated[LinkName, BeforeValidator(_lower_case)] | None = None
+    link: Annotated[LinkName, ANY_CASE] | None = None
     start: float | None = None
     lower: float | None = None
     upper: float | None = None
@@ -64,9 +59,9 @@ class Model(Input):
     name: Label | None = None
     """The formula, unless given."""
     formula: str
-    family: Annotated[FamilyName, BeforeValidator(_lower_case)] | None = None
+    family: Annotated[FamilyName, ANY_CASE] | None = None
     """For a GLM formula; `gaussian` unless given."""
-    link: Annotated[LinkName, BeforeValidator(_lower_case)] | None = None
+    link: Annotated[LinkName, ANY_CASE] | None = None
     parameters: dict[str, Parameter] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
     weights: str | None = None
     """A column that says how many times each row was seen."""
@@ -98,6 +93,14 @@ class Request(Input):
     def located_models(self) -> dict[str, Model]:
         """The request's models, by the field that holds each."""
         raise NotImplementedError
+
+    def needs_instructor(self) -> bool:
+        """Whether it runs code of the caller's own."""
+        return False
+
+    def expressions(self) -> dict[str, str]:
+        """Its other expressions, by the field that holds each."""
+        return {} if self.subset is None else {"subset": self.subset}
 
 
 class OneModelRequest(Request):

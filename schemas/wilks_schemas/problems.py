@@ -8,6 +8,8 @@ from wilks_schemas.base import Output
 
 Code = Literal[
     "ambiguous_data",
+    "cyclic_graph",
+    "degenerate_fold",
     "doubtful_column",
     "foreign_request",
     "incomparable_models",
@@ -18,6 +20,7 @@ Code = Literal[
     "likely_typo",
     "limit_exceeded",
     "method_not_allowed",
+    "no_estimates",
     "no_rows",
     "no_valid_start",
     "not_found",

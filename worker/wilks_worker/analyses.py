@@ -9,14 +9,27 @@ import numpy as np
 from wilks_engine.comparison.comparisons import run_comparison
 from wilks_engine.fitting.fits import run_fit
 from wilks_engine.likelihood.specification import read_expression, read_models
+from wilks_engine.prediction.predictions import run_prediction
 from wilks_engine.progress import Progress
-from wilks_engine.table import Reading, Tables
+from wilks_engine.table import Keep, Reading, Tables
+from wilks_engine.uncertainty.bootstraps import run_bootstrap
+from wilks_engine.uncertainty.diagnostics import run_diagnostics
+from wilks_engine.uncertainty.profiles import run_profile
+from wilks_engine.uncertainty.regions import run_region
 from wilks_schemas.base import Result
+from wilks_schemas.bootstraps import BootstrapRequest, BootstrapResult
 from wilks_schemas.comparisons import ComparisonRequest, ComparisonResult
 from wilks_schemas.datasets import InlineData
+from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
 from wilks_schemas.fits import FitRequest, FitResult
 from wilks_schemas.models import Request
+from wilks_schemas.predictions import PredictionRequest, PredictionResult
 from wilks_schemas.problems import within
+from wilks_schemas.profiles import ProfileRequest, ProfileResult
+from wilks_schemas.regions import RegionRequest, RegionResult
+from wilks_worker.broker import Queue
+
+Load = Callable[[str | InlineData], Reading]
 
 
 @dataclass(frozen=True)
@@ -25,15 +38,17 @@ class Analysis:
     request: type[Request]
     result: type[Result]
     compute: Callable[[Any, Tables, Progress], Result]
+    queue: Queue = "quick"
 
-    def run(self, request: Request, load: Callable[[str | InlineData], Reading], progress: Progress) -> Result:
+    def run(self, request: Request, load: Load, progress: Progress, keep: Keep = lambda _, name: name) -> Result:
         readings = {}
         for field, data in request.datasets().items():
             with within(field):
                 readings[field] = load(data)
         # The solver probes where the likelihood is undefined, and tests for that itself.
         with np.errstate(all="ignore"):
-            result = self.compute(request, {field: reading.table for field, reading in readings.items()}, progress)
+            tables = Tables({field: reading.table for field, reading in readings.items()}, keep)
+            result = self.compute(request, tables, progress)
         layout = [notice for reading in readings.values() for notice in reading.notices if notice.code == "layout"]
         return result.model_copy(update={"warnings": layout + result.warnings}) if layout else result
 
@@ -41,11 +56,16 @@ class Analysis:
 ANALYSES = {
     "fits": Analysis("Fit one model by maximum likelihood", FitRequest, FitResult, run_fit),
     "comparisons": Analysis("Rank models and test nested ones", ComparisonRequest, ComparisonResult, run_comparison),
+    "profiles": Analysis("Profile likelihood intervals", ProfileRequest, ProfileResult, run_profile),
+    "regions": Analysis("A joint region, and the likelihood at given points", RegionRequest, RegionResult, run_region),
+    "predictions": Analysis("Predict at new data", PredictionRequest, PredictionResult, run_prediction),
+    "bootstraps": Analysis("Parametric bootstrap intervals", BootstrapRequest, BootstrapResult, run_bootstrap),
+    "diagnostics": Analysis("Check how well a model fits", DiagnosticsRequest, DiagnosticsResult, run_diagnostics),
 }
 
 
 def check_text(request: Request) -> None:
     """Refuses whatever is wrong with a request's formulas that needs no data to see."""
     read_models(request.located_models())
-    if request.subset is not None:
-        read_expression(request.subset, "subset")
+    for field, text in request.expressions().items():
+        read_expression(text, field)

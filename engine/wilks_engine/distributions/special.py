@@ -80,7 +80,7 @@ def negative_binomial_in_place(cells: Array) -> None:
             ratio, growth, half_gap = y / safe, residual / expected, 0.5 * y / (size * seen)
             cells[1, at] = (ratio - 1) * (size / expected)
             cells[2, at] = (of_seen[1] - of_size[1]) + half_gap + (log_growth - growth)
-            cells[3, at] = seen / expected / expected - ratio / safe
+            cells[3, at] = -(size / expected) * (ratio / safe + (ratio - 1) / expected)
             cells[4, at] = growth / expected
             cells[5, at] = (of_seen[2] - of_size[2]) - half_gap * (1 / size + 1 / seen) + growth * growth / seen
 

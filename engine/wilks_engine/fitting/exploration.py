@@ -38,7 +38,8 @@ def explore(model: BoundModel, known_starts: Array, rng: np.random.Generator) ->
         values, projected_values = sample.value(starts), sample.value(projected)
         starts = np.where((projected_values < values)[:, None], projected, starts)
         values = np.minimum(values, projected_values)
-        order = np.argsort(values)[: np.count_nonzero(values < np.inf)]
+        distinct, order = np.unique(values, return_index=True)
+        order = order[distinct < np.inf]
         # The very best tend to share a basin, so a third come from further down the list.
         rest = order[keep - keep // 3 : max(len(order) // 2, keep)]
         return np.asarray(starts[np.r_[order[: keep - keep // 3], rng.permutation(rest)[: keep // 3]]])

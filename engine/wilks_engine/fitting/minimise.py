@@ -29,7 +29,7 @@ class Minimum(Batch):
 
     def noise(self) -> Array:
         """How far rounding alone can move the value. It matters only where the residuals are near zero."""
-        return np.asarray(20 * EPSILON * np.sqrt((self.theta * self.theta * self.diagonal).sum(axis=1)))
+        return np.asarray(20 * EPSILON * np.sqrt(((self.theta * np.sqrt(self.diagonal)) ** 2).sum(axis=1)))
 
 
 def minimise(

@@ -72,7 +72,7 @@ class Local(Batch):
 
     def rounding(self) -> Array:
         """How many standard errors the coefficients' own rounding error amounts to."""
-        return np.asarray(4 * EPSILON * np.sqrt((self.theta * self.theta * self.diagonal).sum(axis=1)))
+        return np.asarray(4 * EPSILON * np.sqrt(((self.theta * np.sqrt(self.diagonal)) ** 2).sum(axis=1)))
 
     def spread(self) -> Array:
         """S such that SSᵀ is the inverse curvature."""

@@ -73,7 +73,7 @@ def judge(
         decrement = length = 0.0
         for j in range(theta.shape[1]):
             decrement += slopes[m, j] ** 2 / max(abs(curvatures[m, j]), LEAST_SIZE)
-            length += theta[m, j] ** 2 * diagonal[m, j]
+            length += (theta[m, j] * np.sqrt(diagonal[m, j])) ** 2
         rounding = 4 * EPSILON * np.sqrt(length)
         state[m, DECREMENT], state[m, ROUNDING] = decrement, rounding
         limit = tolerance + relative * value[m] + rounding * rounding

@@ -21,6 +21,10 @@ class Expansion(NamedTuple):
     gradient: Array
     curvature: Array
 
+    def void_invalid(self) -> bool:
+        """Gives an infinite value to each member with any number undefined. Says whether some had a value before."""
+        return _void_invalid(*self)
+
 
 @dataclass(frozen=True)
 class Likelihood:
@@ -76,9 +80,9 @@ class Likelihood:
         total: Expansion | None = None
         for part in self.parts(len(theta)):
             found = part._expand(theta, exact, basis, absorbing=False)
-            if _void_invalid(*found):
+            if found.void_invalid():
                 found = part._expand(theta, exact, basis, absorbing=True)
-                _void_invalid(*found)
+                found.void_invalid()
             total = found if total is None else Expansion(*map(np.add, total, found))
         assert total is not None
         return total
@@ -171,7 +175,6 @@ class Likelihood:
 
 @kernel
 def _void_invalid(value: Array, gradient: Array, curvature: Array) -> bool:
-    """Gives an infinite value to each member with any number undefined. Says whether some had a value before."""
     had_value = False
     for m in range(len(value)):
         if not np.isfinite(value[m] + gradient[m].sum() + curvature[m].sum()):

@@ -1,7 +1,7 @@
 """Binds models to data."""
 
 from collections.abc import Hashable
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -22,7 +22,7 @@ from wilks_engine.likelihood.structure import Structure, analyse
 from wilks_engine.likelihood.unknowns import Unknown, find_unknowns
 from wilks_engine.table import Table
 from wilks_schemas.base import Notice
-from wilks_schemas.models import Request
+from wilks_schemas.models import Parameter, Request
 from wilks_schemas.problems import Refusal, within
 
 _DISPERSION_STRIDE = 3.0
@@ -84,6 +84,19 @@ def bind_request(request: Request, table: Table) -> tuple[list[BoundModel], list
         with within(field):
             models.append(_bind(field, spec, unknowns[field], designs, lowerings))
     return models, notices
+
+
+def with_fixed(model: BoundModel, values: Array) -> BoundModel:
+    """The model with each coefficient fixed at its entry in `values`, unless that is NaN."""
+    fixed = {name: value for name, value in zip(model.names, values.tolist(), strict=True) if not np.isnan(value)}
+    # An aliased column must not take the place of one that is now fixed.
+    fixed |= {slot.name: 0.0 for slot in model.slots if slot.index is None and slot.options.fixed is None}
+    options = model.spec.parameters | {name: Parameter(fixed=value) for name, value in fixed.items()}
+    unknowns = {
+        symbol: replace(layout.unknown, options=options.get(layout.unknown.name, layout.unknown.options))
+        for symbol, layout in model.layouts.items()
+    }
+    return _bind(model.field, replace(model.spec, parameters=options), unknowns, Designs(model.data, model.rows), {})
 
 
 def _bind(

@@ -11,12 +11,13 @@ from wilks_engine.distributions.base import Observed
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.minimise import minimise
-from wilks_engine.fitting.newton import Settings
+from wilks_engine.fitting.newton import Settings, examine
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
 from wilks_schemas import limits
+from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
 
 SEARCH_STARTS = 8
@@ -33,6 +34,19 @@ class Refits:
 
 def chosen_seed(seed: int | None) -> int:
     return secrets.randbelow(2**31) if seed is None else seed
+
+
+def require_maximum(fit: Fit) -> Fit:
+    if not fit.reached_supremum:
+        cause = "passes exactly through the data" if fit.status == "perfect_fit" else "did not converge"
+        detail = f"`{fit.model.name}` {cause}, so there are no estimates to work from."
+        raise Refusal("no_estimates", detail, "/v1/fits shows where it stopped.", field=fit.model.field)
+    return fit
+
+
+def failure_notices(failed: int, replicates: int) -> list[Notice]:
+    message = f"{failed:,} of {replicates:,} replicates could not be refitted and are left out."
+    return [Notice(code="refits_failed", message=message)] if failed else []
 
 
 def unrolled(likelihood: Likelihood) -> Likelihood:
@@ -72,16 +86,31 @@ def refit(model: BoundModel, observed: Observed, starts: list[Array], *, search:
         for start in starts:
             found = minimise(likelihood, np.tile(start, (count, 1)), settings=settings)
             better = found.value < value - np.where(found.converged & ~succeeded, -1e-5, 1e-5)
-            theta[better], value[better], succeeded[better] = (
-                found.theta[better],
-                found.value[better],
-                found.converged[better],
-            )
+            theta[better], value[better] = found.theta[better], found.value[better]
+            succeeded[better] = found.converged[better]
     for member in np.flatnonzero(~succeeded)[: count if model.structure.kinked.any() else _MOST_RESCUES]:
         own = observed.of_members(member)
         fit = maximise(replace(model, likelihood=replace(base, observed=own)), [theta[[member]]])
         theta[member], value[member], succeeded[member] = fit.theta, fit.value, fit.reached_supremum
     return Refits(theta, likelihood.loglik_of(value), succeeded)
+
+
+def limiting_values(model: BoundModel, observed: Observed, theta: Array) -> Array:
+    """Refitted estimates, with ±∞ or 0 for each that only tends there: one more step still multiplies its variance."""
+    likelihood = replace(unrolled(model.likelihood), observed=observed)
+    space, exact, free = (
+        likelihood.space,
+        np.ones(len(theta), bool),
+        np.broadcast_to(~model.structure.kinked, theta.shape),
+    )
+    here = examine(likelihood, theta, free, exact)
+    beyond = examine(likelihood, space.moved(theta, step := here.step()), free, exact)
+    before, after = (
+        np.sum(at.spread() ** 2, axis=2) / np.where(space.logged(theta), at.theta**2, 1) for at in (here, beyond)
+    )
+    drifting = (after > 1.1 * before) & (np.abs(step / theta) > 1e-3)
+    vanishing = drifting & (step / theta < 0) & (space.strides > 0)
+    return np.where(drifting & (step / theta > 0), np.copysign(np.inf, theta), np.where(vanishing, 0.0, theta))
 
 
 def usual_starts(fit: Fit) -> list[Array]:

@@ -1,0 +1,1 @@
+"""Priors, posteriors and Bayesian comparison. Sampling itself is handed in from outside."""

@@ -1,0 +1,1 @@
+"""Causal diagrams, and what they allow a model to adjust for."""

@@ -1,0 +1,124 @@
+"""The analysis behind `/v1/predictions`."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.comparison.candidates import fit_candidates
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.formula.column_functions import as_factor
+from wilks_engine.formula.tree import spell
+from wilks_engine.likelihood.model import BoundModel, bind_request
+from wilks_engine.phrases import counted, listed, quoted
+from wilks_engine.prediction.forecast import forecast
+from wilks_engine.prediction.grid import automatic_grid
+from wilks_engine.prediction.mixture import summarise
+from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator
+from wilks_engine.progress import Progress, portion
+from wilks_engine.table import Column, Table, Tables
+from wilks_engine.uncertainty.resampling import require_maximum
+from wilks_schemas import limits
+from wilks_schemas.base import Notice
+from wilks_schemas.predictions import ModelPredictions, Prediction, PredictionRequest, PredictionResult
+from wilks_schemas.problems import Refusal
+
+_NEGLIGIBLE_WEIGHT = 1e-9
+Cell = float | str | bool | None
+
+
+def run_prediction(request: PredictionRequest, tables: Tables, progress: Progress) -> PredictionResult:
+    models, notices = bind_request(request, tables["data"])
+    table, along = (tables["at"], None) if "at" in tables else automatic_grid(models, request.along, request.steps)
+    if table.rows > limits.POINTS:
+        detail = f"`at` has {table.rows:,} rows; the limit is {limits.POINTS:,}."
+        raise Refusal("limit_exceeded", detail, "Ask for them in parts.", field="at")
+    with blamed_on("at"):
+        new = [bind_new_rows(model, new_evaluator(model, table), np.arange(table.rows)) for model in models]
+    _check_averageable(models, [rows.trials for rows in new])
+    found = fit_candidates(models, portion(progress, 0.0, 0.5))
+    fits = [require_maximum(fit) for fit in found.fits]
+    scores = criteria.all_criteria(found.logliks, np.array([fit.k for fit in fits]), models[0].likelihood.n, np.nan)
+    weights = criteria.deltas_and_weights(scores[request.criterion])[1] if len(fits) > 1 else np.ones(1)
+    if np.isnan(weights).any():
+        detail = f"AICc is undefined for `{models[int(np.argmax(np.isnan(weights)))].name}`, so it has no weight."
+        raise Refusal("invalid_request", detail, "Leave that model out, or use `aic`.", field="criterion")
+    names = columns_read(models)
+    cells = [dict(zip(names, row, strict=True)) for row in zip(*(_cells(table.columns[n]) for n in names), strict=True)]
+    forecasts = [forecast(fit, rows) for fit, rows in zip(fits, new, strict=True)]
+
+    def predictions(members: list[int]) -> list[Prediction]:
+        shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
+        columns = summarise([forecasts[at] for at in members], shares, request.level)
+        return [
+            Prediction(name=_label(at), at=at, **{name: values[row] for name, values in columns.items()})
+            for row, at in enumerate(cells or [{}] * table.rows)
+        ]
+
+    each = []
+    for at in np.argsort(-weights, kind="stable").tolist() if request.models else ():
+        each.append(ModelPredictions(name=models[at].name, weight=weights[at], predictions=predictions([at])))
+        progress(0.5 + 0.3 * len(each) / len(models))
+    average = predictions(np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT).tolist())
+    best = fits[int(np.argmax(weights))]
+    notices += found.notices() if request.models else fit_notices(best)
+    notices += criteria.overdispersion_notices(best, criteria.dispersion(best))
+    return PredictionResult(
+        response=spell(models[0].spec.response),
+        level=request.level,
+        along=along,
+        predictions=average,
+        models=each,
+        warnings=notices + _extrapolation(models[0], table, names) + _undetermined(average),
+    )
+
+
+def _check_averageable(models: list[BoundModel], trials: list[Array | None]) -> None:
+    sized = [count for count in trials if count is not None]
+    for model, count in zip(models, trials, strict=True):
+        per_trial = model.distribution.has_trials and model.spec.statement.trials is None
+        counts_differ = count is not None and not np.array_equal(count, sized[0])
+        mixed = per_trial and len(sized) < len(models) and np.any(model.likelihood.observed.trials != 1)
+        if (
+            counts_differ
+            or mixed
+            or not np.allclose(model.likelihood.observed.y, models[0].likelihood.observed.y, 1e-14, 0)
+        ):
+            detail = f"`{model.name}` predicts on another scale than the other models, so they cannot be averaged."
+            hint = "Give all one response, and one `size`. For `log(y)`, use the lognormal distribution on `y`."
+            raise Refusal("incomparable_models", detail, hint, field=model.field)
+
+
+def _cells(column: Column) -> list[Cell]:
+    if column.kind in ("text", "date"):
+        factor = as_factor(column)
+        return [None if np.isnan(code) else factor.levels[int(code)] for code in factor.values]
+    return [None if np.isnan(v) else bool(v) if column.kind == "logical" else v for v in column.values.tolist()]
+
+
+def _label(at: dict[str, Cell]) -> str:
+    parts = [f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}" for name, value in at.items()]
+    return ", ".join(parts[:4] + ["…"] * (len(parts) > 4)) or "any row"
+
+
+def _extrapolation(model: BoundModel, table: Table, names: list[str]) -> list[Notice]:
+    beyond = {}
+    for name in names:
+        fitted, new = model.data.table.columns[name].take(model.rows), table.columns[name]
+        if fitted.kind == new.kind == "numeric":
+            low, high = np.nanmin(fitted.values), np.nanmax(fitted.values)
+            if np.any((new.values < low) | (new.values > high)):
+                beyond[name] = f"{low:g} to {high:g}"
+    message = (
+        f"Some rows lie outside the fitted range of {quoted(beyond)} ({listed(beyond.values())}). The intervals there "
+        "assume that the model's form still holds."
+    )
+    return [Notice(code="extrapolation", message=message)] if beyond else []
+
+
+def _undetermined(predictions: list[Prediction]) -> list[Notice]:
+    rows = [at + 1 for at, row in enumerate(predictions) if None in (row.mean, row.se, row.sd)]
+    message = (
+        f"Some figures are null in {counted(len(rows), 'row')} ({listed(rows)}). There the model leaves its valid "
+        "range, or they depend on an estimate that is infinite, aliased or not determined by the data."
+    )
+    return [Notice(code="undetermined_prediction", message=message)] if rows else []

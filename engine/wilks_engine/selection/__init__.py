@@ -1,0 +1,1 @@
+"""Choosing among many models: subsets, penalties, cross-validation and simulation studies."""

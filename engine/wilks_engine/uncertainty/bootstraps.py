@@ -1,0 +1,118 @@
+"""The analysis behind `/v1/bootstraps`."""
+
+from dataclasses import replace
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.likelihood.model import bind_request
+from wilks_engine.phrases import quoted
+from wilks_engine.progress import Progress
+from wilks_engine.table import Tables
+from wilks_engine.uncertainty.profiles import estimate_and_se
+from wilks_engine.uncertainty.quantities import Quantity, read_quantities
+from wilks_engine.uncertainty.resampling import (
+    chosen_seed,
+    failure_notices,
+    limiting_values,
+    refit,
+    require_maximum,
+    simulations,
+    unrolled,
+    usual_starts,
+)
+from wilks_schemas.base import Notice
+from wilks_schemas.bootstraps import BootstrapInterval, BootstrapRequest, BootstrapResult
+from wilks_schemas.profiles import LimitStatus
+
+
+def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress) -> BootstrapResult:
+    """Efron's parametric BCa intervals, with the acceleration from the skewness of the simulated scores."""
+    (model,), notices = bind_request(request, tables["data"])
+    quantities = read_quantities(model, request.parameters, request.derived)
+    fit, seed = require_maximum(maximise(model)), chosen_seed(request.seed)
+    likelihood, values, scores, done = unrolled(model.likelihood), [], [], 0
+    # Along these directions each quantity is hardest to estimate, and its score is the one whose skew matters.
+    slopes = np.nan_to_num([quantity.expand(fit.theta[None]).gradient[0] for quantity in quantities])
+    directions = slopes @ fit.spread @ fit.spread.T * fit.regular
+    for observed in simulations(fit, request.replicates, seed):
+        refits, count = refit(model, observed, usual_starts(fit), search=bool(fit.others)), len(observed.y)
+        limits = limiting_values(model, observed, refits.theta)
+        values.append(np.array([_values(q, refits.theta, limits) for q in quantities])[:, refits.succeeded])
+        gradient = replace(likelihood, observed=observed).expand(np.tile(fit.theta, (count, 1)), np.zeros(count, bool))[
+            1
+        ]
+        scores.append(-directions @ gradient.T)
+        progress((done := done + count) / request.replicates)
+    draws = np.hstack(values)
+    rows = [_interval(fit, *parts, request.level) for parts in zip(quantities, draws, np.hstack(scores), strict=True)]
+    failed = request.replicates - draws.shape[1]
+    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, criteria.dispersion(fit))
+    if names := [row.name for row in rows if "failed" in (row.lower_status, row.upper_status)]:
+        message = (
+            f"There is no bootstrap interval for {quoted(names)}. Simulating from an estimate that is infinite, on a "
+            "bound or undetermined says nothing of its error. Use /v1/profiles."
+        )
+        notices.append(Notice(code="profile_failed", message=message))
+    return BootstrapResult(
+        name=model.name,
+        level=request.level,
+        replicates=draws.shape[1],
+        failed=failed,
+        seed=seed,
+        intervals=rows,
+        warnings=notices + failure_notices(failed, request.replicates),
+    )
+
+
+def _values(quantity: Quantity, theta: Array, limits: Array) -> Array:
+    """At the limit where it has one there; a ratio of two infinite estimates keeps the value that it tends to."""
+    at_limit = quantity.value(limits)
+    return np.where(np.isnan(at_limit), quantity.value(theta), at_limit)
+
+
+def _interval(fit: Fit, quantity: Quantity, draws: Array, scores: Array, level: float) -> BootstrapInterval:
+    estimate, tails = estimate_and_se(fit, quantity)[0], np.array([1 - level, 1 + level]) / 2
+    usable = all(fit.states[index] in ("estimated", "not_smooth") for index in quantity.used)
+    draws = np.sort(draws[~np.isnan(draws)])
+    plain = corrected = np.full(2, np.nan)
+    if usable and len(draws) > 1:
+        tie = 1e-7 * abs(estimate)
+        below = np.mean(draws < estimate - tie) + 0.5 * np.mean(np.abs(draws - estimate) <= tie)
+        bias = special.ndtri(np.clip(below, 1 / len(draws), 1 - 1 / len(draws)))
+        acceleration = np.nan_to_num(np.mean(scores**3) / np.mean(scores**2) ** 1.5 / 6)
+        shifted = bias + special.ndtri(tails)
+        plain = _quantiles(draws, tails)
+        corrected = _quantiles(draws, special.ndtr(bias + shifted / np.maximum(1 - acceleration * shifted, 1e-9)))
+    space, index = fit.model.likelihood.space, quantity.index
+    bounds = () if index is None else (space.lower[index], space.upper[index])
+    statuses: list[LimitStatus] = [
+        "failed" if np.isnan(end) else "unbounded" if np.isinf(end) else "at_bound" if end in bounds else "found"
+        for end in corrected
+    ]
+    return BootstrapInterval(
+        name=quantity.name,
+        estimate=estimate,
+        lower=corrected[0],
+        upper=corrected[1],
+        lower_status=statuses[0],
+        upper_status=statuses[1],
+        se=draws.std(ddof=1) if usable and len(draws) > 1 else None,
+        bias=draws.mean() - estimate if usable and len(draws) > 1 else None,
+        percentile_lower=plain[0],
+        percentile_upper=plain[1],
+        infinite=int(np.isinf(draws).sum()),
+    )
+
+
+def _quantiles(ordered: Array, chances: Array) -> Array:
+    """The (R + 1) p-th values, as in R's `boot`, rounded outward so that an infinite neighbour is not averaged in."""
+    places = (len(ordered) + 1) * chances - 1
+    return np.asarray(
+        ordered[np.clip([np.floor(places[0] + 1e-9), np.ceil(places[1] - 1e-9)], 0, len(ordered) - 1).astype(int)]
+    )

@@ -1,0 +1,111 @@
+"""The analysis behind `/v1/profiles`."""
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.fits import estimates
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.likelihood.model import bind_request
+from wilks_engine.phrases import quoted
+from wilks_engine.progress import Progress, portion
+from wilks_engine.table import Tables
+from wilks_engine.uncertainty.cores import profile_by_cores
+from wilks_engine.uncertainty.quantities import Quantity, read_quantities
+from wilks_engine.uncertainty.walking import Profile
+from wilks_schemas import limits
+from wilks_schemas.base import Notice
+from wilks_schemas.problems import Refusal
+from wilks_schemas.profiles import Curve, CurvePoint, ProfileInterval, ProfileRequest, ProfileResult
+
+_PIECES = 4
+
+
+def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> ProfileResult:
+    """Each interval holds the values whose profile is within χ²₁(level) / 2 of the best. As bbmle's `confint`."""
+    (model,), notices = bind_request(request, tables["data"])
+    quantities = read_quantities(model, request.parameters, request.derived)
+    if len(quantities) > limits.PROFILES:
+        detail = f"That is {len(quantities):,} profiles; the limit is {limits.PROFILES}."
+        raise Refusal("limit_exceeded", detail, "Name the ones you need in `parameters`.", field="parameters")
+    rise = float(special.chdtri(1, 1 - request.level)) / 2
+    fit, profiles, restarts = profile_by_cores(maximise(model), quantities, rise, _PIECES, portion(progress, 0.1, 1.0))
+    intervals = [interval(fit, *pair, request.level) for pair in zip(quantities, profiles, strict=True)]
+    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, criteria.dispersion(fit)) + restarts
+    return ProfileResult(
+        name=model.name,
+        level=request.level,
+        loglik=fit.loglik,
+        cutoff=rise - fit.loglik,
+        cutoff_delta=rise,
+        restarted=bool(restarts),
+        intervals=intervals,
+        curves=[_curve(fit, profile, row, rise) for profile, row in zip(profiles, intervals, strict=True)],
+        warnings=notices + limit_notices(quantities, profiles),
+    )
+
+
+def estimate_and_se(fit: Fit, quantity: Quantity) -> tuple[float, float]:
+    """By the delta method. A function of an infinite estimate has its limit, if it has one, and no SE."""
+    ends = {"plus_infinity": np.inf, "minus_infinity": -np.inf}
+    theta = np.array([ends.get(state, value) for state, value in zip(fit.states, estimates(fit), strict=True)])
+    gradient, used = quantity.expand(fit.theta[None]).gradient[0], list(quantity.used)
+    se = np.linalg.norm(gradient[used] @ fit.spread[used]) if fit.regular[used].all() else np.nan
+    return float(quantity.value(theta[None])[0]), float(se)
+
+
+def interval(fit: Fit, quantity: Quantity, profile: Profile, level: float) -> ProfileInterval:
+    (lower, upper), (estimate, se) = profile.ends, estimate_and_se(fit, quantity)
+    if np.isnan(estimate) and quantity.tape and fit.status == "optimum" and "found" in (lower.status, upper.status):
+        # The data can determine a combination, such as a * b, of coefficients that lie on a ridge.
+        value, gradient, _ = quantity.expand(fit.theta[None])
+        estimate, se = float(value[0]), float(np.linalg.norm(gradient @ fit.spread))
+    reach = float(special.ndtri(0.5 + level / 2)) * se
+    return ProfileInterval(
+        name=quantity.name,
+        estimate=estimate,
+        lower=lower.limit,
+        upper=upper.limit,
+        lower_status=lower.status,
+        upper_status=upper.status,
+        se=se,
+        wald_lower=estimate - reach,
+        wald_upper=estimate + reach,
+    )
+
+
+def limit_notices(quantities: list[Quantity], profiles: list[Profile]) -> list[Notice]:
+    def having(status: str) -> list[str]:
+        return [q.name for q, p in zip(quantities, profiles, strict=True) if any(e.status == status for e in p.ends)]
+
+    notices = []
+    if names := having("unbounded"):
+        message = f"The data set no limit on one side, or both, of {quoted(names)}: the profile stays under the cutoff."
+        notices.append(Notice(code="open_interval", message=message))
+    if names := having("failed"):
+        message = f"The profile of {quoted(names)} could not be followed to the cutoff. Try bounds, or /v1/bootstraps."
+        notices.append(Notice(code="profile_failed", message=message))
+    if names := [quantity.name for quantity, profile in zip(quantities, profiles, strict=True) if profile.has_gaps]:
+        message = (
+            f"The profile of {quoted(names)} dips under the cutoff in separate places. The limits are the outermost, "
+            "so some values between them are ruled out."
+        )
+        notices.append(Notice(code="interval_has_gaps", message=message))
+    return notices
+
+
+def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float) -> Curve:
+    kept: list[CurvePoint] = []
+    points = [point for point in profile.points() if np.isfinite(point.x) and point.value < fit.value + 4 * rise + 1]
+    for at, point in enumerate(points):
+        # Root finding leaves a cluster at each limit, of which the point nearest the cutoff is enough.
+        others = [other for other in points[max(at - 1, 0) : at + 2] if other is not point]
+        gap = abs(point.value - fit.value - rise)
+        if gap < 0.05 * rise and any(abs(other.value - fit.value - rise) < gap for other in others):
+            continue
+        quadratic = None if row.estimate is None or not row.se else 0.5 * np.square((point.x - row.estimate) / row.se)
+        delta = max(point.value - fit.value, 0.0)
+        kept.append(CurvePoint(value=point.x, nll=delta - fit.loglik, delta=delta, quadratic=quadratic))
+    return Curve(name=row.name, points=kept)

@@ -1,0 +1,35 @@
+"""Randomised quantile residuals (Dunn and Smyth), which are standard normal under any model that is right."""
+
+from collections.abc import Sequence
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array, Values
+from wilks_engine.distributions.base import Distribution, Observed
+
+_FURTHEST = 38.0
+"""Beyond this a tail probability underflows."""
+
+
+def quantile_residuals(
+    distribution: Distribution, observed: Observed, args: Sequence[Values], rng: np.random.Generator
+) -> Array:
+    """Φ⁻¹(U), with U uniform over the probability that a count, or a censored value, spans. As statmod's `qresid`."""
+    at = np.exp(distribution.log_density(observed, args)) if distribution.discrete else 0.0
+    above = np.exp(distribution.tail(observed, args, True))
+    below = 1 - above - at
+    # Far into the lower tail that difference has lost its digits.
+    if (low := below < 1e-4).any():
+        y, *chosen = (np.broadcast_to(values, low.shape)[low] for values in (observed.y, *args))
+        trials = None if observed.trials is None else np.broadcast_to(observed.trials, low.shape)[low]
+        before = Observed(y - distribution.discrete, trials)
+        below[low] = np.where(distribution.discrete & (y == 0), 0.0, np.exp(distribution.tail(before, chosen, False)))
+    if observed.censoring is not None:
+        right, left = observed.censoring > 0, observed.censoring < 0
+        at, above, below = at + right * above + left * below, above * ~right, below * ~left
+    share = rng.random(above.shape)
+    lower, upper = below + share * at, above + (1 - share) * at
+    return np.asarray(
+        np.clip(np.where(lower < upper, special.ndtri(lower), -special.ndtri(upper)), -_FURTHEST, _FURTHEST)
+    )

@@ -1,0 +1,31 @@
+"""`/v1/bootstraps`: intervals from refits to data simulated from the fit."""
+
+from wilks_schemas.base import Number, Replicates, Result, Seed
+from wilks_schemas.profiles import IntervalRequest, Limits
+
+
+class BootstrapRequest(IntervalRequest):
+    replicates: Replicates = 1999
+    seed: Seed = None
+
+
+class BootstrapInterval(Limits):
+    se: Number
+    """The SD of the replicates. It is null if any is infinite, and so is `bias`."""
+    bias: Number
+    percentile_lower: Number
+    """The plain quantiles of the replicates. `lower` and `upper` correct them for bias and skew."""
+    percentile_upper: Number
+    infinite: int
+    """Replicates with an infinite estimate. They count as lying beyond all others."""
+
+
+class BootstrapResult(Result):
+    name: str
+    level: float
+    replicates: int
+    """Those that the intervals rest on."""
+    failed: int
+    """Further replicates that could not be refitted."""
+    seed: int
+    intervals: list[BootstrapInterval]

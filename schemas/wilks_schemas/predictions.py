@@ -1,0 +1,72 @@
+"""`/v1/predictions`: means and new observations at given values of the predictors."""
+
+from typing import Annotated, Literal, Self
+
+from pydantic import Field, model_validator
+
+from wilks_schemas import limits
+from wilks_schemas.base import ANY_CASE, Level, Number, Output, Result
+from wilks_schemas.datasets import Data, InlineData
+from wilks_schemas.models import Model, ModelOrFormula, Models, Request
+
+
+class PredictionRequest(Request):
+    model: ModelOrFormula | None = None
+    models: Models | None = None
+    at: Data | None = None
+    """The new rows. Unless given, a grid over the fitted data."""
+    along: str | None = None
+    """The column that the grid runs along. Unless given, the first numeric predictor."""
+    steps: int = Field(default=50, ge=2, le=limits.POINTS // 12)
+    """Values along the grid."""
+    criterion: Annotated[Literal["aic", "aicc", "bic"], ANY_CASE] = "aic"
+    """For the weights of several models."""
+    level: Level = 0.95
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if (self.model is None) == (self.models is None):
+            raise ValueError("give either model or models")
+        if self.at is not None and {"along", "steps"} & self.model_fields_set:
+            raise ValueError("along and steps shape the automatic grid, so they cannot go with at")
+        return self
+
+    def datasets(self) -> dict[str, str | InlineData]:
+        return super().datasets() | ({} if self.at is None else {"at": self.at})
+
+    def located_models(self) -> dict[str, Model]:
+        return {"model": self.model} if self.model else {f"models[{at}]": m for at, m in enumerate(self.models or ())}
+
+
+class Prediction(Output):
+    name: str
+    at: dict[str, float | str | bool | None]
+    """The row's values of the columns that the models read."""
+    mean: Number
+    se: Number
+    """Of the mean, by the delta method."""
+    lower: Number
+    """The interval for the mean."""
+    upper: Number
+    sd: Number
+    """Of one observation."""
+    prediction_lower: Number
+    """The interval for one new observation, allowing for the error of the estimates."""
+    prediction_upper: Number
+
+
+class ModelPredictions(Output):
+    name: str
+    weight: Number
+    predictions: list[Prediction]
+
+
+class PredictionResult(Result):
+    response: str
+    level: float
+    along: str | None
+    """Null unless the rows are a grid along a column."""
+    predictions: list[Prediction]
+    """The model's, or the weighted average of several."""
+    models: list[ModelPredictions]
+    """Each of several models, best first."""

@@ -1,0 +1,70 @@
+"""`/v1/profiles`: likelihood intervals."""
+
+from typing import Literal
+
+from pydantic import Field
+
+from wilks_schemas import limits
+from wilks_schemas.base import Level, Number, Output, Result
+from wilks_schemas.models import Label, OneModelRequest
+
+LimitStatus = Literal["found", "at_bound", "unbounded", "failed"]
+
+
+class IntervalRequest(OneModelRequest):
+    parameters: list[str] | None = Field(default=None, max_length=limits.COEFFICIENTS)
+    """Coefficients, or parameters with all their coefficients. Unless given, all."""
+    derived: dict[Label, str] = Field(default_factory=dict, max_length=limits.PARAMETERS)
+    """Functions of the coefficients, by name: `{"max_kill": "1 / h"}`."""
+    level: Level = 0.95
+
+    def expressions(self) -> dict[str, str]:
+        return super().expressions() | {f"derived.{name}": text for name, text in self.derived.items()}
+
+
+class ProfileRequest(IntervalRequest):
+    pass
+
+
+class Limits(Output):
+    name: str
+    estimate: Number
+    lower: Number
+    upper: Number
+    lower_status: LimitStatus
+    """`at_bound`: the limit is the edge of the allowed range. It is null if `unbounded` or `failed`."""
+    upper_status: LimitStatus
+
+
+class ProfileInterval(Limits):
+    se: Number
+    """By the delta method, for a derived quantity."""
+    wald_lower: Number
+    wald_upper: Number
+
+
+class CurvePoint(Output):
+    value: float
+    nll: Number
+    delta: float
+    """How far `nll` is above its minimum."""
+    quadratic: Number
+    """The same by the Wald approximation."""
+
+
+class Curve(Output):
+    name: str
+    points: list[CurvePoint]
+
+
+class ProfileResult(Result):
+    name: str
+    level: float
+    loglik: Number
+    cutoff: Number
+    """The negative log-likelihood at the limits."""
+    cutoff_delta: float
+    restarted: bool
+    """Whether profiling found a better optimum than the first fit."""
+    intervals: list[ProfileInterval]
+    curves: list[Curve]
