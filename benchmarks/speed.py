@@ -36,7 +36,15 @@ def large_fit(wilks, scratch):
     return "Negative binomial, 100,000 rows", "bbmle", seconds, peer["seconds"]
 
 
-BENCHMARKS = [fir_comparison, large_fit]
+def fir_profiles(wilks, scratch):
+    request = {"data": wilks.upload(EXAMPLES / "fir.csv"), "model": FIR["models"][0]}
+    seconds, result = timed(lambda: wilks.post("profiles", request), 50)
+    peer = in_r("fir_profiles.R", EXAMPLES / "fir.csv")
+    assert abs(result["intervals"][4]["upper"] - peer["value"]) < 0.01
+    return "Six profile intervals", "bbmle", seconds, peer["seconds"]
+
+
+BENCHMARKS = [fir_comparison, fir_profiles, large_fit]
 
 if __name__ == "__main__":
     print("| Work | Wilks | Peer | Ratio | Worker's peak |\n|---|--:|--:|--:|--:|")

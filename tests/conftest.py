@@ -4,7 +4,9 @@ os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
 
 import pytest
 from hypothesis import settings
+from playwright.sync_api import sync_playwright
 
+import browsing
 from serving import Server
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -16,3 +18,9 @@ def server(tmp_path_factory):
     """One server for all the tests that neither stop nor harm it."""
     with Server(tmp_path_factory.mktemp("shared") / "home") as running:
         yield running
+
+
+@pytest.fixture(scope="module")
+def browser():
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=browsing.chromium(), args=browsing.OPTIONS)

@@ -44,7 +44,7 @@ class Server:
             command = [WILKS, "serve", "--port", "0"]
             self.process = subprocess.Popen(command, env=ENVIRONMENT | variables, stdout=log, stderr=log)
         self.url = eventually(self._address, 300)
-        self.client = httpx.Client(base_url=self.url, timeout=600, trust_env=False)
+        self.client = httpx.Client(base_url=self.url, timeout=240, trust_env=False)
 
     def _address(self):
         assert self.process.poll() is None, self.log.read_text()

@@ -2,7 +2,7 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, NoReturn
+from typing import Annotated, Literal, NoReturn
 
 import typer
 
@@ -44,15 +44,19 @@ def run(
     request: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The JSON that a POST would carry.")],
     analysis: Annotated[str | None, typer.Option(help="The route's name, if the fields leave it open.")] = None,
     data: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A file to use as `data`.")] = None,
+    decimal: Annotated[Literal["point", "comma"] | None, typer.Option(help="A file's decimal mark.")] = None,
+    dates: Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="The order of a file's dates.")] = None,
+    sheet: Annotated[str | None, typer.Option(help="A workbook's sheet.")] = None,
     as_json: Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")] = False,
 ) -> None:
     """Run one analysis with no server, and print its table."""
+    from wilks_schemas.datasets import ReadOptions
     from wilks_schemas.problems import Refusal
     from wilks_service.offline import run_file
     from wilks_service.rendering.text import problem_text, result_text
 
     try:
-        result = run_file(request, analysis, data)
+        result = run_file(request, analysis, data, ReadOptions(decimal=decimal, dates=dates, sheet=sheet))
     except Refusal as refusal:
         _fail(problem_text(refusal.problem).rstrip())
     typer.echo(result.model_dump_json(indent=2) if as_json else result_text(result).rstrip())

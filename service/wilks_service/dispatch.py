@@ -67,7 +67,7 @@ class Dispatcher:
                     self.datasets.get(data)
         fingerprint = hashlib.sha256(self._code + analysis.encode() + body).hexdigest()
         if queued := self.jobs.add(job_id, analysis, body.decode(), fingerprint, share=share):
-            self.broker.send(job_id)
+            self.broker.send(job_id, ANALYSES[analysis].queue)
         return queued
 
     async def _listen(self) -> None:
@@ -95,15 +95,17 @@ class Dispatcher:
         for job_id in self.jobs.reap():
             self.broker.announce_finished(job_id)
         # While the queue holds messages, a waiting job's may be among them. A second copy would do no harm.
-        if (overdue := self.jobs.overdue()) and self.broker.is_drained():
-            for job_id in overdue:
-                self.broker.send(job_id)
+        overdue = [(job_id, ANALYSES[analysis].queue) for job_id, analysis in self.jobs.overdue()]
+        drained = {queue for queue in {queue for _, queue in overdue} if self.broker.is_drained(queue)}
+        for job_id, queue in overdue:
+            if queue in drained:
+                self.broker.send(job_id, queue)
 
 
 def _code_digest() -> bytes:
     """Results are shared only between requests that the same code would compute."""
     digest = hashlib.sha256()
-    for package in ("wilks_schemas", "wilks_engine", "wilks_worker"):
+    for package in ("wilks_schemas", "wilks_engine", "wilks_stan", "wilks_worker"):
         for path in sorted(Path(str(files(package))).rglob("*.py")):
             digest.update(path.read_bytes())
     return digest.digest()

@@ -11,6 +11,7 @@ from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
+from starlette.routing import compile_path
 
 from wilks_engine.phrases import suggestion
 from wilks_schemas.problems import Refusal
@@ -56,9 +57,10 @@ async def _as_problem(request: Request, error: Exception) -> Response:
         options = UploadOptions if request.method == "POST" else None
         refusal = invalid_request({**first, "loc": first["loc"][1:]}, len(error.errors()), options)
     elif isinstance(error, HTTPException) and error.status_code == 405:
-        headers = dict(error.headers or {})
-        hint = f"Use {headers.get('Allow', 'another method')}."
-        refusal = Refusal("method_not_allowed", f"This path does not answer {request.method}.", hint)
+        headers = {"Allow": ", ".join(_methods_of(request))}
+        refusal = Refusal(
+            "method_not_allowed", f"This path does not answer {request.method}.", f"Use {headers['Allow']}."
+        )
     elif isinstance(error, HTTPException) and error.status_code == 404:
         hint, choices = suggestion(request.url.path[:100], [*request.app.openapi()["paths"], "/openapi.json"])
         refusal = Refusal("not_found", "There is nothing at this path.", hint, choices=choices)
@@ -67,6 +69,13 @@ async def _as_problem(request: Request, error: Exception) -> Response:
     else:
         refusal = Refusal("internal_error", "The request met a fault in Wilks.", "The server's log has the cause.")
     return problem_reply(refusal.problem, headers)
+
+
+def _methods_of(request: Request) -> list[str]:
+    """Starlette names only the methods of the first route that has the path."""
+    paths = request.app.openapi()["paths"].items()
+    found = [item for path, item in paths if compile_path(path)[0].match(request.url.path)]
+    return [method.upper() for item in found for method in item] or ["GET"]
 
 
 def main(descriptor: int) -> None:

@@ -18,7 +18,7 @@ from wilks_worker.store.database import FILE_NAME, connect
 from wilks_worker.store.datasets import DatasetStore
 
 
-def run_file(path: Path, name: str | None, data_file: Path | None) -> Result:
+def run_file(path: Path, name: str | None, data_file: Path | None, options: ReadOptions) -> Result:
     """Text in the place of data is a file beside the request, or else the id of a stored dataset."""
     try:
         fields = json.loads(path.read_bytes())
@@ -40,7 +40,7 @@ def run_file(path: Path, name: str | None, data_file: Path | None) -> Result:
         if file.is_file():
             if file.stat().st_size > limits.UPLOAD_BYTES:
                 raise Refusal("too_large", f"{file} is larger than {limits.UPLOAD_BYTES // 10**6} MB.")
-            return read_file(file.read_bytes(), ReadOptions())
+            return read_file(file.read_bytes(), options)
         if data.isalnum() and ((home := Settings().home) / FILE_NAME).exists():
             return DatasetStore(connect(home)).load(data)
         raise Refusal("not_found", f"There is no file {file}.", "Give its path from the request, or use `--data`.")

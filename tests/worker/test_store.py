@@ -73,7 +73,7 @@ def test_a_worker_that_lost_its_lease_cannot_finish_the_job(store, engine):
     first = store.claim("job")
     expire_leases(engine)
     store.reap()
-    assert store.overdue() == ["job"]
+    assert store.overdue() == [("job", "fits")]
     second = store.claim("job")
     assert not store.succeed(first, '"first"')
     assert store.succeed(second, '"second"')

@@ -2,6 +2,7 @@
 
 import logging
 from contextlib import suppress
+from typing import Literal
 
 import redis
 from celery import Celery
@@ -10,7 +11,8 @@ from redis.backoff import NoBackoff
 from redis.retry import Retry
 
 TASK = "wilks.run"
-QUEUE = "wilks.jobs"
+Queue = Literal["quick", "stan"]
+"""Stan's jobs have workers of their own, so that they never hold up a fit."""
 FINISHED_CHANNEL = "wilks.finished"
 _ALIVE_KEY = "wilks.worker"
 _ALIVE_SECONDS = 3
@@ -26,7 +28,6 @@ class Broker:
         self.celery = Celery("wilks", broker=url.replace("unix://", "redis+socket://"), set_as_current=False)
         self.celery.conf.update(
             accept_content=["json"],
-            task_default_queue=QUEUE,
             task_ignore_result=True,
             task_publish_retry=False,
             worker_prefetch_multiplier=1,
@@ -37,15 +38,15 @@ class Broker:
             broker_transport_options={"max_retries": 0},
         )
 
-    def send(self, job_id: str) -> None:
+    def send(self, job_id: str, queue: Queue) -> None:
         try:
-            self.celery.send_task(TASK, [job_id], task_id=job_id, ignore_result=True)
+            self.celery.send_task(TASK, [job_id], task_id=job_id, queue=f"wilks.{queue}", ignore_result=True)
         except (OperationalError, redis.RedisError, OSError):
             logger.warning("Redis cannot be reached. Job %s will be sent when it can.", job_id)
 
-    def is_drained(self) -> bool:
+    def is_drained(self, queue: Queue) -> bool:
         with suppress(redis.RedisError):
-            return not self.redis.llen(QUEUE)
+            return not self.redis.llen(f"wilks.{queue}")
         return False
 
     def announce_finished(self, job_id: str) -> None:

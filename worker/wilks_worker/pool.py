@@ -11,6 +11,7 @@ from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from wilks_worker.broker import TASK, Broker
 from wilks_worker.runner import Runner
 from wilks_worker.settings import Settings
+from wilks_worker.warm_up import warm_up
 
 
 def main() -> None:
@@ -41,10 +42,13 @@ def main() -> None:
     warnings.filterwarnings("ignore", category=SecurityWarning)
     # On losing Redis it also warns about late acknowledgement, which Wilks does not use.
     warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
+    warm_up()
     # What is imported by now lives as long as the process, so the collector need not walk it during a job.
     gc.freeze()
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat", "--loglevel=WARNING"]
-    broker.celery.worker_main(["--quiet", "worker", f"--concurrency={settings.workers}", *options])
+    broker.celery.worker_main(
+        ["--quiet", "worker", "--queues=wilks.quick", f"--concurrency={settings.workers}", *options]
+    )
 
 
 if __name__ == "__main__":

@@ -7,7 +7,8 @@ import threading
 import time
 from types import FrameType
 
-from wilks_engine.table import Reading
+from wilks_engine.table import Reading, Table
+from wilks_schemas.base import Result
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Problem, Refusal
 from wilks_worker.analyses import ANALYSES
@@ -50,7 +51,7 @@ class Runner:
             if isinstance(outcome, Problem):
                 self.jobs.fail(claim, outcome)
             else:
-                self.jobs.succeed(claim, outcome)
+                self.jobs.succeed(claim, outcome.model_dump_json(), outcome.draws_csv)
             self.broker.announce_finished(job_id)
         except _Interrupted:
             logger.info("Job %s was stopped.", job_id)
@@ -59,11 +60,11 @@ class Runner:
             done.set()
             watchdog.join()
 
-    def _outcome(self, claim: Claim) -> str | Problem:
+    def _outcome(self, claim: Claim) -> Result | Problem:
         try:
             analysis = ANALYSES[claim.analysis]
             request = analysis.request.model_validate_json(claim.request)
-            return analysis.run(request, self._load, self._report).model_dump_json()
+            return analysis.run(request, self._load, self._report, self._keep)
         except Refusal as refusal:
             return refusal.problem.model_copy(update={"status": 422})
         except MemoryError:
@@ -74,6 +75,9 @@ class Runner:
 
     def _load(self, data: str | InlineData) -> Reading:
         return self.datasets.load(data) if isinstance(data, str) else read_inline(data)
+
+    def _keep(self, table: Table, name: str) -> str:
+        return self.datasets.add(Reading(table, []), name)[0].id
 
     def _report(self, done: float) -> None:
         self._progress = done

@@ -9,13 +9,14 @@ from fastapi import APIRouter, Query, Request, Response
 from wilks_schemas import limits
 from wilks_schemas.datasets import Page
 from wilks_schemas.jobs import Job, JobSummary
-from wilks_schemas.problems import Problem
+from wilks_schemas.problems import Problem, Refusal
 from wilks_service.bodies import json_body
 from wilks_service.dispatch import Dispatcher
 from wilks_service.replies import job_reply, problem_reply
 from wilks_worker.analyses import ANALYSES
 
 _USUAL_WAIT = 30
+_AS_CSV = {"content": {"text/csv": {"schema": {"type": "string"}}}}
 _AS_TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
 
 
@@ -42,6 +43,14 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.get("/jobs/{job_id}", tags=["Jobs"], response_model=Job[dict[str, Any]], responses={200: _AS_TEXT})
     def read_job(job_id: str, request: Request) -> Response:
         return job_reply(dispatcher.jobs.get(job_id), request.headers.get("accept", ""))
+
+    @router.get("/jobs/{job_id}/draws", tags=["Jobs"], response_class=Response, responses={200: _AS_CSV})
+    def read_draws(job_id: str) -> Response:
+        """A posterior's draws, as R's posterior and ArviZ read them."""
+        dispatcher.jobs.get(job_id)
+        if (draws := dispatcher.jobs.draws_of(job_id)) is None:
+            raise Refusal("not_found", "This job has no draws.", "A job of /v1/posteriors has them once it succeeds.")
+        return Response(draws, media_type="text/csv", headers={"X-Content-Type-Options": "nosniff"})
 
     @router.delete(
         "/jobs/{job_id}", tags=["Jobs"], response_model=Job[None], responses={204: {"description": "Removed."}}

@@ -30,7 +30,11 @@ _CLAIM = (
     .returning(jobs.c.attempt, jobs.c.analysis, jobs.c.request)
 )
 _WHILE_OWNED = jobs.update().where(_THIS, jobs.c.status == "running", jobs.c.attempt == sa.bindparam("own_attempt"))
-_SHARED = sa.select(jobs.c.result).where(jobs.c.fingerprint == sa.bindparam("key"), jobs.c.result.is_not(None)).limit(1)
+_SHARED = (
+    sa.select(jobs.c.result, jobs.c.draws)
+    .where(jobs.c.fingerprint == sa.bindparam("key"), jobs.c.result.is_not(None))
+    .limit(1)
+)
 
 
 @dataclass(frozen=True)
@@ -67,11 +71,17 @@ class JobStore:
         row = {"id": job_id, "analysis": analysis, "request": request, "fingerprint": fingerprint, "created_at": now}
         row |= {"status": "queued", "progress": 0.0, "attempt": 0, "due_at": now + RESEND_SECONDS}
         with self.engine.connect() as connection:
-            result = connection.scalar(_SHARED, {"key": fingerprint}) if share else None
-            if result is not None:
-                row |= {"status": "succeeded", "progress": 1.0, "result": result, "started_at": now, "finished_at": now}
+            equal = connection.execute(_SHARED, {"key": fingerprint}).first() if share else None
+            if equal is not None:
+                row |= {
+                    "status": "succeeded",
+                    "progress": 1.0,
+                    "started_at": now,
+                    "finished_at": now,
+                    **equal._asdict(),
+                }
             connection.execute(_INSERT, row)
-        return result is None
+        return equal is None
 
     def get(self, job_id: str) -> Record:
         with self.engine.connect() as connection:
@@ -79,6 +89,15 @@ class JobStore:
         if row is None:
             raise Refusal("not_found", f"There is no job `{job_id[:100]}`.", "It may have been deleted.", value=job_id)
         return Record(JobSummary.model_validate(row._asdict()), row.result, row.error)
+
+    def request_of(self, job_id: str) -> str:
+        with self.engine.connect() as connection:
+            return str(connection.scalar(sa.select(jobs.c.request).where(jobs.c.id == job_id)))
+
+    def draws_of(self, job_id: str) -> str | None:
+        with self.engine.connect() as connection:
+            draws: str | None = connection.scalar(sa.select(jobs.c.draws).where(jobs.c.id == job_id))
+        return draws
 
     def newest(self, limit: int, offset: int) -> list[JobSummary]:
         query = sa.select(*_SUMMARY).order_by(jobs.c.created_at.desc()).limit(limit).offset(offset)
@@ -104,8 +123,10 @@ class JobStore:
         """Whether the job is still the claimant's."""
         return self._while_owned(claim, progress=progress, due_at=time.time() + LEASE_SECONDS)
 
-    def succeed(self, claim: Claim, result: str) -> bool:
-        return self._while_owned(claim, status="succeeded", progress=1.0, result=result, finished_at=time.time())
+    def succeed(self, claim: Claim, result: str, draws: str | None = None) -> bool:
+        return self._while_owned(
+            claim, status="succeeded", progress=1.0, result=result, draws=draws, finished_at=time.time()
+        )
 
     def fail(self, claim: Claim, problem: Problem) -> bool:
         return self._while_owned(claim, status="failed", error=problem.model_dump_json(), finished_at=time.time())
@@ -123,11 +144,11 @@ class JobStore:
                 self._while_owned(claim, status="queued", progress=0.0)
         return [claim.id for claim in claims if claim.attempt >= MOST_ATTEMPTS and self.fail(claim, lost)]
 
-    def overdue(self) -> list[str]:
-        """Queued jobs whose message may have been lost, oldest first."""
-        query = sa.select(jobs.c.id).where(jobs.c.status == "queued", jobs.c.due_at < time.time())
+    def overdue(self) -> list[tuple[str, str]]:
+        """The id and the analysis of queued jobs whose message may have been lost, oldest first."""
+        query = sa.select(jobs.c.id, jobs.c.analysis).where(jobs.c.status == "queued", jobs.c.due_at < time.time())
         with self.engine.connect() as connection:
-            return list(connection.scalars(query.order_by(jobs.c.created_at).limit(1000)))
+            return [(row.id, row.analysis) for row in connection.execute(query.order_by(jobs.c.created_at).limit(1000))]
 
     def _while_owned(self, claim: Claim, **changes: object) -> bool:
         return self._changed(_WHILE_OWNED, {"job": claim.id, "own_attempt": claim.attempt, **changes})

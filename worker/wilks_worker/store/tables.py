@@ -30,4 +30,5 @@ jobs = sa.Table(
     sa.Column("error", sa.Text),
     sa.Column("result", sa.Text),
     sa.Column("request", sa.Text, nullable=False),
+    sa.Column("draws", sa.Text),
 )

@@ -31,4 +31,5 @@ def upgrade() -> None:
         sa.Column("error", sa.Text),
         sa.Column("result", sa.Text),
         sa.Column("request", sa.Text, nullable=False),
+        sa.Column("draws", sa.Text),
     )

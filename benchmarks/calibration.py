@@ -1,0 +1,115 @@
+"""How often intervals cover the truth, and how often tests reject a true model: `uv run benchmarks/calibration.py`.
+
+Every study is simulated here with NumPy, from a fixed seed, and analysed through a server.
+"""
+
+import sys
+from concurrent.futures import ThreadPoolExecutor
+
+import numpy as np
+
+from harness import server
+
+STUDIES = int(sys.argv[1]) if sys.argv[1:] else 1000
+TREES = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
+TADPOLES = "killed ~ dbinom(size = offered, prob = a / (1 + a * h * offered))"
+
+
+def data(**columns):
+    return {"columns": {name: values.tolist() for name, values in columns.items()}}
+
+
+def trees(rng, n=100, size=1.5):
+    dbh = rng.uniform(4, 17, n)
+    mean = 0.3 * dbh**2.3
+    cones = rng.poisson(rng.gamma(size, mean / size) if size else mean)
+    return data(dbh=dbh, cones=cones, wave=np.tile(["n", "w"], n // 2))
+
+
+def tadpoles(rng):
+    offered = np.repeat([5, 10, 15, 20, 30, 50, 75, 100], 2)
+    return data(offered=offered, killed=rng.binomial(offered, 0.5 / (1 + 0.5 * 0.016 * offered)))
+
+
+def covers(result, truth):
+    return {
+        row["name"]: (row["lower"] or -np.inf) <= truth[row["name"]] <= (row["upper"] or np.inf)
+        for row in result["intervals"]
+    }
+
+
+def profile_of_trees(wilks, rng):
+    """Profile intervals cover, negative binomial, n = 100"""
+    return covers(wilks.post("profiles", {"data": trees(rng), "model": TREES}), {"a": 0.3, "b": 2.3, "k": 1.5})
+
+
+def profile_of_tadpoles(wilks, rng):
+    """Profile intervals cover, functional response, n = 16"""
+    result = wilks.post("profiles", {"data": tadpoles(rng), "model": TADPOLES, "derived": {"a * h": "a * h"}})
+    return covers(result, {"a": 0.5, "h": 0.016, "a * h": 0.008})
+
+
+def bootstrap_of_tadpoles(wilks, rng):
+    """Bootstrap intervals cover, the same"""
+    request = {"data": tadpoles(rng), "model": TADPOLES, "replicates": 999, "seed": 1}
+    return covers(wilks.post("bootstraps", request), {"a": 0.5, "h": 0.016})
+
+
+def prediction_of_a_tree(wilks, rng):
+    """Prediction intervals cover, negative binomial, n = 40"""
+    request = {"data": trees(rng, 40), "model": TREES, "at": {"columns": {"dbh": [15]}}}
+    (row,), mean = wilks.post("predictions", request)["predictions"], 0.3 * 15**2.3
+    new = rng.poisson(rng.gamma(1.5, mean / 1.5))
+    return {
+        "mean": row["lower"] <= mean <= row["upper"],
+        "new": row["prediction_lower"] <= new <= row["prediction_upper"],
+    }
+
+
+def rejects(wilks, dataset, models, **more):
+    (test,) = wilks.post("comparisons", {"data": dataset, "models": models, **more})["tests"]
+    return {test["method"]: test["p_value"] <= 0.05}
+
+
+def interior_test(wilks, rng):
+    """A test rejects no effect of waves, n = 100"""
+    return rejects(wilks, trees(rng), [TREES, {"formula": TREES, "parameters": {"a": {"formula": "~ wave"}}}])
+
+
+def boundary_test(wilks, rng):
+    """A test rejects a true Poisson for a negative binomial, n = 400"""
+    return rejects(wilks, trees(rng, 400, None), [TREES, "cones ~ dpois(a * dbh^b)"])
+
+
+def small_sample_test(wilks, rng):
+    """A test rejects no slope, normal, n = 6"""
+    dataset, models = data(x=np.arange(6), y=rng.normal(size=6)), ["y ~ 1", "y ~ x"]
+    bootstrap = {"test_method": "bootstrap", "replicates": 199, "seed": int(rng.integers(2**31))}
+    return rejects(wilks, dataset, models) | rejects(wilks, dataset, models, **bootstrap)
+
+
+def checks_of_fit(wilks, rng):
+    """The checks of fit reject a true negative binomial, n = 60"""
+    request = {"data": trees(rng, 60), "model": TREES, "replicates": 199, "seed": int(rng.integers(2**31))}
+    return {"any check": not wilks.post("diagnostics", request)["passed"]}
+
+
+KINDS = [
+    profile_of_trees,
+    profile_of_tadpoles,
+    bootstrap_of_tadpoles,
+    prediction_of_a_tree,
+    interior_test,
+    boundary_test,
+    small_sample_test,
+    checks_of_fit,
+]
+
+if __name__ == "__main__":
+    print(f"| How often | Of {STUDIES:,} studies |\n|---|---|")
+    with server() as wilks, ThreadPoolExecutor(2) as callers:
+        for number, kind in enumerate(KINDS):
+            streams = np.random.default_rng(number).spawn(STUDIES)
+            outcomes = list(callers.map(kind, [wilks] * STUDIES, streams))
+            rates = [f"{name} {np.mean([outcome[name] for outcome in outcomes]):.1%}" for name in outcomes[0]]
+            print(f"| {kind.__doc__} | {', '.join(rates)} |", flush=True)

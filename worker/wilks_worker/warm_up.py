@@ -1,0 +1,20 @@
+"""Runs every compiled kernel once, before the pool forks, so that no request pays for compiling or loading one."""
+
+import numpy as np
+
+from wilks_engine.table import Column, Reading, Table
+from wilks_worker.analyses import ANALYSES
+
+_REQUESTS: list[tuple[str, dict[str, object]]] = [
+    ("comparisons", {"models": ["y ~ dnbinom(mu = a * x^b, size = k)", "y ~ dpois(a * x^b)"]}),
+    ("profiles", {"model": "y ~ dnorm(V * x / (K + x), s)", "derived": {"r": "V / K"}}),
+]
+
+
+def warm_up() -> None:
+    # The table is not read from a file, since Polars hangs in a process that was forked after its threads started.
+    x = np.arange(1.0, 21)
+    table = Table({"x": Column("numeric", x), "y": Column("numeric", np.rint(np.sqrt(x) * (3 + x % 4 * 3)))}, len(x))
+    for name, fields in _REQUESTS:
+        request = ANALYSES[name].request.model_validate({"data": "", **fields})
+        ANALYSES[name].run(request, lambda _: Reading(table, []), lambda _: None)
