@@ -20,6 +20,7 @@ Code = Literal[
     "likely_typo",
     "limit_exceeded",
     "method_not_allowed",
+    "no_adjustment_set",
     "no_estimates",
     "no_rows",
     "no_valid_start",
@@ -35,6 +36,7 @@ Code = Literal[
     "unknown_function",
     "unknown_level",
     "unknown_parameter",
+    "unknown_variable",
     "unreadable_data",
     "worker_lost",
 ]
