@@ -6,6 +6,7 @@ from pydantic import Field
 
 from wilks_schemas import limits
 from wilks_schemas.base import ANY_CASE, Level, Number, Output, Replicates, Result, Seed
+from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.fits import Coefficient, FitStatus
 from wilks_schemas.models import ManyModelsRequest
 
@@ -24,12 +25,16 @@ class ComparisonRequest(ManyModelsRequest):
     c_hat: float | None = Field(default=None, ge=1, le=1e12)
     """The dispersion for QAIC, in place of the estimate."""
     level: Level = 0.95
+    causal: Causal | None = None
+    """Ranks only the models that a causal diagram allows to estimate an effect."""
 
 
 class ComparedModel(Output):
     name: str
     eligible: bool
-    """Whether it has a rank and a weight. A warning says why not."""
+    """Whether it has a rank and a weight. A warning or `reason` says why not."""
+    reason: str | None = None
+    """With `causal`, why it is eligible or not."""
     converged: bool
     status: FitStatus
     k: int
@@ -55,6 +60,8 @@ class ComparedModel(Output):
     delta_qaicc: Number
     weight_qaicc: Number
     coefficients: list[Coefficient]
+    exposure_coefficients: list[Coefficient] | None = None
+    """With `causal`, those of `coefficients` that describe the exposure."""
 
 
 class LikelihoodRatioTest(Output):
@@ -84,3 +91,4 @@ class ComparisonResult(Result):
     tests: list[LikelihoodRatioTest]
     seed: int | None
     """Null if nothing was random."""
+    causal: CausalSummary | None = None

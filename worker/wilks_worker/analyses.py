@@ -6,6 +6,7 @@ from typing import Any
 
 import numpy as np
 
+from wilks_engine.causal.dags import run_dag
 from wilks_engine.comparison.comparisons import run_comparison
 from wilks_engine.fitting.fits import run_fit
 from wilks_engine.likelihood.specification import read_expression, read_models
@@ -19,6 +20,7 @@ from wilks_engine.uncertainty.regions import run_region
 from wilks_schemas.base import Result
 from wilks_schemas.bootstraps import BootstrapRequest, BootstrapResult
 from wilks_schemas.comparisons import ComparisonRequest, ComparisonResult
+from wilks_schemas.dags import DagRequest, DagResult
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
 from wilks_schemas.fits import FitRequest, FitResult
@@ -61,6 +63,7 @@ ANALYSES = {
     "predictions": Analysis("Predict at new data", PredictionRequest, PredictionResult, run_prediction),
     "bootstraps": Analysis("Parametric bootstrap intervals", BootstrapRequest, BootstrapResult, run_bootstrap),
     "diagnostics": Analysis("Check how well a model fits", DiagnosticsRequest, DiagnosticsResult, run_diagnostics),
+    "dags": Analysis("What a causal diagram says to adjust for", DagRequest, DagResult, run_dag),
 }
 
 

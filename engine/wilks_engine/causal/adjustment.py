@@ -4,7 +4,6 @@ import unicodedata
 from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
-from typing import Literal
 
 from wilks_engine.causal.diagram import Diagram, closure, members
 from wilks_engine.causal.paths import Flow, Path, colliders, directed_path, on_path, spelt
@@ -12,12 +11,13 @@ from wilks_engine.causal.separators import minimal_separators
 from wilks_engine.phrases import quoted
 from wilks_schemas import limits
 from wilks_schemas.causal import Effect
+from wilks_schemas.dags import FaultKind
 from wilks_schemas.problems import Refusal
 
 
 @dataclass(frozen=True)
 class Fault:
-    kind: Literal["opens", "leaves_open", "blocks", "distorts"]
+    kind: FaultKind
     path: Path
     reason: str
 

@@ -2,6 +2,7 @@
 
 import numpy as np
 
+from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
 from wilks_engine.comparison.ranking import common_c_hat, ranked
 from wilks_engine.comparison.ratio_tests import NestedPair, ratio_test
@@ -17,11 +18,14 @@ from wilks_schemas.problems import Refusal
 def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progress) -> ComparisonResult:
     models, notices = bind_request(request, tables["data"])
     asked = _asked_pairs(request, [model.name for model in models])
+    question = Question(request.causal, models, request.subset) if request.causal else None
     fitting_share = 0.1 if request.test_method == "bootstrap" else 0.8
     found = fit_candidates(models, portion(progress, 0.0, fitting_share))
     c_hat, dispersion_notices = common_c_hat(found, request)
-    table, ranking_notices = ranked(found, request, c_hat)
+    table, ranking_notices = ranked(found, request, c_hat, question)
     notices += found.notices() + dispersion_notices + ranking_notices
+    if question:
+        notices += question.notices(any(question.judge(model).eligible for model in models))
 
     pairs = sorted(found.embeddings) if asked is None else [_nested(found, at, *pair) for at, pair in enumerate(asked)]
     seed, scale = chosen_seed(request.seed), max(c_hat, 1.0) if request.criterion.startswith("q") else 1.0
@@ -43,6 +47,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
         table=table,
         tests=tests,
         seed=seed if any(test.replicates is not None for test in tests) else None,
+        causal=question.summary() if question else None,
         warnings=notices,
     )
 

@@ -2,9 +2,11 @@
 
 import numpy as np
 
+from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.candidates import Candidates
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.fits import coefficient_table
+from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.phrases import quoted
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparedModel, ComparisonRequest
@@ -35,12 +37,15 @@ def common_c_hat(found: Candidates, request: ComparisonRequest) -> tuple[float, 
     return c_hat, criteria.overdispersion_notices(rigid, own, allowed_for=quasi and rigid is by_size[0])
 
 
-def ranked(found: Candidates, request: ComparisonRequest, c_hat: float) -> tuple[list[ComparedModel], list[Notice]]:
-    """Best first; models without a value of the criterion last."""
+def ranked(
+    found: Candidates, request: ComparisonRequest, c_hat: float, question: Question | None = None
+) -> tuple[list[ComparedModel], list[Notice]]:
+    """Best first; then those that the question rules out, and last those without a value of the criterion."""
     fits, n = found.fits, found.fits[0].model.likelihood.n
+    allowed = [question is None or question.judge(fit.model).eligible for fit in fits]
     columns: dict[str, list[float]] = {}
     for name, values in criteria.all_criteria(found.logliks, np.array([fit.k for fit in fits]), n, c_hat).items():
-        deltas, weights = criteria.deltas_and_weights(values)
+        deltas, weights = criteria.deltas_and_weights(np.where(allowed, values, np.nan))
         columns |= {name: values.tolist(), f"delta_{name}": deltas.tolist(), f"weight_{name}": weights.tolist()}
     columns["delta"], columns["weight"] = columns[f"delta_{request.criterion}"], columns[f"weight_{request.criterion}"]
     rows = [
@@ -57,9 +62,24 @@ def ranked(found: Candidates, request: ComparisonRequest, c_hat: float) -> tuple
         )
         for at, fit in enumerate(fits)
     ]
+    if question:
+        rows = [_explained(row, question, fit.model) for row, fit in zip(rows, fits, strict=True)]
     notices = _undefined(rows, request, n) + _uninformative(found, rows, request)
-    # Rounded, so that models that differ only in their parameterisation keep the order of the request.
-    return sorted(rows, key=lambda row: np.inf if row.delta is None else round(row.delta, 7)), notices
+
+    def place(row: ComparedModel) -> tuple[bool, float]:
+        value = row.delta if row.eligible else getattr(row, request.criterion)
+        # Rounded, so that models that differ only in their parameterisation keep the order of the request.
+        return not row.eligible, np.inf if value is None else round(value, 7)
+
+    return sorted(rows, key=place), notices
+
+
+def _explained(row: ComparedModel, question: Question, model: BoundModel) -> ComparedModel:
+    verdict, names = question.judge(model), question.exposure_coefficients(model)
+    unranked = verdict.eligible and not row.eligible
+    reason = "The diagram allows it, but it has no value of the criterion." if unranked else verdict.reason
+    coefficients = [coefficient for coefficient in row.coefficients if coefficient.name in names]
+    return row.model_copy(update={"reason": reason, "exposure_coefficients": coefficients})
 
 
 def _undefined(rows: list[ComparedModel], request: ComparisonRequest, n: int) -> list[Notice]:

@@ -71,6 +71,7 @@ def _comparison(result: ComparisonResult) -> list[Section]:
     seed = "" if result.seed is None else f" (seed {result.seed})"
     return [
         section(title, result.table, "name", "k", "loglik", criterion, "delta", "weight"),
+        *causal_sections.question_sections(result),
         section(f"Likelihood ratio tests{seed}", result.tests, "name", "deviance", "df", "p_value", "method"),
     ]
 
@@ -115,3 +116,7 @@ def _prediction(result: PredictionResult) -> list[Section]:
         section(title, result.predictions, *columns),
         *(section(f"{m.name} (weight {shown('weight', m.weight)})", m.predictions, *columns) for m in result.models),
     ]
+
+
+# Last, because that module builds on this one.
+from wilks_service.rendering import causal_sections  # noqa: E402
