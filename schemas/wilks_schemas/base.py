@@ -41,6 +41,7 @@ WarningCode = Literal[
     "infinite_estimate",
     "interval_has_gaps",
     "layout",
+    "lenient_question",
     "level_dropped",
     "list_cut",
     "multiple_optima",
@@ -58,6 +59,7 @@ WarningCode = Literal[
     "response_transformed",
     "rows_dropped",
     "selection_bias",
+    "terms_left_out",
     "test_unavailable",
     "too_close_to_call",
     "underdispersion",
@@ -76,7 +78,10 @@ class Output(BaseModel):
     """Part of a reply."""
 
     model_config = ConfigDict(
-        frozen=True, use_attribute_docstrings=True, json_schema_serialization_defaults_required=True
+        frozen=True,
+        serialize_by_alias=True,
+        use_attribute_docstrings=True,
+        json_schema_serialization_defaults_required=True,
     )
 
 
