@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import cached_property
 from itertools import islice
 
-from wilks_engine.causal.diagram import Diagram, closure, members
+from wilks_engine.causal.diagram import Diagram, closure, members, neighbours
 from wilks_engine.causal.paths import Flow, Path, colliders, directed_path, on_path, spelt
 from wilks_engine.causal.separators import minimal_separators
 from wilks_engine.phrases import quoted
@@ -124,7 +124,7 @@ class Estimand:
         assert fault is not None
         hidden = on_path(fault.path) & ~self.diagram.measured
         remedy = f" Measuring {self.listed(hidden)} could close that path." if hidden else ""
-        return f"No set of measured variables can estimate {self}. With all that could help: {fault.reason}{remedy}"
+        return f"No set of measured variables can estimate {self}, not even all that could help. {fault.reason}{remedy}"
 
     def _causal_path(self, through: int, targets: int) -> Path:
         before = directed_path(self.diagram, self.exposure, 1 << through)
@@ -159,4 +159,7 @@ def pose(
     if both := ends[0] & ends[1]:
         detail = f"{quoted(diagram.named(both))} is both the exposure and the outcome."
         raise Refusal("invalid_request", detail, "Name two different variables.", field="outcome")
+    if effect == "direct" and (later := ends[1] & diagram.descendants(neighbours(diagram.children, ends[1]))):
+        detail = f"Another outcome is a cause of {quoted(diagram.named(later))}, and may mediate the effect on it."
+        raise Refusal("invalid_request", detail, "Ask about one outcome at a time.", field="outcome")
     return Estimand(diagram, ends[0], ends[1], effect)

@@ -35,11 +35,11 @@ def run_dag(request: DagRequest, tables: Tables, progress: Progress) -> DagResul
     diagram, estimand = own.diagram, own.estimand
     adjusted = proposed_nodes(estimand, request.adjust) if estimand else diagram.marked["adjusted"]
     (found, *others), notices = _implications(candidates, request, tables.get("data"), progress)
-    advice, paths, paths_complete = _NO_QUESTION, [], True
+    advice = _NO_QUESTION
+    paths, paths_complete = open_paths(estimand, adjusted) if estimand else ([], True)
     if estimand:
         sets = [diagram.nodes(names) for names in found.adjustment_sets or []]
         advice = estimand.advice(sets, proposed_nodes(estimand, None))
-        paths, paths_complete = open_paths(estimand, adjusted)
     if not paths_complete:
         message = f"There are more than {limits.OPEN_PATHS} open paths, and only the shortest are listed."
         notices.append(Notice(code="list_cut", message=message))
@@ -96,7 +96,7 @@ def _implications(
             claims = evidence.tested(claims, portion(progress, at / len(candidates), (at + 1) / len(candidates)))
         results.append(_summarised(candidate, claims, complete))
         for notice in own + _notices(results[-1], with_data=bool(evidence)):
-            whose = f"In the rival `{candidate.name}`: " if candidate.name else ""
+            whose = f"This concerns the rival `{candidate.name}`. " if candidate.name else ""
             notices.append(Notice(code=notice.code, message=whose + notice.message, model=candidate.name))
     return results, notices + (evidence.notices() if evidence else [])
 
@@ -134,7 +134,7 @@ def _notices(found: Implications, *, with_data: bool) -> list[Notice]:
         notices.append(Notice(code="test_unavailable", message=message))
     if failed := sorted((row for row in found.independencies if row.rejected), key=lambda row: row.p_value or 0.0):
         message = (
-            f"The data reject {len(failed):,} of the diagram's {counted(found.tested, 'tested claim')}: "
+            f"The data reject {len(failed):,} of {counted(found.tested, 'tested claim')}: "
             f"{listed((f'`{row.name}`' for row in failed), 3)}. Look for a missing arrow or common cause, or for a "
             "curved relation, which the tests do not allow for."
         )

@@ -35,7 +35,7 @@ def implied_independencies(diagram: Diagram, columns: Collection[str] = ()) -> t
             found.append((diagram.named(pair), diagram.named(cut)))
             turns.append((pair, cuts))
     complete = len(found) <= limits.INDEPENDENCIES and len(pairs) <= limits.INDEPENDENCE_PAIRS
-    return [_statement(*pair, given) for pair, given in sorted(found[: limits.INDEPENDENCIES])], complete
+    return [_statement(a, b, given) for (a, b), given in sorted(found[: limits.INDEPENDENCIES])], complete
 
 
 def _statement(first: str, second: str, given: list[str]) -> Independence:

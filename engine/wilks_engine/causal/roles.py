@@ -15,7 +15,7 @@ _WHAT: dict[Role, str] = {
     "descendant_of_mediator": "It is an effect of a mediator",
     "descendant_of_collider": "It is an effect of a collider",
     "instrument": "It is tied to the outcome only through the exposure",
-    "neutral": "It opens no path between the exposure and the outcome",
+    "neutral": "It lies on no open path between the exposure and the outcome",
 }
 _OPTIONAL: dict[Role, str] = {
     "confounder": "so include it, or other variables that close the same paths",
@@ -50,7 +50,7 @@ def _remedy(estimand: Estimand, node: int, role: Role, include: Inclusion | None
     if node & estimand.selected:
         return "and the sampling already holds it fixed"
     if not node & estimand.diagram.measured:
-        return "and it is unmeasured, so no model can include it"
+        return "but it is unmeasured, so no model can include it"
     if include == "never" or node & estimand.forbidden:
         return f"{'but' if role in ('confounder', 'neutral') else 'so'} leave it out: it would bias the estimate"
     if include is None:
@@ -78,7 +78,7 @@ def _roles(estimand: Estimand) -> dict[Role, int]:
         "descendant_of_outcome": diagram.descendants(outcome),
         "descendant_of_mediator": diagram.without_arrows(exposure).descendants(estimand.downstream),
         "descendant_of_collider": cut.diagram.descendants(meeting & ~(exposure | outcome)),
-        "instrument": sum(instruments),
+        "instrument": sum(instruments) & ~diagram.descendants(exposure),
         "neutral": -1,
     }
 
