@@ -1,0 +1,1 @@
+"""Turns a result into an answer key, and marks answers against it."""

@@ -1,0 +1,68 @@
+"""Tells whether two models are one likelihood, however each is parameterised."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.comparison.comparisons import run_comparison
+from wilks_engine.comparison.nesting import embed, generic_point
+from wilks_engine.comparison.special_cases import same_variable
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.likelihood.model import bind_request
+from wilks_engine.table import Table, Tables
+from wilks_schemas.comparisons import ComparisonRequest
+from wilks_schemas.models import Model
+from wilks_schemas.problems import Refusal
+
+_SAME_LOGLIK = 1e-4
+_SAME_ROW = 1e-3
+_SPARE_COEFFICIENTS = 10
+_ANOTHER = "Your model has the right number of parameters, but is another likelihood."
+
+
+def model_difference(answer: Model, key: Model, table: Table, subset: str | None) -> str | None:
+    """What to tell a student whose model is not the key's; None if it is.
+
+    The two must have as many identifiable parameters, and the same maximum once a transformed response has its
+    Jacobian. They must then agree row by row there; or, at a boundary, where unlike models can meet, one must reproduce
+    the other at a generic point.
+    """
+    models = [answer.model_copy(update={"name": "yours"}), key.model_copy(update={"name": "key"})]
+    both = ComparisonRequest(data="", models=models, subset=subset, tests=[])
+    (wanted,), _ = bind_request(both.model_copy(update={"models": models[1:]}), table)
+    try:
+        (own,), _ = bind_request(both.model_copy(update={"models": models[:1]}), table)
+        # A vast model could hold a worker for minutes, and is not the one asked for.
+        if len(own.names) > _SPARE_COEFFICIENTS + 2 * len(wanted.names):
+            return "Your model estimates more parameters than the one asked for."
+        maximise(own)
+    except Refusal as refusal:
+        return f"Your model cannot be fitted. {refusal.problem.detail} {refusal.problem.hint or ''}".strip()
+    try:
+        result = run_comparison(both, Tables({"data": table}, lambda _, name: name), lambda _: None)
+        fits = [maximise(model) for model in bind_request(both, table)[0]]
+    except Refusal:
+        # Its words could quote the key.
+        return "Your model is not of the same observations. Check its response, and whether it is a count."
+    rows = {row.name: row for row in result.table}
+    yours, right = rows["yours"], rows["key"]
+    if yours.k != right.k:
+        return f"Your model estimates {'more' if yours.k > right.k else 'fewer'} parameters than the one asked for."
+    if yours.loglik is None or right.loglik is None or abs(yours.loglik - right.loglik) > _SAME_LOGLIK:
+        alike = fits[0].model.distribution.name == fits[1].model.distribution.name
+        return f"{_ANOTHER} Check {'how its parameters depend on the predictors' if alike else 'its distribution'}."
+    if not same_variable(fits[0].model, fits[1].model):
+        return None
+    if all(fit.regular.all() for fit in fits) and np.allclose(
+        _by_row(fits[0]), _by_row(fits[1]), rtol=0, atol=_SAME_ROW
+    ):
+        return None
+    rng = np.random.default_rng(0)
+    nested = (embed(one, [(other.model, generic_point(other, rng))], rng)[0] for one, other in (fits, fits[::-1]))
+    return None if any(nested) else _ANOTHER
+
+
+def _by_row(fit: Fit) -> Array:
+    likelihood = fit.model.likelihood
+    terms = likelihood.density.terms(likelihood.observed, likelihood.predictor.outputs(fit.theta[None]), False)
+    return np.asarray(terms.value + likelihood.density.constant(likelihood.observed))

@@ -1,0 +1,77 @@
+"""What an answer is marked against. None of this ever reaches a student."""
+
+import math
+from decimal import Decimal
+
+from pydantic import Field
+
+from wilks_schemas.assignments import Kind
+from wilks_schemas.base import Output
+from wilks_schemas.models import Model
+
+
+class Band(Output):
+    """Values that honest work can give, before it is rounded."""
+
+    at: float
+    low: float
+    high: float
+    slip: str | None = None
+    """The mistake that leads here, if this is no right answer."""
+
+    def holds(self, answer: float, digits: int | None) -> bool:
+        """Whether some value in the band, rounded to `digits` significant digits or more, gives the answer.
+
+        So 2280 passes for 2278.03, and 2282.02 does not: it claims six digits, and is wrong in the fourth.
+        """
+        if self.low <= answer <= self.high:
+            return True
+        nearest = self.low if answer < self.low else self.high
+        if digits is None or nearest == 0 or not math.isfinite(answer):
+            return False
+        written = int(Decimal(repr(answer)).normalize().as_tuple().exponent)
+        unit = 10.0 ** min(written, math.floor(math.log10(abs(nearest))) - digits + 1)
+        return abs(answer - nearest) <= unit * (0.5 + 1e-9)
+
+    def rounds_to(self, answer: float, digits: int | None) -> bool:
+        """The same for its exact value alone."""
+        return Band(at=self.at, low=self.at, high=self.at).holds(answer, digits)
+
+
+class Target(Output):
+    """One number."""
+
+    value: float | None
+    """Null for a limit that does not exist."""
+    right: list[Band] = Field(default_factory=list)
+    wrong: list[Band] = Field(default_factory=list)
+    digits: int | None = None
+
+    def accepts(self, answer: float) -> bool:
+        if self.value is None:
+            return math.isinf(answer)
+        # A margin and rounding together could stretch as far as a slip, so a slip's own digits get only one of them.
+        if any(band.rounds_to(answer, self.digits) for band in self.wrong):
+            return any(band.holds(answer, None) or band.rounds_to(answer, self.digits) for band in self.right)
+        return any(band.holds(answer, self.digits) for band in self.right)
+
+    def slip_behind(self, answer: float) -> str | None:
+        matches = [band for band in self.wrong if band.holds(answer, self.digits)]
+        return min(matches, key=lambda band: abs(answer - band.at)).slip if matches else None
+
+    def slips_that_pass(self) -> list[str]:
+        """Those that give a right answer when rounded as far as is allowed."""
+        rounded = [(float(f"{b.at:.{self.digits or 17}g}"), b.slip) for b in self.wrong]
+        return [slip for value, slip in rounded if slip and self.accepts(value)]
+
+
+class QuestionKey(Output):
+    kind: Kind
+    cells: dict[str, dict[str, Target]] = Field(default_factory=dict)
+    """By row and column, for a number, an interval or a table."""
+    columns: list[str] | None = None
+    names: list[list[str]] = Field(default_factory=list)
+    """Each right answer, for a name or a set of terms."""
+    rival_terms: list[str] | None = None
+    """Those that the other choice of lambda keeps."""
+    model: Model | None = None

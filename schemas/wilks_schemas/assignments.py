@@ -1,0 +1,179 @@
+"""`/v1/assignments`: questions whose answers are computed, and what students submit."""
+
+from datetime import datetime
+from typing import Annotated, Any, Literal, Self
+
+from pydantic import Field, model_validator
+
+from wilks_schemas import limits
+from wilks_schemas.base import Input, Notice, Output
+from wilks_schemas.courses import Moment, Name
+from wilks_schemas.datasets import Data
+from wilks_schemas.jobs import Status
+from wilks_schemas.models import ModelOrFormula
+from wilks_schemas.problems import Problem
+
+Kind = Literal["number", "interval", "name", "terms", "table", "model"]
+Fraction = Annotated[float, Field(ge=0, le=1)]
+Attempts = Annotated[int, Field(ge=1, le=limits.SUBMISSIONS)]
+
+
+class Tolerance(Input):
+    """`absolute` and `relative` add up, and replace the default margin."""
+
+    absolute: float | None = Field(default=None, ge=0, le=1e100)
+    relative: Fraction | None = None
+    digits: int | None = Field(default=None, ge=1, le=15)
+    """The fewest significant digits that an answer may be rounded to: 3, unless a margin is given."""
+
+
+class Question(Input):
+    name: Name
+    prompt: str = Field(default="", max_length=10_000)
+    points: float = Field(default=1, ge=0, le=10_000)
+    analysis: str = Field(max_length=40)
+    request: dict[str, Any]
+    """The body of a POST to that analysis. Its `data` is the assignment's, unless given."""
+    answer: str = Field(max_length=1000)
+    """A path into the result, such as `coefficients[a].estimate`; or `model`."""
+    kind: Kind | None = None
+    """Unless given, it follows from what the path leads to."""
+    columns: list[Name] | None = Field(default=None, min_length=1, max_length=20)
+    """Those of a table that students fill in."""
+    choices: list[Name] | None = Field(default=None, min_length=2, max_length=200)
+    """Names that students are shown to choose from."""
+    tolerance: Tolerance = Tolerance()
+    partial_credit: bool = True
+    """Whether one limit of an interval, or part of a table or of a set of terms, earns its share."""
+    slip_credit: Fraction = 0
+    """The share that a number earns if a named slip explains it."""
+
+
+class Personal(Input):
+    """How each student's own version of `data` is drawn."""
+
+    method: Literal["resample", "simulate"]
+    model: ModelOrFormula | None = None
+    """To simulate: this is fitted to `data`, and its response is drawn anew."""
+    strata: str | None = Field(default=None, max_length=200)
+    """To resample: a column whose groups keep their sizes."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        simulating = self.method == "simulate"
+        if simulating != (self.model is not None) or (simulating and self.strata):
+            raise ValueError("simulate needs a model, and resample may have strata; neither takes the other's")
+        return self
+
+
+class Rules(Input):
+    """What can be changed once an assignment exists."""
+
+    title: Name = "Assignment"
+    published: bool = True
+    """Whether students can see it."""
+    attempts: Attempts | None = None
+    due_at: Moment | None = None
+    late_credit: Fraction | None = None
+    """The share of its score that late work keeps. Unless given, late work is refused."""
+    counts: Literal["best", "last"] = "best"
+
+
+class AssignmentRequest(Rules):
+    title: Name
+    data: Data | None = None
+    questions: list[Question] = Field(min_length=1, max_length=limits.QUESTIONS)
+    personal: Personal | None = None
+    seed: int | None = Field(default=None, ge=0, lt=2**53)
+    """Fixes students' own data and any random analysis. Drawn unless given, and never shown to students."""
+
+    @model_validator(mode="after")
+    def _consistent(self) -> Self:
+        if len({question.name for question in self.questions}) < len(self.questions):
+            raise ValueError("each question needs a name of its own")
+        if not any(question.points for question in self.questions):
+            raise ValueError("at least one question needs points")
+        if self.personal and self.data is None:
+            raise ValueError("personal draws from the assignment's data, so give data beside the questions")
+        return self
+
+
+class Extension(Input):
+    """Replaces an assignment's rules for one student."""
+
+    attempts: Attempts | None = None
+    due_at: Moment | None = None
+
+
+class AskedQuestion(Output):
+    """A question as students see it."""
+
+    name: str
+    prompt: str
+    points: float
+    kind: Kind
+    columns: list[str] | None
+    choices: list[str] | None
+    datasets: list[str]
+
+
+class Assignment(Output):
+    id: str
+    title: str
+    status: Status
+    """Of the job that computes its answers."""
+    error: Problem | None
+    published: bool
+    attempts: int | None
+    """With the student's extension, as is `due_at`."""
+    due_at: datetime | None
+    late_credit: float | None
+    counts: Literal["best", "last"]
+    personal: bool
+    max_score: float
+    questions: list[AskedQuestion]
+    datasets: dict[str, str]
+    """Paths of CSV files, by name."""
+    warnings: list[Notice]
+    """For instructors only."""
+
+
+class SubmissionRequest(Input):
+    student: Name | None = None
+    """For whom an instructor or a grader submits. Without it theirs is a trial, which no gradebook shows."""
+    answers: dict[str, Any] = Field(max_length=limits.QUESTIONS)
+
+
+class Feedback(Output):
+    name: str
+    score: float
+    max_score: float
+    status: Literal["correct", "partly_correct", "incorrect", "unanswered"]
+    feedback: str
+    slips: list[str] = Field(default_factory=list)
+    """The codes of the slips that the feedback names."""
+
+
+class Grade(Output):
+    score: float
+    max_score: float
+    late: bool
+    """If so, `score` is the questions' total times `late_credit`."""
+    questions: list[Feedback]
+
+
+class Submission(Output):
+    id: str
+    assignment: str
+    student: str | None
+    status: Status
+    error: Problem | None
+    """Why it could not be graded, in which case it costs no attempt."""
+    created_at: datetime
+    attempt: int
+    attempts_left: int | None
+    late: bool
+    answers: dict[str, Any]
+    score: float | None
+    max_score: float
+    questions: list[Feedback]
