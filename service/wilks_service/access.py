@@ -1,48 +1,112 @@
-"""Keeps the service to its own machine, since nothing identifies a caller."""
+"""Works out who is calling. Every path needs a credential unless it is listed here as public.
 
-import ipaddress
-import re
+A route names its caller as a parameter, `caller: Member` (or `Staff`, or `Instructor`), and hands it to the stores:
+`dispatcher.jobs.get(job_id, caller)` gives only a job that the caller may read.
+"""
 
+import time
+from dataclasses import replace
+from typing import Annotated
+
+from fastapi import Depends, Request, Response
+from redis import Redis
+from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wilks_schemas.problems import Refusal
+from wilks_service.allowances import count_request, usual_allowances
+from wilks_service.loopback import require_local
 from wilks_service.replies import problem_reply
+from wilks_worker.store.callers import LOCAL, Caller, Overuse
+from wilks_worker.store.keys import GUARD_SECONDS, KeyStore
 
-_FORWARDING = ("forwarded", "via", "x-real-ip", "x-client-ip", "cf-connecting-ip", "true-client-ip")
-
-
-def is_loopback(host: str) -> bool:
-    try:
-        return ipaddress.ip_address(host.strip("[]")).is_loopback
-    except ValueError:
-        return host.lower() == "localhost"
+_LMS = "/lti/"
+"""An LMS reads these paths before it is registered, and what it sends to them is signed."""
 
 
-class LoopbackOnly:
-    """A web page can make a browser call loopback, by its own name or from its own origin, and so can a proxy."""
+def is_public(path: str) -> bool:
+    return path in ("/", "/healthz", "/readyz", "/openapi.json") or path.startswith(("/static/", _LMS))
 
-    def __init__(self, app: ASGIApp) -> None:
-        self.app = app
+
+class Gate:
+    def __init__(self, keys: KeyStore, redis: Redis, exposed: bool) -> None:
+        self._keys, self._redis, self._usual = keys, redis, usual_allowances()
+        self._guarded, self._open_until = exposed, 0.0
+
+    @property
+    def guarded(self) -> bool:
+        """Whether calls need a credential. Once they do they always will, so only a "no" is ever checked again."""
+        if not self._guarded and (now := time.monotonic()) >= self._open_until:
+            self._guarded, self._open_until = self._keys.guarded(), now + GUARD_SECONDS
+        return self._guarded
+
+    async def admit(self, scope: Scope) -> Caller | None:
+        if "\0" in scope["path"]:
+            raise Refusal("not_found", "There is nothing at this path.")
+        if self.guarded:
+            return None if is_public(scope["path"]) else await run_in_threadpool(self._identify, Headers(scope=scope))
+        if scope["path"].startswith(_LMS):
+            return None
+        require_local(scope)
+        return LOCAL
+
+    def _identify(self, headers: Headers) -> Caller:
+        scheme, _, secret = headers.get("authorization", "").partition(" ")
+        if scheme.lower() != "bearer":
+            hint = "Send `Authorization: Bearer KEY`. Your instructor has keys, and `wilks keys create` makes one."
+            raise Refusal("unauthorized", "This server needs a key, and the request has none.", hint)
+        if (caller := self._keys.holder(secret.strip())) is None:
+            hint = "Ask your instructor for a new one, or open the assignment from your course's site again."
+            raise Refusal("unauthorized", "The key is unknown, revoked or expired.", hint)
+        limits = self._usual[caller.role].model_copy(update=caller.limits.model_dump(exclude_none=True))
+        caller = replace(caller, limits=limits)
+        count_request(self._redis, caller)
+        return caller
+
+
+class Admission:
+    def __init__(self, app: ASGIApp, gate: Gate) -> None:
+        self.app, self.gate = app, gate
 
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
-        if scope["type"] == "http" and (cause := _foreign(scope)):
-            hint = "Call it directly from the same machine, at 127.0.0.1 or localhost."
-            refusal = Refusal("foreign_request", f"Wilks serves only its own machine, and {cause}.", hint)
-            await problem_reply(refusal.problem)(scope, receive, send)
-        else:
-            await self.app(scope, receive, send)
+        app = self.app
+        if scope["type"] == "http":
+            try:
+                scope["wilks.caller"] = await self.gate.admit(scope)
+            except Refusal as refusal:
+                app = refusal_reply(refusal)
+        await app(scope, receive, send)
 
 
-def _foreign(scope: Scope) -> str | None:
-    headers = Headers(scope=scope)
-    host = headers.get("host", "")
-    if not (scope.get("client") and is_loopback(scope["client"][0])):
-        return "this request comes from another"
-    if len(headers.getlist("host")) != 1 or not is_loopback(re.sub(r":\d+$", "", host)):
-        return "the Host header names another"
-    if any(origin.lower() != f"http://{host.lower()}" for origin in headers.getlist("origin")):
-        return "this request comes from another site's page"
-    if any(name in _FORWARDING or name.startswith("x-forwarded-") for name in headers):
-        return "this request was forwarded by a proxy"
-    return None
+def refusal_reply(refusal: Refusal, headers: dict[str, str] | None = None) -> Response:
+    if isinstance(refusal, Overuse):
+        headers = {"Retry-After": str(refusal.retry_after)}
+    elif refusal.problem.status == 401:
+        headers = {"WWW-Authenticate": "Bearer"}
+    return problem_reply(refusal.problem, headers)
+
+
+# These are coroutines because FastAPI would run a plain function in a thread.
+async def member(request: Request) -> Caller:
+    caller: Caller | None = request.scope["wilks.caller"]
+    if caller is None:
+        raise Refusal("unauthorized", "This path knows no caller.")
+    return caller
+
+
+async def _staff(request: Request) -> Caller:
+    if (caller := await member(request)).role == "student":
+        raise Refusal("forbidden", "Only an instructor or a grader can do this.", "Ask your instructor.")
+    return caller
+
+
+async def _instructor(request: Request) -> Caller:
+    if (caller := await member(request)).role != "instructor":
+        raise Refusal("forbidden", "Only an instructor can do this.", "Ask your instructor.")
+    return caller
+
+
+Member = Annotated[Caller, Depends(member)]
+Staff = Annotated[Caller, Depends(_staff)]
+Instructor = Annotated[Caller, Depends(_instructor)]

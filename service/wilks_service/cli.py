@@ -2,9 +2,12 @@
 
 import logging
 from pathlib import Path
-from typing import Annotated, Literal, NoReturn
+from typing import Annotated, Literal
 
 import typer
+
+from wilks_service.commands import grading, keys, lti
+from wilks_service.commands.console import fail
 
 app = typer.Typer(
     help="Fits statistical models by likelihood and compares them.",
@@ -12,31 +15,38 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.add_typer(keys.app, name="keys")
+app.add_typer(keys.courses, name="courses")
+app.add_typer(grading.app, name="assignments")
+app.add_typer(lti.app, name="lti")
+app.command()(grading.grade)
 
 
 @app.command()
 def serve(
-    host: Annotated[str, typer.Option(help="A loopback address.")] = "127.0.0.1",
+    host: Annotated[str, typer.Option(help="On any address but loopback, every call needs a key.")] = "127.0.0.1",
     port: Annotated[int, typer.Option(min=0, max=65535, help="0 takes any free port.")] = 8000,
 ) -> None:
     """Start the gateway, Redis and the workers."""
     from pydantic import ValidationError
 
     from wilks_service import supervisor
-    from wilks_service.access import is_loopback
+    from wilks_service.loopback import is_loopback
+    from wilks_service.lti.settings import LtiSettings
     from wilks_worker.settings import Settings
 
     logging.basicConfig(format="%(message)s")
     for package in ("wilks_service", "wilks_worker"):
         logging.getLogger(package).setLevel(logging.INFO)
     if not is_loopback(host):
-        _fail("Wilks has no keys to tell callers apart, so it listens only on loopback: 127.0.0.1, ::1 or localhost.")
+        typer.echo("Every call will need a key; `wilks keys create` makes one. Put TLS in front of Wilks.", err=True)
     try:
+        LtiSettings()
         supervisor.serve(host.strip("[]"), port, Settings())
     except ValidationError as error:
-        _fail("\n".join(f"WILKS_{str(found['loc'][0]).upper()}: {found['msg']}." for found in error.errors()))
+        fail("\n".join(f"WILKS_{str(found['loc'][0]).upper()}: {found['msg']}." for found in error.errors()))
     except supervisor.CannotServe as error:
-        _fail(str(error))
+        fail(str(error))
 
 
 @app.command()
@@ -58,7 +68,7 @@ def run(
     try:
         result = run_file(request, analysis, data, ReadOptions(decimal=decimal, dates=dates, sheet=sheet))
     except Refusal as refusal:
-        _fail(problem_text(refusal.problem).rstrip())
+        fail(problem_text(refusal.problem).rstrip())
     typer.echo(result.model_dump_json(indent=2) if as_json else result_text(result).rstrip())
 
 
@@ -74,8 +84,3 @@ def openapi() -> None:
     with tempfile.TemporaryDirectory() as home:
         document = create_app(Path(home), "unix:///unused").openapi()
     typer.echo(yaml.safe_dump(document, sort_keys=False, allow_unicode=True, width=120), nl=False)
-
-
-def _fail(message: str) -> NoReturn:
-    typer.echo(message, err=True)
-    raise typer.Exit(1)

@@ -3,21 +3,24 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager, suppress
+from collections.abc import AsyncIterator, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
 from importlib.resources import files
 from pathlib import Path
 
 import redis.asyncio
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.problems import within
+from wilks_schemas.models import Request
+from wilks_schemas.problems import Refusal, within
 from wilks_service.validation import parse_request
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import FINISHED_CHANNEL, Broker
+from wilks_worker.store.callers import Caller, Owner
 from wilks_worker.store.database import connect
 from wilks_worker.store.datasets import DatasetStore
-from wilks_worker.store.jobs import JobStore, Record, new_id
+from wilks_worker.store.jobs import JobStore, Order, Record, new_id
+from wilks_worker.store.quota import check_storage
 
 _REAPING_SECONDS = 0.5
 _RECHECK_SECONDS = 2.0
@@ -28,29 +31,32 @@ logger = logging.getLogger(__name__)
 
 class Dispatcher:
     def __init__(self, home: Path, broker_url: str) -> None:
-        engine = connect(home)
+        self.engine = engine = connect(home)
         self.jobs, self.datasets, self.broker = JobStore(engine), DatasetStore(engine), Broker(broker_url)
         self._broker_url = broker_url
-        self._waiting: dict[str, asyncio.Event] = {}
+        self._waiting: dict[str, set[asyncio.Event]] = {}
         self._code = _code_digest()
 
-    async def submit(self, analysis: str, body: bytes, patience: float, *, share: bool) -> Record:
+    async def submit(self, analysis: str, body: bytes, caller: Caller, patience: float, *, share: bool) -> Record:
         """Records and sends a job, and gives it as it stands when it finishes or after `patience` seconds."""
-        job_id, clock = new_id(), asyncio.get_running_loop().time
-        finished = self._waiting[job_id] = asyncio.Event()
-        try:
-            queued = await run_in_threadpool(self._enqueue, job_id, analysis, body, share)
-            deadline = clock() + patience
-            while True:
-                with suppress(TimeoutError):
-                    async with asyncio.timeout(min(deadline - clock(), _RECHECK_SECONDS) if queued else 0):
-                        await finished.wait()
-                finished.clear()
-                record = self.jobs.get(job_id)  # A reader never waits for a writer, so this needs no thread.
-                if record.finished or clock() >= deadline:
-                    return record
-        finally:
-            del self._waiting[job_id]
+        with self._watching(job_id := new_id()) as finished:
+            if not await run_in_threadpool(self._enqueue, job_id, analysis, body, caller, share):
+                finished.set()
+            return await self._outcome(job_id, caller, finished, patience)
+
+    async def wait(self, job_id: str, owner: Owner, patience: float) -> Record:
+        """The same for a job that is already recorded."""
+        with self._watching(job_id) as finished:
+            finished.set()
+            return await self._outcome(job_id, owner, finished, patience)
+
+    def check_access(self, request: Request, caller: Caller) -> None:
+        if request.needs_instructor() and caller.role != "instructor":
+            raise Refusal("forbidden", "Only an instructor can run Stan code.", "Write the model as a formula.")
+        for field, data in request.datasets().items():
+            if isinstance(data, str):
+                with within(field):
+                    self.datasets.get(data, caller)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -59,15 +65,36 @@ class Dispatcher:
         for task in tasks:
             task.cancel()
 
-    def _enqueue(self, job_id: str, analysis: str, body: bytes, share: bool) -> bool:
-        request = parse_request(ANALYSES[analysis].request, body)
-        for field, data in request.datasets().items():
-            if isinstance(data, str):
-                with within(field):
-                    self.datasets.get(data)
-        fingerprint = hashlib.sha256(self._code + analysis.encode() + body).hexdigest()
-        if queued := self.jobs.add(job_id, analysis, body.decode(), fingerprint, share=share):
-            self.broker.send(job_id, ANALYSES[analysis].queue)
+    @contextmanager
+    def _watching(self, job_id: str) -> Iterator[asyncio.Event]:
+        waiters = self._waiting.setdefault(job_id, set())
+        waiters.add(finished := asyncio.Event())
+        try:
+            yield finished
+        finally:
+            waiters.remove(finished)
+            if not waiters:
+                del self._waiting[job_id]
+
+    async def _outcome(self, job_id: str, owner: Owner, finished: asyncio.Event, patience: float) -> Record:
+        clock = asyncio.get_running_loop().time
+        deadline = clock() + patience
+        while True:
+            with suppress(TimeoutError):
+                async with asyncio.timeout(min(deadline - clock(), _RECHECK_SECONDS)):
+                    await finished.wait()
+            finished.clear()
+            record = self.jobs.get(job_id, owner)  # A reader never waits for a writer, so this needs no thread.
+            if record.finished or clock() >= deadline:
+                return record
+
+    def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool) -> bool:
+        self.check_access(parse_request(ANALYSES[analysis].request, body), caller)
+        check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
+        fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()
+        order = Order(job_id, caller, analysis, body.decode(), fingerprint, ANALYSES[analysis].queue)
+        if queued := self.jobs.add(order, share=share, most=caller.limits.jobs):
+            self.broker.send(job_id, order.queue)
         return queued
 
     async def _listen(self) -> None:
@@ -79,8 +106,9 @@ class Dispatcher:
                 ):
                     await channel.subscribe(FINISHED_CHANNEL)
                     async for message in channel.listen():
-                        if message["type"] == "message" and (waiter := self._waiting.get(message["data"].decode())):
-                            waiter.set()
+                        if message["type"] == "message":
+                            for waiter in self._waiting.get(message["data"].decode(), ()):
+                                waiter.set()
             await asyncio.sleep(0.1)
 
     async def _keep_reaping(self) -> None:
@@ -95,7 +123,7 @@ class Dispatcher:
         for job_id in self.jobs.reap():
             self.broker.announce_finished(job_id)
         # While the queue holds messages, a waiting job's may be among them. A second copy would do no harm.
-        overdue = [(job_id, ANALYSES[analysis].queue) for job_id, analysis in self.jobs.overdue()]
+        overdue = self.jobs.overdue()
         drained = {queue for queue in {queue for _, queue in overdue} if self.broker.is_drained(queue)}
         for job_id, queue in overdue:
             if queue in drained:

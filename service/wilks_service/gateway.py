@@ -4,6 +4,8 @@ import gc
 import logging
 import socket
 import sys
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from pathlib import Path
 
 import uvicorn
@@ -15,19 +17,35 @@ from starlette.routing import compile_path
 
 from wilks_engine.phrases import suggestion
 from wilks_schemas.problems import Refusal
-from wilks_service.access import LoopbackOnly
+from wilks_service.access import Admission, Gate, refusal_reply
+from wilks_service.courses.assignment_routes import assignment_routes
+from wilks_service.courses.member_routes import member_routes
+from wilks_service.courses.submission_routes import submission_routes
 from wilks_service.dispatch import Dispatcher
+from wilks_service.loopback import is_loopback
+from wilks_service.lti.delivery import Courier
+from wilks_service.lti.launch_routes import launch_routes
+from wilks_service.lti.linking_routes import linking_routes
 from wilks_service.openapi import describe
-from wilks_service.replies import PROBLEMS, problem_reply
+from wilks_service.replies import PROBLEMS
 from wilks_service.routes.datasets import UploadOptions, dataset_routes
 from wilks_service.routes.health import VERSION, health_routes
 from wilks_service.routes.jobs import job_routes
 from wilks_service.validation import invalid_request
 from wilks_worker.settings import Settings
+from wilks_worker.store.keys import KeyStore
 
 
-def create_app(home: Path, broker_url: str) -> FastAPI:
+def create_app(home: Path, broker_url: str, *, exposed: bool = False) -> FastAPI:
+    """An `exposed` server, one that is not on loopback, needs a credential even before any key exists."""
     dispatcher = Dispatcher(home, broker_url)
+    gate = Gate(KeyStore(dispatcher.engine), dispatcher.broker.redis, exposed)
+
+    @asynccontextmanager
+    async def running(_: FastAPI) -> AsyncIterator[None]:
+        async with dispatcher.running(), Courier(dispatcher.engine).running():
+            yield
+
     app = FastAPI(
         title="Wilks",
         summary="Fits statistical models by likelihood and compares them.",
@@ -36,13 +54,15 @@ def create_app(home: Path, broker_url: str) -> FastAPI:
         redoc_url=None,
         responses=PROBLEMS,
         generate_unique_id_function=lambda route: route.name.replace("-", "_"),
-        lifespan=lambda _: dispatcher.running(),
+        lifespan=running,
     )
     for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher.broker)):
         app.include_router(router)
+    for routes in (member_routes, assignment_routes, submission_routes, launch_routes, linking_routes):
+        app.include_router(routes(dispatcher))
     for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
         app.add_exception_handler(kind, _as_problem)
-    app.add_middleware(LoopbackOnly)
+    app.add_middleware(Admission, gate=gate)
     plain = app.openapi
     app.openapi = lambda: app.openapi_schema or describe(plain())  # type: ignore[method-assign]
     return app
@@ -54,7 +74,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
         refusal = error
     elif isinstance(error, RequestValidationError):
         first = error.errors()[0]
-        options = UploadOptions if request.method == "POST" else None
+        options = UploadOptions if (request.method, request.url.path) == ("POST", "/v1/datasets") else None
         refusal = invalid_request({**first, "loc": first["loc"][1:]}, len(error.errors()), options)
     elif isinstance(error, HTTPException) and error.status_code == 405:
         headers = {"Allow": ", ".join(_methods_of(request))}
@@ -68,7 +88,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
         refusal = Refusal("invalid_request", "The request could not be read.", "Send it again.")
     else:
         refusal = Refusal("internal_error", "The request met a fault in Wilks.", "The server's log has the cause.")
-    return problem_reply(refusal.problem, headers)
+    return refusal_reply(refusal, headers)
 
 
 def _methods_of(request: Request) -> list[str]:
@@ -82,10 +102,11 @@ def main(descriptor: int) -> None:
     logging.basicConfig(format="%(message)s")
     settings = Settings()
     assert settings.broker_url is not None
-    app = create_app(settings.home, settings.broker_url)
+    listener = socket.socket(fileno=descriptor)
+    app = create_app(settings.home, settings.broker_url, exposed=not is_loopback(listener.getsockname()[0]))
     gc.freeze()
     config = uvicorn.Config(app, log_level="warning", proxy_headers=False, server_header=False, ws="none")
-    uvicorn.Server(config).run([socket.socket(fileno=descriptor)])
+    uvicorn.Server(config).run([listener])
 
 
 if __name__ == "__main__":

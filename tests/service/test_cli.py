@@ -77,14 +77,8 @@ def test_run_refuses_a_file_that_is_not_a_request(wilks):
     assert "`fits`" in wilks("run", ROOT / "examples/fir.json", "--analysis", "fit").stderr
 
 
-def test_serve_refuses_an_address_that_is_not_loopback(wilks, tmp_path):
-    outcome = wilks("serve", "--host", "0.0.0.0", "--port", 0)
-    assert outcome.exit_code == 1
-    assert "only on loopback" in outcome.stderr
-    assert not (tmp_path / "home").exists()
-
-
 def test_serve_explains_why_it_cannot_start(wilks, server):
     assert "another `--port`" in wilks("serve", "--port", server.client.base_url.port).stderr
     assert "Another `wilks serve`" in wilks("serve", "--port", 0, WILKS_HOME=str(server.home)).stderr
+    assert "WILKS_PUBLIC_URL" in wilks("serve", "--port", 0, WILKS_PUBLIC_URL="https://wilks.example/a").stderr
     assert "WILKS_WORKERS" in wilks("serve", "--port", 0, WILKS_WORKERS="0").stderr

@@ -1,15 +1,22 @@
 """The SQL record, on a real SQLite file."""
 
+from pathlib import Path
+
 import numpy as np
 import pytest
+from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy.exc import IntegrityError
 
 from wilks_schemas.problems import Refusal
 from wilks_worker.sources import EXAMPLES, example_csv
+from wilks_worker.store import database
+from wilks_worker.store.callers import LOCAL
+from wilks_worker.store.course_tables import courses
 from wilks_worker.store.database import connect, migrate
 from wilks_worker.store.datasets import DatasetStore
-from wilks_worker.store.jobs import MOST_ATTEMPTS, JobStore
+from wilks_worker.store.jobs import MOST_ATTEMPTS, JobStore, Order
 from wilks_worker.store.tables import jobs, metadata
 
 
@@ -24,7 +31,7 @@ def engine(tmp_path):
 @pytest.fixture
 def store(engine):
     store = JobStore(engine)
-    store.add("job", "fits", "{}", "fingerprint", share=True)
+    store.add(Order("job", LOCAL, "fits", "{}", "fingerprint"), share=True, most=1)
     return store
 
 
@@ -40,8 +47,35 @@ def test_the_migrations_build_the_declared_tables(engine):
         assert compare_metadata(context, metadata) == []
 
 
+def test_records_from_before_courses_go_to_the_local_user(tmp_path):
+    engine, settings = connect(tmp_path), config.Config()
+    settings.set_main_option("script_location", str(Path(database.__file__).with_name("migrations")))
+    with engine.connect() as connection:
+        settings.attributes["connection"] = connection
+        command.upgrade(settings, "0001")
+        row = {
+            "id": "old",
+            "analysis": "fits",
+            "fingerprint": "f",
+            "status": "succeeded",
+            "request": "{}",
+            "result": "1",
+        }
+        connection.execute(jobs.insert(), row | dict.fromkeys(["progress", "attempt", "due_at", "created_at"], 1))
+    migrate(engine)
+    assert JobStore(engine).get("old", LOCAL).result == "1"
+
+
+def test_what_goes_with_a_result_is_committed_only_with_it(store):
+    claim, addition = store.claim("job"), courses.insert().values(id="c", title="t")
+    with pytest.raises(IntegrityError):
+        store.succeed(claim, "1", also=[addition, addition])
+    assert (store.get("job", LOCAL).result, store.rows(courses.select())) == (None, [])
+    assert store.succeed(claim, "1", also=[addition]) and not store.succeed(claim, "2", also=[addition])
+
+
 def test_a_dataset_comes_back_exactly(engine, read):
-    dataset, _ = DatasetStore(engine).add(read("x,g,z\n0.1,é,1\n,b,lost\n1e-300,,3\n"), None)
+    dataset, _ = DatasetStore(engine).add(read("x,g,z\n0.1,é,1\n,b,lost\n1e-300,,3\n"), None, LOCAL)
     x, g, z = DatasetStore(engine).load(dataset.id).table.columns.values()
     np.testing.assert_array_equal(x.values, [0.1, np.nan, 1e-300])
     np.testing.assert_array_equal(g.values, [1, 0, np.nan])
@@ -63,21 +97,21 @@ def test_a_job_is_claimed_once(store):
 
 def test_a_cancelled_job_cannot_be_finished(store):
     claim = store.claim("job")
-    assert store.cancel("job")
+    assert store.cancel("job", LOCAL)
     assert not store.renew(claim, 0.5)
     assert not store.succeed(claim, "{}")
-    assert store.get("job").summary.status == "cancelled"
+    assert store.get("job", LOCAL).summary.status == "cancelled"
 
 
 def test_a_worker_that_lost_its_lease_cannot_finish_the_job(store, engine):
     first = store.claim("job")
     expire_leases(engine)
     store.reap()
-    assert store.overdue() == [("job", "fits")]
+    assert store.overdue() == [("job", "quick")]
     second = store.claim("job")
     assert not store.succeed(first, '"first"')
     assert store.succeed(second, '"second"')
-    assert store.get("job").result == '"second"'
+    assert store.get("job", LOCAL).result == '"second"'
 
 
 def test_a_job_that_keeps_losing_its_worker_fails(store, engine):
@@ -86,9 +120,9 @@ def test_a_job_that_keeps_losing_its_worker_fails(store, engine):
         expire_leases(engine)
         failed = store.reap()
     assert failed == ["job"]
-    assert "worker_lost" in store.get("job").error
+    assert "worker_lost" in store.get("job", LOCAL).error
 
 
 def test_failures_are_not_shared(store):
     store.fail(store.claim("job"), Refusal("time_limit", "Too slow.").problem)
-    assert store.add("again", "fits", "{}", "fingerprint", share=True)
+    assert store.add(Order("again", LOCAL, "fits", "{}", "fingerprint"), share=True, most=1)

@@ -5,16 +5,18 @@ import os
 import signal
 import threading
 import time
+from functools import partial
 from types import FrameType
 
 from wilks_engine.table import Reading, Table
-from wilks_schemas.base import Result
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Problem, Refusal
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import Broker
+from wilks_worker.coursework import COURSEWORK, Desk, Done
 from wilks_worker.settings import Settings
 from wilks_worker.sources import read_inline
+from wilks_worker.store.callers import Owner
 from wilks_worker.store.database import connect
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.jobs import Claim, JobStore
@@ -51,7 +53,8 @@ class Runner:
             if isinstance(outcome, Problem):
                 self.jobs.fail(claim, outcome)
             else:
-                self.jobs.succeed(claim, outcome.model_dump_json(), outcome.draws_csv)
+                result, also = outcome
+                self.jobs.succeed(claim, result.model_dump_json(), getattr(result, "draws_csv", None), also)
             self.broker.announce_finished(job_id)
         except _Interrupted:
             logger.info("Job %s was stopped.", job_id)
@@ -60,11 +63,15 @@ class Runner:
             done.set()
             watchdog.join()
 
-    def _outcome(self, claim: Claim) -> Result | Problem:
+    def _outcome(self, claim: Claim) -> Done | Problem:
+        keep = partial(self._keep, claim)
         try:
+            if claim.analysis in COURSEWORK:
+                return COURSEWORK[claim.analysis](Desk(claim, self.jobs, self.datasets, self._report, keep))
             analysis = ANALYSES[claim.analysis]
             request = analysis.request.model_validate_json(claim.request)
-            return analysis.run(request, self._load, self._report, self._keep)
+            load = partial(self._load, claim.owner)
+            return analysis.run(request, load, self._report, lambda table, name: keep(table, name, claim.owner)), []
         except Refusal as refusal:
             return refusal.problem.model_copy(update={"status": 422})
         except MemoryError:
@@ -73,11 +80,14 @@ class Runner:
             logger.exception("Job %s failed.", claim.id)
             return Refusal("internal_error", "The job met a fault in Wilks.", "The server's log has the cause.").problem
 
-    def _load(self, data: str | InlineData) -> Reading:
-        return self.datasets.load(data) if isinstance(data, str) else read_inline(data)
+    def _load(self, reader: Owner, data: str | InlineData) -> Reading:
+        return self.datasets.load(data, reader) if isinstance(data, str) else read_inline(data)
 
-    def _keep(self, table: Table, name: str) -> str:
-        return self.datasets.add(Reading(table, []), name)[0].id
+    def _keep(self, claim: Claim, table: Table, name: str, owner: Owner) -> str:
+        # A job that was cancelled, or whose owner was erased, must leave nothing behind.
+        if not self.jobs.renew(claim, self._progress):
+            raise _Interrupted
+        return self.datasets.add(Reading(table, []), name, owner)[0].id
 
     def _report(self, done: float) -> None:
         self._progress = done

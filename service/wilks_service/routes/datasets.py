@@ -1,17 +1,25 @@
 """Uploading, listing, reading and deleting datasets, and the examples."""
 
 import asyncio
+from contextlib import AbstractAsyncContextManager, nullcontext
 from typing import Annotated
+from weakref import WeakValueDictionary
 
 from fastapi import APIRouter, Query, Request, Response
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.datasets import Dataset, Example, Page, ReadOptions
+from wilks_schemas.courses import OwnedDataset
+from wilks_schemas.datasets import Example, Page, ReadOptions
+from wilks_service.access import Instructor, Member
 from wilks_service.bodies import uploaded_file
+from wilks_service.downloads import AS_CSV, csv_reply
 from wilks_worker.reading.files import read_file
 from wilks_worker.sources import EXAMPLES, example_csv
+from wilks_worker.spreadsheets import table_csv
+from wilks_worker.store.callers import Caller
 from wilks_worker.store.datasets import DatasetStore
+from wilks_worker.store.quota import check_storage
 
 _FILE = {"type": "string", "format": "binary"}
 _UPLOAD = {
@@ -34,31 +42,58 @@ class UploadOptions(ReadOptions):
 def dataset_routes(store: DatasetStore) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["Data"])
     readers = asyncio.Semaphore(_READ_AT_ONCE)
+    turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
 
-    @router.post("/datasets", status_code=201, openapi_extra=_UPLOAD, responses={200: {"model": Dataset}})
-    async def upload_dataset(request: Request, reply: Response, options: Annotated[UploadOptions, Query()]) -> Dataset:
-        """Reads CSV, TSV, a whitespace table, xlsx or JSON. Answers 200 if the same table is already stored."""
-        data, file_name = await uploaded_file(request)
-        name = options.name or (file_name and file_name[:200])
-        async with readers:
-            dataset, is_new = await run_in_threadpool(lambda: store.add(read_file(data, options), name))
+    def turn_of(caller: Caller) -> AbstractAsyncContextManager[None]:
+        """A student's files go one at a time, so that they never hold every reader."""
+        return turns.setdefault(caller.owner, asyncio.Lock()) if caller.role == "student" else nullcontext()
+
+    @router.post("/datasets", status_code=201, openapi_extra=_UPLOAD, responses={200: {"model": OwnedDataset}})
+    async def upload_dataset(
+        caller: Member, request: Request, reply: Response, options: Annotated[UploadOptions, Query()]
+    ) -> OwnedDataset:
+        """Reads CSV, TSV, a whitespace table, xlsx or JSON. Answers 200 if the caller already has the same table."""
+        async with turn_of(caller):
+            data, file_name = await uploaded_file(request)
+            name, room = options.name or (file_name and file_name[:200]), caller.limits.storage_mb
+
+            def stored() -> tuple[OwnedDataset, bool]:
+                check_storage(store, caller, room)
+                return store.add(read_file(data, options), name, caller, room)
+
+            async with readers:
+                dataset, is_new = await run_in_threadpool(stored)
         reply.status_code = 201 if is_new else 200
         reply.headers["Location"] = f"/v1/datasets/{dataset.id}"
         return dataset
 
     @router.get("/datasets")
-    def list_datasets(page: Annotated[Page, Query()]) -> list[Dataset]:
-        """Newest first."""
-        return store.newest(page.limit, page.offset)
+    def list_datasets(caller: Member, page: Annotated[Page, Query()]) -> list[OwnedDataset]:
+        """The caller's own and those shared with their course, newest first."""
+        return store.newest(caller, page.limit, page.offset)
 
     @router.get("/datasets/{dataset_id}")
-    def read_dataset(dataset_id: str) -> Dataset:
-        return store.get(dataset_id)
+    def read_dataset(dataset_id: str, caller: Member) -> OwnedDataset:
+        return store.get(dataset_id, caller)
+
+    @router.get("/datasets/{dataset_id}/csv", response_class=Response, responses={200: AS_CSV})
+    async def download_dataset(dataset_id: str, caller: Member) -> Response:
+        async with turn_of(caller):
+            return csv_reply(await run_in_threadpool(lambda: table_csv(store.fetch(dataset_id, caller).table)), "data")
 
     @router.delete("/datasets/{dataset_id}", status_code=204)
-    def delete_dataset(dataset_id: str) -> None:
+    def delete_dataset(dataset_id: str, caller: Member) -> None:
         """Results that were computed from it stay."""
-        store.delete(dataset_id)
+        store.delete(dataset_id, caller)
+
+    @router.put("/datasets/{dataset_id}/sharing", status_code=204)
+    def share_dataset(dataset_id: str, caller: Instructor) -> None:
+        """Lets everyone in the course read and analyse it."""
+        store.share(dataset_id, caller, shared=True)
+
+    @router.delete("/datasets/{dataset_id}/sharing", status_code=204)
+    def unshare_dataset(dataset_id: str, caller: Instructor) -> None:
+        store.share(dataset_id, caller, shared=False)
 
     @router.get("/examples")
     def list_examples() -> list[Example]:

@@ -1,1 +1,1 @@
-"""The SQL record of datasets and jobs."""
+"""The SQL record of datasets, jobs and courses."""

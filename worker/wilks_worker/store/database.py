@@ -1,9 +1,13 @@
 """Opens the database in a home, and brings its tables up to date."""
 
 import sqlite3
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
+from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
 
 FILE_NAME = "wilks.sqlite"
 
@@ -28,9 +32,48 @@ def migrate(engine: sa.Engine) -> None:
 
     settings = config.Config()
     settings.set_main_option("script_location", str(Path(__file__).with_name("migrations")).replace("%", "%%"))
-    with engine.connect() as connection:
-        # All or nothing, so that a stop half way leaves a home that still opens.
-        connection.exec_driver_sql("BEGIN IMMEDIATE")
+    # All or nothing, so that a stop half way leaves a home that still opens.
+    with transaction(engine) as connection:
         settings.attributes["connection"] = connection
         command.upgrade(settings, "head")
+
+
+@contextmanager
+def transaction(engine: sa.Engine) -> Iterator[sa.Connection]:
+    """For statements that must take effect together."""
+    with engine.connect() as connection:
+        # SQLite would otherwise take its lock at the first write, and fail if another writer came in between.
+        connection.exec_driver_sql("BEGIN IMMEDIATE" if engine.dialect.name == "sqlite" else "BEGIN")
+        try:
+            yield connection
+        except BaseException:
+            connection.exec_driver_sql("ROLLBACK")
+            raise
         connection.exec_driver_sql("COMMIT")
+
+
+class Store:
+    """Runs single statements."""
+
+    def __init__(self, engine: sa.Engine) -> None:
+        self.engine = engine
+
+    def rows(self, query: sa.Executable, values: dict[str, Any] | None = None) -> Sequence[Any]:
+        with self.engine.connect() as connection:
+            return connection.execute(query, values).all()
+
+    def changed(self, statement: sa.Executable, values: dict[str, Any] | None = None) -> bool:
+        with self.engine.connect() as connection:
+            return bool(connection.execute(statement, values).rowcount)
+
+    def insert_new(self, table: sa.Table, /, **row: object) -> bool:
+        """False if a row with its key is already there."""
+        try:
+            self.changed(table.insert(), row)
+        except IntegrityError:
+            return False
+        return True
+
+    def put(self, table: sa.Table, key: dict[str, str], /, **values: object) -> None:
+        if not self.insert_new(table, **key, **values):
+            self.changed(table.update().filter_by(**key).values(values))

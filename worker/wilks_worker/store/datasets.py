@@ -1,4 +1,4 @@
-"""Datasets, immutable and named by their content.
+"""Datasets, immutable and named by their content. Each owner has a copy of their own, so none learns of another's.
 
 `layout` is JSON with each column's name, kind, levels and doubt. `cells` holds the columns one after another, as
 little-endian 64-bit floats.
@@ -8,28 +8,38 @@ import hashlib
 import json
 from dataclasses import asdict
 from datetime import UTC, datetime
+from typing import Any
 
 import numpy as np
 import sqlalchemy as sa
-from sqlalchemy.exc import IntegrityError
 
 from wilks_engine.table import Column, Doubt, Reading, Table
+from wilks_schemas.courses import OwnedDataset
 from wilks_schemas.datasets import ColumnSummary, Dataset
 from wilks_schemas.problems import Refusal
+from wilks_worker.store.callers import LOCAL, Owner
+from wilks_worker.store.database import Store
+from wilks_worker.store.quota import check_storage
 from wilks_worker.store.tables import datasets
 
 _LEVELS_SHOWN = 20
 _KEPT_BYTES = 100_000_000
-_SUMMARY = sa.select(datasets.c.summary).where(datasets.c.id == sa.bindparam("id"))
+_OWN = datasets.c.owner == sa.bindparam("reader")
+_VISIBLE = sa.select(datasets.c.summary, datasets.c.owner, datasets.c.shared_with).where(
+    _OWN | (datasets.c.shared_with == sa.bindparam("course"))
+)
+_ONE = _VISIBLE.where(datasets.c.id == sa.bindparam("id")).order_by(sa.case((_OWN, 0), else_=1)).limit(1)
 
 
-class DatasetStore:
+class DatasetStore(Store):
     def __init__(self, engine: sa.Engine) -> None:
-        self.engine = engine
-        self._recent: dict[str, Reading] = {}
+        super().__init__(engine)
+        self._recent: dict[tuple[str, str], Reading] = {}
 
-    def add(self, reading: Reading, name: str | None) -> tuple[Dataset, bool]:
-        """The stored dataset, and whether it is new."""
+    def add(
+        self, reading: Reading, name: str | None, owner: Owner, storage_mb: float | None = None
+    ) -> tuple[OwnedDataset, bool]:
+        """The stored dataset, and whether it is new to this owner."""
         columns = reading.table.columns
         layout = json.dumps(
             [[label, c.kind, c.levels, c.doubt and asdict(c.doubt)] for label, c in columns.items()], ensure_ascii=False
@@ -47,35 +57,36 @@ class DatasetStore:
             columns=[_summary(label, column) for label, column in columns.items()],
             warnings=reading.notices,
         )
-        row = {"id": dataset.id, "created_at": dataset.created_at.timestamp(), "summary": dataset.model_dump_json()}
+        summary = dataset.model_dump_json()
+        row = {"owner": owner.owner, "id": dataset.id, "created_at": dataset.created_at.timestamp(), "summary": summary}
+        size = cells.nbytes + len(layout) + len(summary)
+        if not self.insert_new(datasets, **row, size=size, layout=layout, cells=cells.data.cast("B")):
+            return self.get(dataset.id, owner).model_copy(update={"warnings": reading.notices}), False
+        # Counted once it is in, so that uploads at the same moment cannot all fit in the same room.
         try:
-            with self.engine.connect() as connection:
-                connection.execute(datasets.insert(), row | {"layout": layout, "cells": cells.data.cast("B")})
-        except IntegrityError:
-            return self.get(dataset.id).model_copy(update={"warnings": reading.notices}), False
-        return dataset, True
+            check_storage(self, owner, storage_mb)
+        except Refusal:
+            self.delete(dataset.id, owner)
+            raise
+        return OwnedDataset(**dict(dataset), own=True, shared=False), True
 
-    def get(self, dataset_id: str) -> Dataset:
-        with self.engine.connect() as connection:
-            summary = connection.scalar(_SUMMARY, {"id": dataset_id})
-        if summary is None:
-            raise _not_found(dataset_id)
-        return Dataset.model_validate_json(summary)
+    def get(self, dataset_id: str, reader: Owner) -> OwnedDataset:
+        return _described(self._row(_ONE, dataset_id, reader), reader)
 
-    def newest(self, limit: int, offset: int) -> list[Dataset]:
-        query = sa.select(datasets.c.summary).order_by(datasets.c.created_at.desc()).limit(limit).offset(offset)
-        with self.engine.connect() as connection:
-            return [Dataset.model_validate_json(summary) for summary in connection.scalars(query)]
+    def newest(self, reader: Owner, limit: int, offset: int) -> list[OwnedDataset]:
+        query = _VISIBLE.order_by(datasets.c.created_at.desc()).limit(limit).offset(offset)
+        return [_described(row, reader) for row in self.rows(query, {"reader": reader.owner, "course": reader.course})]
 
-    def delete(self, dataset_id: str) -> None:
-        with self.engine.connect() as connection:
-            if not connection.execute(datasets.delete().where(datasets.c.id == dataset_id)).rowcount:
-                raise _not_found(dataset_id)
+    def delete(self, dataset_id: str, owner: Owner) -> None:
+        self._change_own(datasets.delete(), dataset_id, owner)
 
-    def load(self, dataset_id: str) -> Reading:
+    def share(self, dataset_id: str, owner: Owner, shared: bool) -> None:
+        self._change_own(datasets.update().values(shared_with=owner.course if shared else None), dataset_id, owner)
+
+    def load(self, dataset_id: str, reader: Owner = LOCAL) -> Reading:
         """The table. The most recently used ones stay in memory."""
-        reading = self._recent.pop(dataset_id, None) or self._fetch(dataset_id)
-        self._recent[dataset_id] = reading
+        key = reader.owner, dataset_id
+        self._recent[key] = reading = self._recent.pop(key, None) or self.fetch(dataset_id, reader)
         while (
             self._recent
             and sum(8 * r.table.rows * len(r.table.columns) + 100_000 for r in self._recent.values()) > _KEPT_BYTES
@@ -83,12 +94,8 @@ class DatasetStore:
             del self._recent[next(iter(self._recent))]
         return reading
 
-    def _fetch(self, dataset_id: str) -> Reading:
-        query = sa.select(datasets.c.summary, datasets.c.layout, datasets.c.cells).where(datasets.c.id == dataset_id)
-        with self.engine.connect() as connection:
-            row = connection.execute(query).first()
-        if row is None:
-            raise _not_found(dataset_id)
+    def fetch(self, dataset_id: str, reader: Owner) -> Reading:
+        row = self._row(_ONE.add_columns(datasets.c.layout, datasets.c.cells), dataset_id, reader)
         layout = json.loads(row.layout)
         cells = np.frombuffer(row.cells, "<f8").reshape(len(layout), -1)
         columns = {
@@ -96,6 +103,20 @@ class DatasetStore:
             for (name, kind, levels, doubt), values in zip(layout, cells, strict=True)
         }
         return Reading(Table(columns, cells.shape[1]), Dataset.model_validate_json(row.summary).warnings)
+
+    def _row(self, query: sa.Executable, dataset_id: str, reader: Owner) -> Any:
+        if rows := self.rows(query, {"id": dataset_id, "reader": reader.owner, "course": reader.course}):
+            return rows[0]
+        raise _not_found(dataset_id)
+
+    def _change_own(self, statement: sa.Update | sa.Delete, dataset_id: str, owner: Owner) -> None:
+        if not self.changed(statement.where(datasets.c.id == dataset_id, datasets.c.owner == owner.owner)):
+            self.get(dataset_id, owner)
+            raise Refusal("forbidden", "This dataset is shared with you, and only its owner can change that.")
+
+
+def _described(row: Any, reader: Owner) -> OwnedDataset:
+    return OwnedDataset(**json.loads(row.summary), own=row.owner == reader.owner, shared=row.shared_with is not None)
 
 
 def _summary(name: str, column: Column) -> ColumnSummary:

@@ -1,18 +1,25 @@
 """The record of jobs. It alone says who may run a job and who may finish it; a queue message only names one.
 
 `due_at` is when the reaper should next look at a job: the end of its lease while it runs, and the time to send it
-again while it is queued.
+again while it is queued. An unfinished job of an owner with a limit holds one of that owner's numbered `slot`s, and a
+unique index keeps the limit however many gateways are adding jobs.
 """
 
 import secrets
 import time
+from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import Any
 
 import sqlalchemy as sa
+from sqlalchemy.exc import IntegrityError
 
 from wilks_schemas.jobs import JobSummary
 from wilks_schemas.problems import Problem, Refusal
+from wilks_worker.broker import Queue
+from wilks_worker.store.callers import Owner
+from wilks_worker.store.database import Store, transaction
+from wilks_worker.store.quota import free_slot
 from wilks_worker.store.tables import jobs
 
 LEASE_SECONDS = 5.0
@@ -21,17 +28,18 @@ MOST_ATTEMPTS = 3
 
 _SUMMARY = [jobs.c[name] for name in JobSummary.model_fields]
 _THIS = jobs.c.id == sa.bindparam("job")
-_READ = sa.select(*_SUMMARY, jobs.c.result, jobs.c.error).where(_THIS)
+_READ = sa.select(*_SUMMARY, jobs.c.result, jobs.c.error).where(_THIS, jobs.c.owner == sa.bindparam("reader"))
 _INSERT = jobs.insert()
 _CLAIM = (
     jobs.update()
     .where(_THIS, jobs.c.status == "queued")
     .values(attempt=jobs.c.attempt + 1)
-    .returning(jobs.c.attempt, jobs.c.analysis, jobs.c.request)
+    .returning(jobs.c.attempt, jobs.c.analysis, jobs.c.request, jobs.c.course, jobs.c.owner)
 )
 _WHILE_OWNED = jobs.update().where(_THIS, jobs.c.status == "running", jobs.c.attempt == sa.bindparam("own_attempt"))
+_SUCCEED = _WHILE_OWNED.values(size=jobs.c.size + sa.bindparam("more"))
 _SHARED = (
-    sa.select(jobs.c.result, jobs.c.draws)
+    sa.select(jobs.c.result, jobs.c.draws, jobs.c.size)
     .where(jobs.c.fingerprint == sa.bindparam("key"), jobs.c.result.is_not(None))
     .limit(1)
 )
@@ -55,81 +63,104 @@ class Claim:
     attempt: int
     analysis: str
     request: str
+    owner: Owner
+
+
+@dataclass(frozen=True)
+class Order:
+    """A job to be recorded."""
+
+    id: str
+    owner: Owner
+    analysis: str
+    request: str
+    fingerprint: str
+    """What equal jobs of one owner have in common. For coursework, which is never shared, its assignment's id."""
+    queue: Queue = "quick"
+
+    def row(self) -> dict[str, Any]:
+        now = time.time()
+        row = {**vars(self), "owner": self.owner.owner, "course": self.owner.course, "size": len(self.request)}
+        return row | {
+            "status": "queued",
+            "progress": 0.0,
+            "attempt": 0,
+            "created_at": now,
+            "due_at": now + RESEND_SECONDS,
+        }
 
 
 def new_id() -> str:
     return secrets.token_hex(16)
 
 
-class JobStore:
-    def __init__(self, engine: sa.Engine) -> None:
-        self.engine = engine
+class JobStore(Store):
+    """A job of another owner is refused exactly as one that does not exist."""
 
-    def add(self, job_id: str, analysis: str, request: str, fingerprint: str, *, share: bool) -> bool:
+    def add(self, order: Order, *, share: bool, most: int | None = None) -> bool:
         """Records a job, and says whether it still needs a worker. With `share`, it may copy an equal job's result."""
-        now = time.time()
-        row = {"id": job_id, "analysis": analysis, "request": request, "fingerprint": fingerprint, "created_at": now}
-        row |= {"status": "queued", "progress": 0.0, "attempt": 0, "due_at": now + RESEND_SECONDS}
-        with self.engine.connect() as connection:
-            equal = connection.execute(_SHARED, {"key": fingerprint}).first() if share else None
-            if equal is not None:
-                row |= {
-                    "status": "succeeded",
-                    "progress": 1.0,
-                    "started_at": now,
-                    "finished_at": now,
-                    **equal._asdict(),
-                }
-            connection.execute(_INSERT, row)
-        return equal is None
+        row = order.row()
+        if share and (equal := self.rows(_SHARED, {"key": order.fingerprint})):
+            done = {"status": "succeeded", "progress": 1.0, "started_at": time.time(), "finished_at": time.time()}
+            self.changed(_INSERT, row | done | equal[0]._asdict())
+            return False
+        while True:
+            try:
+                self.changed(_INSERT, row | {"slot": free_slot(self, order.owner, most)})
+                return True
+            except IntegrityError:
+                # Unless it is this very job, another took the slot first.
+                if self.rows(_READ, {"job": order.id, "reader": order.owner.owner}):
+                    return False
+                if most is None:
+                    raise
 
-    def get(self, job_id: str) -> Record:
-        with self.engine.connect() as connection:
-            row = connection.execute(_READ, {"job": job_id}).first()
-        if row is None:
-            raise Refusal("not_found", f"There is no job `{job_id[:100]}`.", "It may have been deleted.", value=job_id)
+    def get(self, job_id: str, reader: Owner) -> Record:
+        row = self._row(_READ, job_id, reader)
         return Record(JobSummary.model_validate(row._asdict()), row.result, row.error)
 
-    def request_of(self, job_id: str) -> str:
-        with self.engine.connect() as connection:
-            return str(connection.scalar(sa.select(jobs.c.request).where(jobs.c.id == job_id)))
+    def request_of(self, job_id: str, reader: Owner) -> str:
+        return str(self._row(_READ.with_only_columns(jobs.c.request), job_id, reader).request)
 
-    def draws_of(self, job_id: str) -> str | None:
-        with self.engine.connect() as connection:
-            draws: str | None = connection.scalar(sa.select(jobs.c.draws).where(jobs.c.id == job_id))
+    def draws_of(self, job_id: str, reader: Owner) -> str | None:
+        draws: str | None = self._row(_READ.with_only_columns(jobs.c.draws), job_id, reader).draws
         return draws
 
-    def newest(self, limit: int, offset: int) -> list[JobSummary]:
-        query = sa.select(*_SUMMARY).order_by(jobs.c.created_at.desc()).limit(limit).offset(offset)
-        with self.engine.connect() as connection:
-            return [JobSummary.model_validate(row._asdict()) for row in connection.execute(query)]
+    def newest(self, reader: Owner, limit: int, offset: int) -> list[JobSummary]:
+        query = sa.select(*_SUMMARY).where(jobs.c.owner == reader.owner).order_by(jobs.c.created_at.desc())
+        return [JobSummary.model_validate(row._asdict()) for row in self.rows(query.limit(limit).offset(offset))]
 
-    def cancel(self, job_id: str) -> bool:
+    def cancel(self, job_id: str, owner: Owner) -> bool:
         """Whether the job was still unfinished."""
-        unfinished = jobs.update().where(jobs.c.id == job_id, jobs.c.status.in_(["queued", "running"]))
-        return self._changed(unfinished, {"status": "cancelled", "finished_at": time.time()})
+        unfinished = jobs.update().filter_by(id=job_id, owner=owner.owner).where(jobs.c.finished_at.is_(None))
+        return self.changed(unfinished, {"status": "cancelled", **_ending()})
 
-    def delete(self, job_id: str) -> bool:
-        return self._changed(jobs.delete().where(jobs.c.id == job_id), {})
+    def delete(self, job_id: str, owner: Owner) -> bool:
+        return self.changed(jobs.delete().filter_by(id=job_id, owner=owner.owner))
 
     def claim(self, job_id: str) -> Claim | None:
         now = time.time()
         changes = {"job": job_id, "status": "running", "started_at": now, "due_at": now + LEASE_SECONDS}
-        with self.engine.connect() as connection:
-            rows = connection.execute(_CLAIM, changes).all()
-        return Claim(job_id, *rows[0]) if rows else None
+        for row in self.rows(_CLAIM, changes):
+            return Claim(job_id, row.attempt, row.analysis, row.request, Owner(row.course, row.owner))
+        return None
 
     def renew(self, claim: Claim, progress: float) -> bool:
         """Whether the job is still the claimant's."""
         return self._while_owned(claim, progress=progress, due_at=time.time() + LEASE_SECONDS)
 
-    def succeed(self, claim: Claim, result: str, draws: str | None = None) -> bool:
-        return self._while_owned(
-            claim, status="succeeded", progress=1.0, result=result, draws=draws, finished_at=time.time()
-        )
+    def succeed(self, claim: Claim, result: str, draws: str | None = None, also: Sequence[sa.Executable] = ()) -> bool:
+        """`also` takes effect with the result, or not at all."""
+        values = {"job": claim.id, "own_attempt": claim.attempt, "more": len(result) + len(draws or "")}
+        values |= {"status": "succeeded", "progress": 1.0, "result": result, "draws": draws, **_ending()}
+        with transaction(self.engine) if also else self.engine.connect() as connection:
+            if owned := bool(connection.execute(_SUCCEED, values).rowcount):
+                for statement in also:
+                    connection.execute(statement)
+        return owned
 
     def fail(self, claim: Claim, problem: Problem) -> bool:
-        return self._while_owned(claim, status="failed", error=problem.model_dump_json(), finished_at=time.time())
+        return self._while_owned(claim, status="failed", error=problem.model_dump_json(), **_ending())
 
     def reap(self) -> list[str]:
         """Puts jobs whose lease has run out back in the queue. Fails, and returns, those that keep losing workers."""
@@ -137,22 +168,25 @@ class JobStore:
         expired = sa.select(jobs.c.id, jobs.c.attempt).where(jobs.c.status == "running", jobs.c.due_at < now)
         detail = f"The job's worker stopped {MOST_ATTEMPTS} times while running it, perhaps for lack of memory."
         lost = Refusal("worker_lost", detail, "Try fewer rows or a smaller model.").problem
-        with self.engine.connect() as connection:
-            claims = [Claim(row.id, row.attempt, "", "") for row in connection.execute(expired)]
+        claims = [Claim(row.id, row.attempt, "", "", Owner("", "")) for row in self.rows(expired)]
         for claim in claims:
             if claim.attempt < MOST_ATTEMPTS:
                 self._while_owned(claim, status="queued", progress=0.0)
         return [claim.id for claim in claims if claim.attempt >= MOST_ATTEMPTS and self.fail(claim, lost)]
 
-    def overdue(self) -> list[tuple[str, str]]:
-        """The id and the analysis of queued jobs whose message may have been lost, oldest first."""
-        query = sa.select(jobs.c.id, jobs.c.analysis).where(jobs.c.status == "queued", jobs.c.due_at < time.time())
-        with self.engine.connect() as connection:
-            return [(row.id, row.analysis) for row in connection.execute(query.order_by(jobs.c.created_at).limit(1000))]
+    def overdue(self) -> list[tuple[str, Queue]]:
+        """The id and the queue of waiting jobs whose message may have been lost, oldest first."""
+        query = sa.select(jobs.c.id, jobs.c.queue).where(jobs.c.status == "queued", jobs.c.due_at < time.time())
+        return [(row.id, row.queue) for row in self.rows(query.order_by(jobs.c.created_at).limit(1000))]
+
+    def _row(self, query: sa.Executable, job_id: str, reader: Owner) -> Any:
+        if rows := self.rows(query, {"job": job_id, "reader": reader.owner}):
+            return rows[0]
+        raise Refusal("not_found", f"There is no job `{job_id[:100]}`.", "It may have been deleted.", value=job_id)
 
     def _while_owned(self, claim: Claim, **changes: object) -> bool:
-        return self._changed(_WHILE_OWNED, {"job": claim.id, "own_attempt": claim.attempt, **changes})
+        return self.changed(_WHILE_OWNED, {"job": claim.id, "own_attempt": claim.attempt, **changes})
 
-    def _changed(self, statement: sa.Executable, values: dict[str, Any]) -> bool:
-        with self.engine.connect() as connection:
-            return bool(connection.execute(statement, values).rowcount)
+
+def _ending() -> dict[str, Any]:
+    return {"finished_at": time.time(), "slot": None}

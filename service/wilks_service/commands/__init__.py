@@ -1,0 +1,1 @@
+"""The subcommands for courses. Each imports what it needs, so that `--help` is quick."""

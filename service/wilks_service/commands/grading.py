@@ -1,0 +1,73 @@
+"""`wilks grade` and `wilks assignments`, which need no server."""
+
+import json
+from pathlib import Path
+from typing import Annotated, Literal
+
+import typer
+
+from wilks_service.commands.console import explained, fail
+
+app = typer.Typer(help="Check an assignment's file, draw its data, or bundle it.", no_args_is_help=True)
+AssignmentFile = Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="The JSON that a POST would carry.")]
+Student = Annotated[str | None, typer.Option(help="Whose data, if each student has their own.")]
+
+
+def grade(
+    assignment: AssignmentFile,
+    answers: Annotated[Path, typer.Argument(help="JSON: the answers by question, or PrairieLearn's data.json.")],
+    student: Student = None,
+    shape: Annotated[Literal["json", "gradescope", "prairielearn"], typer.Option("--format")] = "json",
+    output: Annotated[Path | None, typer.Option(dir_okay=False, help="In place of standard output.")] = None,
+    key: Annotated[Path | None, typer.Option(exists=True, help="From `wilks assignments check`; saves time.")] = None,
+    metadata: Annotated[Path | None, typer.Option(exists=True, help="Gradescope's submission_metadata.json.")] = None,
+) -> None:
+    """Grade answers with no server and no network."""
+    from wilks_service.bodies import parsed
+    from wilks_service.courses.files import Metadata, grade_file, open_assignment, seated
+
+    with explained():
+        about = parsed(Metadata, metadata.read_bytes()) if metadata else None
+        student = student or (about.users[0].email if about and about.users else None)
+        examiner, answer_key = seated(open_assignment(assignment), student, key)
+        text = json.dumps(grade_file(examiner, answer_key, answers, about, shape), indent=2)
+        if output is None:
+            typer.echo(text)
+        else:
+            output.parent.mkdir(parents=True, exist_ok=True)
+            output.write_text(text, encoding="utf-8")
+
+
+@app.command()
+def check(assignment: AssignmentFile, student: Student = None) -> None:
+    """Run every question, and print the key. Warnings go to standard error."""
+    from wilks_service.courses.files import open_assignment, seated
+
+    with explained():
+        _, key = seated(open_assignment(assignment), student or "")
+    for notice in key.warnings:
+        typer.echo(notice.message, err=True)
+    typer.echo(key.model_dump_json(indent=2))
+
+
+@app.command()
+def data(assignment: AssignmentFile, student: Student = None) -> None:
+    """Print the assignment's `data` as CSV, as a student gets it."""
+    from wilks_service.courses.files import open_assignment, seated
+    from wilks_worker.spreadsheets import table_csv
+
+    with explained():
+        examiner, _ = seated(open_assignment(assignment), student)
+        if examiner.assignment.data is None:
+            fail("The assignment has no `data` beside its questions.")
+        typer.echo(table_csv(examiner.load(examiner.assignment.data).table), nl=False)
+
+
+@app.command()
+def bundle(assignment: AssignmentFile, output: Path = Path("autograder.zip")) -> None:
+    """Write a zip that is ready to upload to Gradescope. It holds the answers."""
+    from wilks_service.courses.bundles import write_bundle
+
+    with explained():
+        write_bundle(assignment, output)
+    typer.echo(f"Wrote {output}. Students hand in answers.json.")

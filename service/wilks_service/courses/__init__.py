@@ -1,0 +1,1 @@
+"""Keys, students, assignments and autograders."""

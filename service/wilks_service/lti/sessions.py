@@ -1,0 +1,81 @@
+"""Turns a valid launch into a session: a short-lived key that its page holds, so that no cookie is needed."""
+
+from dataclasses import dataclass
+from datetime import UTC, datetime, timedelta
+from urllib.parse import parse_qs
+
+import sqlalchemy as sa
+from pydantic import BaseModel
+
+from wilks_schemas.courses import KeyRequest
+from wilks_schemas.lti import SCORE_SCOPE, Launch, LinkingSettings, origin_of
+from wilks_schemas.problems import Refusal
+from wilks_service.lti.launches import role_of
+from wilks_service.lti.logins import refused
+from wilks_worker.store.assignments import AssignmentStore
+from wilks_worker.store.callers import Caller, derived_id
+from wilks_worker.store.keys import KeyStore
+from wilks_worker.store.platforms import PlatformStore
+from wilks_worker.store.scores import ScoreStore
+from wilks_worker.store.students import StudentStore
+
+_LIFETIME = timedelta(hours=8)
+
+
+class Linking(BaseModel):
+    """What the session of a Deep Linking launch remembers."""
+
+    platform: str
+    deployment: str
+    context: str
+    settings: LinkingSettings
+
+
+@dataclass(frozen=True)
+class Session:
+    token: str
+    caller: Caller
+    assignment: str | None
+
+
+def start_session(engine: sa.Engine, course: str, request: KeyRequest, platform: str, linking: str | None) -> str:
+    timed = request.model_copy(update={"expires_at": datetime.now(UTC) + _LIFETIME})
+    return KeyStore(engine).create(course, timed, platform, linking).key
+
+
+def admit(engine: sa.Engine, platform: str, launch: Launch) -> Session:
+    role, context = role_of(launch.roles), derived_id(platform, launch.deployment_id, launch.context.id)
+    linking = None
+    if launch.message_type == "LtiDeepLinkingRequest" and (settings := launch.linking):
+        if role != "instructor":
+            raise Refusal("forbidden", "Only an instructor can choose an assignment.")
+        if "ltiResourceLink" not in settings.accept_types or not origin_of(settings.deep_link_return_url):
+            raise refused("this part of the LMS does not take a link to a tool", "Add Wilks as an assignment's tool.")
+        remembered = Linking(platform=platform, deployment=launch.deployment_id, context=context, settings=settings)
+        linking = remembered.model_dump_json()
+    course = PlatformStore(engine).course_of(context, launch.context.title)
+    # An LMS's ids are unique only within it, and may hold any character.
+    name = f"lms-{derived_id(platform, launch.sub)[:16]}"
+    token = start_session(engine, course, KeyRequest(name=name, role=role), platform, linking)
+    caller = KeyStore(engine).holder(token)
+    assert caller is not None
+    if role == "student":
+        StudentStore(engine).enrol(course, name, display_name=launch.name, lms_user=launch.sub)
+    if linking or (assignment := _assignment_of(launch)) is None:
+        return Session(token, caller, None)
+    try:
+        AssignmentStore(engine).get(assignment, caller)
+    except Refusal:
+        detail = "This link's assignment is not published, was deleted, or belongs to another course."
+        raise Refusal("not_found", detail, "The instructor can publish it, or choose it again in the LMS.") from None
+    if role == "student" and launch.endpoint and launch.endpoint.lineitem and SCORE_SCOPE in launch.endpoint.scope:
+        ScoreStore(engine).link(caller, assignment, platform, launch.endpoint.lineitem, launch.sub)
+    return Session(token, caller, assignment)
+
+
+def _assignment_of(launch: Launch) -> str | None:
+    """From the signed claims alone."""
+    named = launch.custom.get("assignment") if isinstance(launch.custom, dict) else None
+    query = parse_qs((launch.target_link_uri or "").partition("?")[2])
+    found = named or query.get("assignment", [None])[0]
+    return "".join(filter(str.isalnum, str(found)))[:100] if found else None

@@ -1,0 +1,116 @@
+"""The table of jobs that assignments make. Their results hold answers, so their owners are sealed."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import Any
+
+import sqlalchemy as sa
+
+from wilks_engine.progress import Progress
+from wilks_engine.table import Reading, Table
+from wilks_schemas.assignments import AssignmentRequest
+from wilks_schemas.base import Output
+from wilks_schemas.datasets import InlineData
+from wilks_schemas.problems import Refusal, within
+from wilks_worker.assignments import Examiner
+from wilks_worker.questions import AnswerKey, dataset_names, queue_for
+from wilks_worker.sources import read_inline
+from wilks_worker.store.assignments import keeper_of
+from wilks_worker.store.callers import Owner, derived_id
+from wilks_worker.store.datasets import DatasetStore
+from wilks_worker.store.jobs import Claim, JobStore
+from wilks_worker.store.scores import rescore
+
+
+class Setting(Output):
+    """The request of a job that computes an assignment's key."""
+
+    author: str
+    assignment: AssignmentRequest
+
+
+class Sitting(Output):
+    """The request of a job for one student: to draw their data, or to grade their answers."""
+
+    assignment: str
+    owner: str
+    name: str
+    answers: dict[str, Any] | None = None
+    late_credit: float | None = None
+
+
+@dataclass(frozen=True)
+class Desk:
+    claim: Claim
+    jobs: JobStore
+    datasets: DatasetStore
+    progress: Progress
+    keep: Callable[[Table, str, Owner], str]
+
+    def examiner(self, assignment: AssignmentRequest, reader: Owner) -> Examiner:
+        def load(data: str | InlineData) -> Reading:
+            return self.datasets.load(data, reader) if isinstance(data, str) else read_inline(data)
+
+        return Examiner(assignment, load)
+
+
+Done = tuple[Output, list[sa.Executable]]
+"""A result, and what must be committed with it."""
+
+
+def variant_id(assignment_id: str, owner: str) -> str:
+    return derived_id("variant", assignment_id, owner)
+
+
+def _set(desk: Desk) -> Done:
+    setting = Setting.model_validate_json(desk.claim.request)
+    assignment = setting.assignment
+    examiner = desk.examiner(assignment, Owner(desk.claim.owner.course, setting.author))
+    key = examiner.key(desk.progress)
+    if assignment.personal:
+        examiner.personalised("")
+    # A copy has the id of its original, and outlives it.
+    with within("data"):
+        sources = dataset_names(assignment, examiner.requests.values())
+        copies = {name: desk.keep(examiner.load(data).table, name, desk.claim.owner) for name, data in sources.items()}
+    return key.model_copy(update={"datasets": copies, "queue": queue_for(assignment)}), []
+
+
+def _seated(desk: Desk) -> tuple[Sitting, Examiner, Owner]:
+    sitting = Sitting.model_validate_json(desk.claim.request)
+    keeper = keeper_of(desk.claim.owner.course, sitting.assignment)
+    setting = Setting.model_validate_json(desk.jobs.request_of(sitting.assignment, keeper))
+    return sitting, desk.examiner(setting.assignment, keeper), keeper
+
+
+def _draw(desk: Desk) -> Done:
+    sitting, examiner, _ = _seated(desk)
+    own, key = examiner.personalised(sitting.name)
+    assert own.table is not None
+    copy = desk.keep(own.table, "data", keeper_of(desk.claim.owner.course, desk.claim.id))
+    return key.model_copy(update={"datasets": {"data": copy}}), []
+
+
+def _grade(desk: Desk) -> Done:
+    sitting, examiner, keeper = _seated(desk)
+    if examiner.assignment.personal is None:
+        key = AnswerKey.model_validate_json(desk.jobs.get(sitting.assignment, keeper).result or "")
+    elif drawn := _drawn(desk, sitting):
+        holder = keeper_of(keeper.course, variant_id(sitting.assignment, sitting.owner))
+        key, examiner.table = drawn, desk.datasets.load(drawn.datasets["data"], holder).table
+    else:
+        examiner, key = examiner.personalised(sitting.name)
+    grade = examiner.grade(key, sitting.answers or {}, sitting.late_credit)
+    return grade, [rescore(sitting.assignment, sitting.owner)]
+
+
+def _drawn(desk: Desk, sitting: Sitting) -> AnswerKey | None:
+    """The key to the data that the student was given, if they have asked for it."""
+    try:
+        result = desk.jobs.get(variant_id(sitting.assignment, sitting.owner), desk.claim.owner).result
+    except Refusal:
+        return None
+    return AnswerKey.model_validate_json(result) if result else None
+
+
+COURSEWORK: dict[str, Callable[[Desk], Done]] = {"assignment": _set, "variant": _draw, "submission": _grade}
