@@ -56,7 +56,7 @@ class Dispatcher:
         for field, data in request.datasets().items():
             if isinstance(data, str):
                 with within(field):
-                    self.datasets.get(data, caller)
+                    self.datasets.require(data, caller)
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:

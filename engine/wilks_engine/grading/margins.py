@@ -72,18 +72,21 @@ def in_r(spot: Spot, evidence: Evidence) -> list[float]:
     """What `lm`, `glm` and MuMIn print in place of the maximum likelihood number."""
     field, name = spot.field, name_of(spot.row)
     if field in ("loglik", "aic", "aicc", "bic"):
-        return [spot.value + _gamma_shift(evidence, spot.model) * (-0.5 if field == "loglik" else 1)]
+        return [spot.value + _gamma_shift(evidence, spot.row) * (-0.5 if field == "loglik" else 1)]
     if field in ("delta", "delta_aic", "delta_aicc", "delta_bic") and spot.siblings:
         best = min((row for row in spot.siblings if row.get(field) is not None), key=lambda row: row[field])
-        return [spot.value + _gamma_shift(evidence, spot.model) - _gamma_shift(evidence, name_of(best))]
+        return [spot.value + _gamma_shift(evidence, spot.row) - _gamma_shift(evidence, best)]
     if field == "se" and spot.row.get("r_adjusted_se"):
         return [spot.row["r_adjusted_se"]]
     if "estimate" not in spot.row or (fit := evidence.fit(spot.model)) is None:
         return []
+    row = next((row for row in fit["coefficients"] if row["name"] == name), None)
+    # An averaged or penalised estimate, a bootstrap's limit and a region's extent are not those of the plain fit.
+    if row is None or not all(_agree(spot.row.get(own), row[own]) for own in ("estimate", "se")):
+        return []
     if (field, name) == ("estimate", "sigma") and fit["r_lm_sigma"]:
         return [fit["r_lm_sigma"]]
-    row = next((row for row in fit["coefficients"] if row["name"] == name and row["r_glm_se"]), None)
-    if row is None or field not in ("se", "wald_lower", "wald_upper", "lower", "upper"):
+    if not row["r_glm_se"] or field not in ("se", "wald_lower", "wald_upper", "lower", "upper"):
         return []
     if field == "se":
         return [row["r_glm_se"]]
@@ -98,9 +101,15 @@ def in_r(spot: Spot, evidence: Evidence) -> list[float]:
     return limits
 
 
-def _gamma_shift(evidence: Evidence, model: str | None) -> float:
-    fit = evidence.fit(model)
-    return float(fit["r_glm_aic"] - fit["aic"]) if fit and fit["r_glm_aic"] and fit["aic"] else 0.0
+def _gamma_shift(evidence: Evidence, row: dict[str, Any]) -> float:
+    fit = evidence.fit(name_of(row))
+    if not (fit and fit["r_glm_aic"] and _agree(row.get("loglik"), fit["loglik"])):
+        return 0.0
+    return float(fit["r_glm_aic"] - fit["aic"])
+
+
+def _agree(first: float | None, second: float | None) -> bool:
+    return first is not None and second is not None and math.isclose(first, second, rel_tol=1e-5, abs_tol=1e-9)
 
 
 def _has_limits(row: dict[str, Any]) -> bool:

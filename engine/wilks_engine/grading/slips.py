@@ -20,6 +20,7 @@ MESSAGES = {
     "jacobian": "The response is transformed, so its likelihood needs the Jacobian before models can be compared.",
     "boundary": "The smaller model lies on a boundary of the larger, where the plain chi-square does not apply.",
 }
+_RIVALS = 12
 _COUNTERPARTS = {
     "lower": ("wald_lower", "wald_for_profile"),
     "upper": ("wald_upper", "wald_for_profile"),
@@ -56,9 +57,9 @@ def slips_of(spot: Spot, evidence: Evidence) -> Iterator[tuple[float, str]]:
         yield from [(math.log(value), "scale")] if value > 0 else []
         yield from [(math.exp(value), "scale")] if 0.1 < abs(value) < 30 else []
     if field in (*LOGLIKS, *CRITERIA, "estimate"):
-        for other in spot.siblings[:100]:
-            if isinstance(other, dict) and other is not row and isinstance(other.get(field), float):
-                yield other[field], "other_row"
+        others = [other.get(field) for other in spot.siblings if isinstance(other, dict) and other is not row]
+        nearest = sorted((at for at in others if isinstance(at, float)), key=lambda at: abs(at - value))
+        yield from ((at, "other_row") for at in nearest[:_RIVALS])
 
 
 def _criterion_slips(spot: Spot, n: int | None) -> Iterator[tuple[float, str]]:

@@ -94,8 +94,8 @@ def assignment_routes(dispatcher: Dispatcher) -> APIRouter:
         """Gives one student their own due date or attempts. `{}` takes that back."""
         await run_in_threadpool(store.get, assignment_id, caller)
         extension = await typed_body(request, Extension)
-        await run_in_threadpool(registrar.students.enrol, caller.course, student)
-        await run_in_threadpool(store.extend, assignment_id, sitter_for(caller, student), extension)
+        _, owner = await run_in_threadpool(registrar.students.find, caller.course, student)
+        await run_in_threadpool(store.extend, assignment_id, owner, extension)
 
     @router.get("/{assignment_id}/data/{name}", response_class=Response, responses={200: AS_CSV, **_NOT_YET})
     async def download_data(

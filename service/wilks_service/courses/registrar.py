@@ -76,7 +76,7 @@ class Registrar:
     def post(self, assignment: AssignmentRequest, caller: Caller) -> Order:
         if isinstance(assignment.data, str):
             with within("data"):
-                self.dispatcher.datasets.get(assignment.data, caller)
+                self.dispatcher.datasets.require(assignment.data, caller)
         for index, request in enumerate(checked_requests(assignment)):
             with within(f"questions[{index}].request"):
                 self.dispatcher.check_access(request, caller)

@@ -149,8 +149,8 @@ def _authentication_url(platform: Platform, login: Login, base: str, fields: dic
         "redirect_uri": f"{base}/lti/launch",
         "state": login.state,
         "nonce": login.nonce,
-        **{hint: fields[hint] for hint in ("login_hint", "lti_message_hint") if hint in fields},
     }
+    query |= {hint: fields[hint] for hint in ("login_hint", "lti_message_hint") if hint in fields}
     return f"{platform.auth_url}{'&' if '?' in platform.auth_url else '?'}{urlencode(query)}"
 
 

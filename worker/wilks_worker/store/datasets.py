@@ -29,6 +29,7 @@ _VISIBLE = sa.select(datasets.c.summary, datasets.c.owner, datasets.c.shared_wit
     _OWN | (datasets.c.shared_with == sa.bindparam("course"))
 )
 _ONE = _VISIBLE.where(datasets.c.id == sa.bindparam("id")).order_by(sa.case((_OWN, 0), else_=1)).limit(1)
+_EXISTS = _VISIBLE.with_only_columns(datasets.c.id).where(datasets.c.id == sa.bindparam("id"))
 
 
 class DatasetStore(Store):
@@ -73,6 +74,9 @@ class DatasetStore(Store):
     def get(self, dataset_id: str, reader: Owner) -> OwnedDataset:
         return _described(self._row(_ONE, dataset_id, reader), reader)
 
+    def require(self, dataset_id: str, reader: Owner) -> None:
+        self._row(_EXISTS, dataset_id, reader)
+
     def newest(self, reader: Owner, limit: int, offset: int) -> list[OwnedDataset]:
         query = _VISIBLE.order_by(datasets.c.created_at.desc()).limit(limit).offset(offset)
         return [_described(row, reader) for row in self.rows(query, {"reader": reader.owner, "course": reader.course})]
@@ -111,7 +115,7 @@ class DatasetStore(Store):
 
     def _change_own(self, statement: sa.Update | sa.Delete, dataset_id: str, owner: Owner) -> None:
         if not self.changed(statement.where(datasets.c.id == dataset_id, datasets.c.owner == owner.owner)):
-            self.get(dataset_id, owner)
+            self.require(dataset_id, owner)
             raise Refusal("forbidden", "This dataset is shared with you, and only its owner can change that.")
 
 

@@ -33,7 +33,7 @@ class StudentStore(Store):
 
     def export(self, course: str, name: str) -> StudentRecords:
         """It may be handed to the student, so it holds their own data but no answer key."""
-        student, owner = self._found(course, name)
+        student, owner = self.find(course, name)
         tables = DatasetStore(self.engine)
         own_jobs = sa.select(*jobs.c["id", "analysis", "status", "created_at", "request", "result", "error", "draws"])
         graded = sa.select(
@@ -54,7 +54,7 @@ class StudentStore(Store):
         )
 
     def erase(self, course: str, name: str) -> None:
-        _, owner = self._found(course, name)
+        _, owner = self.find(course, name)
         with transaction(self.engine) as connection:
             connection.execute(keys.delete().filter_by(course=course, role="student", name=name))
             connection.execute(students.delete().filter_by(course=course, name=name))
@@ -62,7 +62,7 @@ class StudentStore(Store):
             for table in (jobs, submissions, extensions, scores):
                 connection.execute(table.delete().where(table.c.owner.in_([owner.owner, owner.sealed.owner])))
 
-    def _found(self, course: str, name: str) -> tuple[Student, Owner]:
+    def find(self, course: str, name: str) -> tuple[Student, Owner]:
         for student in self.listed(course, name):
             return student, owner_of(course, "student", name)
         raise Refusal("not_found", f"Your course has no student `{name[:200]}`.", "GET /v1/students lists them.")
