@@ -13,10 +13,11 @@ from wilks_schemas.problems import Refusal
 from wilks_worker.sources import EXAMPLES, example_csv
 from wilks_worker.store import database
 from wilks_worker.store.callers import LOCAL
-from wilks_worker.store.course_tables import courses
+from wilks_worker.store.course_tables import courses, scores
 from wilks_worker.store.database import connect, migrate
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.jobs import MOST_ATTEMPTS, JobStore, Order
+from wilks_worker.store.scores import ScoreStore, rescore
 from wilks_worker.store.tables import jobs, metadata
 
 
@@ -126,3 +127,24 @@ def test_a_job_that_keeps_losing_its_worker_fails(store, engine):
 def test_failures_are_not_shared(store):
     store.fail(store.claim("job"), Refusal("time_limit", "Too slow.").problem)
     assert store.add(Order("again", LOCAL, "fits", "{}", "fingerprint"), share=True, most=1)
+
+
+def test_a_score_has_one_sender_and_outlives_it(engine):
+    queue = ScoreStore(engine)
+    queue.link(LOCAL, "assignment", "platform", "column", "user")
+
+    def end_lease():
+        queue.changed(scores.update().values(leased_until=0))
+
+    [lost] = queue.claim(5)
+    assert queue.claim(5) == []
+    end_lease()
+    [overtaken] = queue.claim(5)
+    queue.settle(lost, "delivered")
+    queue.changed(rescore("assignment"))
+    queue.settle(overtaken, "delivered")
+    assert [found.status for found in queue.deliveries("assignment")] == ["pending"]
+    end_lease()
+    queue.settle(queue.claim(5)[0], "delivered")
+    end_lease()
+    assert (queue.claim(5), queue.deliveries("assignment")[0].status) == ([], "delivered")

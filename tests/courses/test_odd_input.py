@@ -1,0 +1,98 @@
+"""Whatever a student answers or an instructor asks, the outcome is a grade or a refusal."""
+
+import json
+from typing import get_args
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from analysing import run
+from courses.school import FIR, MODELS, homework, question
+from wilks_engine.grading.keys import question_key
+from wilks_engine.grading.margins import Evidence
+from wilks_schemas.assignments import AssignmentRequest, Kind, Question
+from wilks_schemas.problems import Refusal
+from wilks_worker.assignments import Examiner
+from wilks_worker.sources import read_inline
+
+WORDS = [
+    "name",
+    "k",
+    "aic",
+    "full",
+    "lower",
+    "upper",
+    "formula",
+    "family",
+    "Inf",
+    "NA",
+    "1e999",
+    "a*b",
+    "cones ~ 1",
+    "~",
+]
+TEXT = st.sampled_from(WORDS) | st.text(max_size=8)
+ANYTHING = st.recursive(
+    st.none() | st.booleans() | st.integers() | st.floats() | TEXT,
+    lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
+    max_leaves=6,
+)
+ASKED = [
+    question("number", "aic"),
+    question("interval", "coefficients[a]"),
+    question("name", "name"),
+    question("terms", "coefficients[*].name"),
+    question("table", "table", "comparisons", {"models": MODELS}, columns=["k", "aic"]),
+    question("model", "model"),
+]
+
+
+@pytest.fixture(scope="module")
+def exam():
+    examiner = Examiner(AssignmentRequest.model_validate(homework(questions=ASKED)), read_inline)
+    return examiner, examiner.key()
+
+
+@settings(max_examples=600)
+@given(st.sampled_from(get_args(Kind)), ANYTHING)
+def test_any_answer_is_marked_or_refused_by_name(exam, kind, answer):
+    examiner, key = exam
+    try:
+        assert 0 <= examiner.grade(key, {kind: answer}, None).score <= 1
+    except Refusal as refusal:
+        assert refusal.problem.field.startswith(f"answers.{kind}")
+
+
+def paths_in(value, path=""):
+    yield path
+    if isinstance(value, dict):
+        for field, inner in value.items():
+            yield from paths_in(inner, f"{path}.{field}")
+    elif isinstance(value, list):
+        for step in ("[0]", "[*]"):
+            yield from paths_in(value[0], path + step) if value else [path + step]
+
+
+@pytest.mark.parametrize(
+    ("analysis", "request_"),
+    [
+        ("fits", {"model": "cones ~ dbh"}),
+        ("comparisons", {"models": MODELS}),
+        ("profiles", {"model": FIR}),
+        ("bootstraps", {"model": FIR, "replicates": 19}),
+        ("subsets", {"model": "cones ~ dbh + wave"}),
+        ("dags", {"dag": "wave -> dbh -> cones", "exposure": "dbh", "outcome": "cones"}),
+    ],
+)
+def test_any_path_of_any_kind_gives_a_key_that_accepts_itself_or_is_refused(analysis, request_):
+    result = json.loads(run(analysis, "fir", **request_).model_dump_json())
+    evidence, keys = Evidence(result, lambda _: None, lambda: [result]), []
+    for path in paths_in(result):
+        for kind in (None, "number", "interval", "name", "terms", "table"):
+            try:
+                keys.append(question_key(Question(**question("q", path, kind=kind)), evidence))
+            except Refusal as refusal:
+                assert refusal.problem.code == "broken_question"
+    targets = [target for key in keys for row in key.cells.values() for target in row.values()]
+    assert targets and all(target.accepts(target.value) for target in targets if target.value is not None)
