@@ -81,20 +81,20 @@ def test_only_an_instructor_runs_their_own_code(gateway, monkeypatch):
 
 def test_every_route_keeps_a_students_records_from_everyone_else(school, course):
     """A route must treat another's records exactly as it treats ids that do not exist."""
-    owner, mark = course.member("student-1"), "privatecolumn"
+    owner, mark = course.member("student-7"), "privatecolumn"
     dataset = owner.post("/v1/datasets", content=f"{mark}\n1\n2\n6\n").json()["id"]
     job = owner.post("/v1/fits", json={"data": dataset, "model": f"{mark} ~ 1"}).json()["id"]
     assignment = course.assign()
     submission = owner.post(f"{assignment}/submissions", json={"answers": RIGHT | {"best": mark}}).json()["id"]
     key = course.instructor.get("/v1/keys").json()[-1]["id"]
-    private = {"dataset_id": dataset, "job_id": job, "submission_id": submission, "key_id": key, "student": "student-1"}
+    private = {"dataset_id": dataset, "job_id": job, "submission_id": submission, "key_id": key, "student": "student-7"}
     elsewhere, of_course = school.course(), {"assignment_id": assignment.rpartition("/")[2]}
     strangers = [
         (course.member("student-2", requests_per_minute=10_000), private),
         (elsewhere.member("student-3", requests_per_minute=10_000), private | of_course),
         (elsewhere.instructor, private | of_course),
     ]
-    before = course.instructor.get("/v1/students/student-1").json()
+    before = course.instructor.get("/v1/students/student-7").json()
     paths = school.client.get("/openapi.json").json()["paths"]
     operations = [
         (path, method, paths[path][method]) for path in sorted(paths.keys() - PUBLIC) for method in paths[path]
@@ -121,7 +121,7 @@ def test_every_route_keeps_a_students_records_from_everyone_else(school, course)
             if any(f"{{{name}}}" in path for name in ids) or path in READ_DATA:
                 invented = ask(client, path, method, operation, dict.fromkeys(ids, "f" * 32))[1]
                 assert reply.status_code in (403, 404) and text == invented, (method, path, text)
-    assert course.instructor.get("/v1/students/student-1").json() == before
+    assert course.instructor.get("/v1/students/student-7").json() == before
     assert owner.get(f"/v1/jobs/{job}").is_success and owner.get(assignment).is_success
 
 
