@@ -53,6 +53,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/comparisons:
     post:
       tags:
@@ -106,6 +108,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/profiles:
     post:
       tags:
@@ -157,6 +161,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/regions:
     post:
       tags:
@@ -212,6 +218,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/predictions:
     post:
       tags:
@@ -267,6 +275,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/bootstraps:
     post:
       tags:
@@ -319,6 +329,8 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
   /v1/diagnostics:
     post:
       tags:
@@ -369,12 +381,294 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      security:
+      - key: []
+  /v1/subsets:
+    post:
+      tags:
+      - Analyses
+      summary: Rank every subset of a model's terms
+      operationId: subsets
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_SubsetsResult_'
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_SubsetsResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubsetsRequest'
+            example:
+              data:
+                example: creepers
+              model:
+                formula: creepers ~ .
+                family: poisson
+              top: 10
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/regularizations:
+    post:
+      tags:
+      - Analyses
+      summary: Ridge and lasso paths
+      operationId: regularizations
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_RegularizationResult_'
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_RegularizationResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/RegularizationRequest'
+            example:
+              data:
+                example: creepers
+              model:
+                formula: creepers ~ .
+                family: poisson
+              alpha: 1
+              seed: 1
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/cross-validations:
+    post:
+      tags:
+      - Analyses
+      summary: Score models on held-out rows
+      operationId: cross_validations
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_CrossValidationResult_'
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_CrossValidationResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CrossValidationRequest'
+            example:
+              data:
+                example: reedfrog
+              models:
+              - name: type1
+                formula: Killed ~ dbinom(size = Initial, prob = a)
+              - name: type2
+                formula: Killed ~ dbinom(size = Initial, prob = a / (1 + a * h * Initial))
+              folds: loo
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/simulations:
+    post:
+      tags:
+      - Analyses
+      summary: Repeat a study from a known truth
+      operationId: simulations
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_SimulationResult_'
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_SimulationResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SimulationRequest'
+            example:
+              data:
+                columns:
+                  x:
+                  - 1
+                  - 2
+                  - 3
+                  - 4
+                  - 5
+                  - 6
+                  - 7
+              truth: y ~ dnorm(mean = 2 * sqrt(x), sd = 0.5)
+              models:
+              - y ~ 1
+              - y ~ x
+              - y ~ poly(x, 6)
+              seed: 1
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/dags:
+    post:
+      tags:
+      - Analyses
+      summary: What a causal diagram says to adjust for
+      operationId: dags
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_DagResult_'
+            text/plain:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_DagResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DagRequest'
+            example:
+              dag: age -> big_trees -> creepers; age -> creepers; big_trees -> insects <- creepers
+              exposure: big_trees
+              outcome: creepers
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
   /v1/jobs:
     get:
       tags:
       - Jobs
       summary: List Jobs
-      description: Newest first.
+      description: The caller's own, newest first.
       operationId: list_jobs
       parameters:
       - name: limit
@@ -411,6 +705,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/jobs/{job_id}:
     get:
       tags:
@@ -440,6 +736,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
     delete:
       tags:
       - Jobs
@@ -468,6 +766,8 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '204':
           description: Removed.
+      security:
+      - key: []
   /v1/jobs/{job_id}/draws:
     get:
       tags:
@@ -495,12 +795,14 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/datasets:
     post:
       tags:
       - Data
       summary: Upload Dataset
-      description: Reads CSV, TSV, a whitespace table, xlsx or JSON. Answers 200 if the same table is already stored.
+      description: Reads CSV, TSV, a whitespace table, xlsx or JSON. Answers 200 if the caller already has the same table.
       operationId: upload_dataset
       parameters:
       - name: decimal
@@ -548,7 +850,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
+                $ref: '#/components/schemas/OwnedDataset'
         4XX:
           description: The request was refused.
           content:
@@ -559,7 +861,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
+                $ref: '#/components/schemas/OwnedDataset'
           description: OK
       requestBody:
         required: true
@@ -582,11 +884,13 @@ paths:
                 file:
                   type: string
                   format: binary
+      security:
+      - key: []
     get:
       tags:
       - Data
       summary: List Datasets
-      description: Newest first.
+      description: The caller's own and those shared with their course, newest first.
       operationId: list_datasets
       parameters:
       - name: limit
@@ -615,7 +919,7 @@ paths:
               schema:
                 type: array
                 items:
-                  $ref: '#/components/schemas/Dataset'
+                  $ref: '#/components/schemas/OwnedDataset'
                 title: Response List Datasets
         4XX:
           description: The request was refused.
@@ -623,6 +927,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/datasets/{dataset_id}:
     get:
       tags:
@@ -642,13 +948,15 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Dataset'
+                $ref: '#/components/schemas/OwnedDataset'
         4XX:
           description: The request was refused.
           content:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
     delete:
       tags:
       - Data
@@ -671,6 +979,84 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/datasets/{dataset_id}/csv:
+    get:
+      tags:
+      - Data
+      summary: Download Dataset
+      operationId: download_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Dataset Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/datasets/{dataset_id}/sharing:
+    put:
+      tags:
+      - Data
+      summary: Share Dataset
+      description: Lets everyone in the course read and analyse it.
+      operationId: share_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Dataset Id
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Data
+      summary: Unshare Dataset
+      operationId: unshare_dataset
+      parameters:
+      - name: dataset_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Dataset Id
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/examples:
     get:
       tags:
@@ -693,6 +1079,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/examples/{name}:
     get:
       tags:
@@ -717,6 +1105,8 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /healthz:
     get:
       tags:
@@ -736,6 +1126,7 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+      security: []
   /readyz:
     get:
       tags:
@@ -757,8 +1148,1234 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '503':
           description: No worker can take a job yet.
+      security: []
+  /v1/me:
+    get:
+      tags:
+      - Courses
+      summary: Read Identity
+      operationId: read_identity
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Identity'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/keys:
+    get:
+      tags:
+      - Courses
+      summary: List Keys
+      operationId: list_keys
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Key'
+                type: array
+                title: Response List Keys
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - Courses
+      summary: Create Key
+      description: A key to the caller's course. From the first one on, every call needs a key.
+      operationId: create_key
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/KeyRequest'
+            example:
+              name: student-1
+        required: true
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewKey'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/keys/{key_id}:
+    delete:
+      tags:
+      - Courses
+      summary: Revoke Key
+      description: Its holder's records stay.
+      operationId: revoke_key
+      parameters:
+      - name: key_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Key Id
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/students:
+    get:
+      tags:
+      - Courses
+      summary: List Students
+      operationId: list_students
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Student'
+                type: array
+                title: Response List Students
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/students/{student}:
+    get:
+      tags:
+      - Courses
+      summary: Export Student
+      operationId: export_student
+      parameters:
+      - name: student
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Student
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/StudentRecords'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Courses
+      summary: Erase Student
+      description: Removes their keys, datasets, jobs, submissions and scores. What an LMS was sent stays there.
+      operationId: erase_student
+      parameters:
+      - name: student
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments:
+    post:
+      tags:
+      - Assignments
+      summary: Create Assignment
+      description: Runs every question, and refuses the assignment if any is broken.
+      operationId: create_assignment
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AssignmentRequest'
+            example:
+              title: Fir cones
+              data:
+                example: fir
+              questions:
+              - name: b
+                analysis: fits
+                answer: coefficients[b].estimate
+                request:
+                  model: cones ~ dnbinom(mu = a * dbh^b, size = k)
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      security:
+      - key: []
+    get:
+      tags:
+      - Assignments
+      summary: List Assignments
+      description: Those of the caller's course, newest first.
+      operationId: list_assignments
+      parameters:
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          default: 0
+          title: Offset
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Assignment'
+                title: Response List Assignments
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}:
+    get:
+      tags:
+      - Assignments
+      summary: Read Assignment
+      operationId: read_assignment
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    patch:
+      tags:
+      - Assignments
+      summary: Change Assignment
+      description: Changes the rules that are given. Work that is already graded keeps its score.
+      operationId: change_assignment
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Rules'
+            example:
+              attempts: 3
+      security:
+      - key: []
+    delete:
+      tags:
+      - Assignments
+      summary: Delete Assignment
+      description: With its submissions.
+      operationId: delete_assignment
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/key:
+    get:
+      tags:
+      - Assignments
+      summary: Read Key
+      description: The `definition` with its seed, and the values that each question accepts.
+      operationId: read_key
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Key
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/extension:
+    put:
+      tags:
+      - Assignments
+      summary: Grant Extension
+      description: Gives one student their own due date or attempts. `{}` takes that back.
+      operationId: grant_extension
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Extension'
+            example:
+              attempts: 5
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/data/{name}:
+    get:
+      tags:
+      - Assignments
+      summary: Download Data
+      description: The student's own version, if the assignment gives each one.
+      operationId: download_data
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Name
+      - name: student
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+          - type: 'null'
+          description: For an instructor or a grader, the student in question.
+          title: Student
+        description: For an instructor or a grader, the student in question.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/gradebook:
+    get:
+      tags:
+      - Assignments
+      summary: Download Gradebook
+      description: A row for each student of the course, with the submission that counts.
+      operationId: download_gradebook
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/submissions:
+    post:
+      tags:
+      - Assignments
+      summary: Submit Answers
+      description: One that is refused costs no attempt.
+      operationId: submit_answers
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - gradescope
+          - prairielearn
+          type: string
+          description: '`gradescope` and `prairielearn` give that autograder''s results.json.'
+          default: json
+          title: Format
+        description: '`gradescope` and `prairielearn` give that autograder''s results.json.'
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Idempotency-Key
+        in: header
+        description: Any text. A retry with the same one gets the same submission.
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submission'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not graded yet.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submission'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmissionRequest'
+            example:
+              student: student-1
+              answers:
+                b: 2.32
+      security:
+      - key: []
+    get:
+      tags:
+      - Assignments
+      summary: List Submissions
+      description: Newest first. A student sees their own.
+      operationId: list_submissions
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: limit
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000
+          minimum: 1
+          default: 100
+          title: Limit
+      - name: offset
+        in: query
+        required: false
+        schema:
+          type: integer
+          maximum: 1000000000
+          minimum: 0
+          default: 0
+          title: Offset
+      - name: student
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+          - type: 'null'
+          title: Student
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Submission'
+                title: Response List Submissions
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/submissions/{submission_id}:
+    get:
+      tags:
+      - Assignments
+      summary: Read Submission
+      operationId: read_submission
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: submission_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Submission Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          enum:
+          - json
+          - gradescope
+          - prairielearn
+          type: string
+          description: '`gradescope` and `prairielearn` give that autograder''s results.json.'
+          default: json
+          title: Format
+        description: '`gradescope` and `prairielearn` give that autograder''s results.json.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submission'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not graded yet.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submission'
+      security:
+      - key: []
+  /lti/login:
+    get:
+      tags:
+      - LTI
+      summary: Begin Login
+      operationId: begin_login
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+    post:
+      tags:
+      - LTI
+      summary: Post Login
+      operationId: post_login
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+  /lti/launch:
+    post:
+      tags:
+      - LTI
+      summary: Launch
+      operationId: launch
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+  /lti/jwks:
+    get:
+      tags:
+      - LTI
+      summary: Read Public Keys
+      operationId: read_public_keys
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                additionalProperties: true
+                type: object
+                title: Response Read Public Keys
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+  /lti/canvas.json:
+    get:
+      tags:
+      - LTI
+      summary: Read Canvas Configuration
+      description: What Canvas needs to make a developer key.
+      operationId: read_canvas_configuration
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                additionalProperties: true
+                type: object
+                title: Response Read Canvas Configuration
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security: []
+  /v1/lti/links:
+    post:
+      tags:
+      - LTI
+      summary: Link Assignment
+      description: Signs the answer to the Deep Linking launch that began this session.
+      operationId: link_assignment
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LinkRequest'
+            example:
+              assignment: '00000000000000000000000000000000'
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Link'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/lti/course:
+    put:
+      tags:
+      - LTI
+      summary: Join Course
+      description: Makes this session's LMS course use an existing course, and gives the `token` of a session in it.
+      operationId: join_course
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/JoinRequest'
+            example:
+              key: wilks_…
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                additionalProperties:
+                  type: string
+                type: object
+                title: Response Join Course
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/deliveries:
+    get:
+      tags:
+      - LTI
+      summary: List Deliveries
+      description: Where each student's score stands with the LMS.
+      operationId: list_deliveries
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/Delivery'
+                title: Response List Deliveries
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - LTI
+      summary: Resend Scores
+      operationId: resend_scores
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
 components:
   schemas:
+    Accuracy:
+      properties:
+        name:
+          type: string
+          title: Name
+        truth:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Truth
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        bias:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bias
+        variance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Variance
+        mse:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mse
+          description: bias² + variance.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+          description: These enclose 95% of the replicates.
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+      type: object
+      required:
+      - name
+      - truth
+      - mean
+      - bias
+      - variance
+      - mse
+      - lower
+      - upper
+      title: Accuracy
+    Allowance:
+      additionalProperties: false
+      description: What a key may use. A limit that is not given is the usual one for its role.
+      properties:
+        requests_per_minute:
+          anyOf:
+          - maximum: 10000000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Requests Per Minute
+        jobs:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Queued or running at once.
+          title: Jobs
+        storage_mb:
+          anyOf:
+          - exclusiveMinimum: 0
+            maximum: 10000000
+            type: number
+          - type: 'null'
+          default: null
+          title: Storage Mb
+      title: Allowance
+      type: object
+    AlphaSummary:
+      properties:
+        alpha:
+          type: number
+          title: Alpha
+        lambda_min:
+          type: number
+          title: Lambda Min
+        lambda_1se:
+          type: number
+          title: Lambda 1Se
+        cv_mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cv Mean
+        cv_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cv Se
+        nonzero:
+          type: integer
+          title: Nonzero
+      type: object
+      required:
+      - alpha
+      - lambda_min
+      - lambda_1se
+      - cv_mean
+      - cv_se
+      - nonzero
+      title: AlphaSummary
+    Arrow:
+      properties:
+        source:
+          type: string
+          title: Source
+        target:
+          type: string
+          title: Target
+        arrow:
+          type: string
+          enum:
+          - ->
+          - <->
+          title: Arrow
+        x:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: X
+          description: The control point of a curved arrow.
+        y:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Y
+      type: object
+      required:
+      - source
+      - target
+      - arrow
+      - x
+      - y
+      title: Arrow
+    AskedQuestion:
+      properties:
+        name:
+          type: string
+          title: Name
+        prompt:
+          type: string
+          title: Prompt
+        points:
+          type: number
+          title: Points
+        kind:
+          type: string
+          enum:
+          - number
+          - interval
+          - name
+          - terms
+          - table
+          - model
+          title: Kind
+        columns:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Columns
+        choices:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Choices
+        datasets:
+          items:
+            type: string
+          type: array
+          title: Datasets
+      type: object
+      required:
+      - name
+      - prompt
+      - points
+      - kind
+      - columns
+      - choices
+      - datasets
+      title: AskedQuestion
+      description: A question as students see it.
+    Assignment:
+      properties:
+        id:
+          type: string
+          title: Id
+        title:
+          type: string
+          title: Title
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+          description: Of the job that computes its answers.
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        published:
+          type: boolean
+          title: Published
+        attempts:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Attempts
+          description: With the student's extension, as is `due_at`.
+        due_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Due At
+        late_credit:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Late Credit
+        counts:
+          type: string
+          enum:
+          - best
+          - last
+          title: Counts
+        personal:
+          type: boolean
+          title: Personal
+        max_score:
+          type: number
+          title: Max Score
+        questions:
+          items:
+            $ref: '#/components/schemas/AskedQuestion'
+          type: array
+          title: Questions
+        datasets:
+          additionalProperties:
+            type: string
+          type: object
+          title: Datasets
+          description: Paths of CSV files, by name.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+          description: For instructors only.
+      type: object
+      required:
+      - id
+      - title
+      - status
+      - error
+      - published
+      - attempts
+      - due_at
+      - late_credit
+      - counts
+      - personal
+      - max_score
+      - questions
+      - datasets
+      - warnings
+      title: Assignment
+    Average:
+      properties:
+        name:
+          type: string
+          title: Name
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+          description: √Σ w (se² + (b − average)²), which is MuMIn's `Std. Error`.
+        r_adjusted_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Adjusted Se
+          description: MuMIn's `Adjusted SE`, which first widens each se by t / z.
+      type: object
+      required:
+      - name
+      - estimate
+      - se
+      - r_adjusted_se
+      title: Average
     BootstrapInterval:
       properties:
         name:
@@ -875,6 +2492,39 @@ components:
       - seed
       - intervals
       title: BootstrapResult
+    CausalSummary:
+      properties:
+        exposure:
+          type: string
+          title: Exposure
+        outcome:
+          type: string
+          title: Outcome
+        effect:
+          type: string
+          enum:
+          - total
+          - direct
+          title: Effect
+        adjustment_sets:
+          items:
+            items:
+              type: string
+            type: array
+          type: array
+          title: Adjustment Sets
+          description: The minimal ones. `[[]]` means that none is needed, and `[]` that none works.
+        advice:
+          type: string
+          title: Advice
+      type: object
+      required:
+      - exposure
+      - outcome
+      - effect
+      - adjustment_sets
+      - advice
+      title: CausalSummary
     Check:
       properties:
         name:
@@ -947,6 +2597,7 @@ components:
           type: string
           enum:
           - estimated
+          - penalised
           - fixed
           - aliased
           - on_bound
@@ -1054,7 +2705,13 @@ components:
         eligible:
           type: boolean
           title: Eligible
-          description: Whether it has a rank and a weight. A warning says why not.
+          description: Whether it has a rank and a weight. A warning or `reason` says why not.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: With `causal`, why it is eligible or not.
         converged:
           type: boolean
           title: Converged
@@ -1171,10 +2828,19 @@ components:
             $ref: '#/components/schemas/Coefficient'
           type: array
           title: Coefficients
+        exposure_coefficients:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Coefficient'
+            type: array
+          - type: 'null'
+          title: Exposure Coefficients
+          description: With `causal`, those of `coefficients` that describe the exposure.
       type: object
       required:
       - name
       - eligible
+      - reason
       - converged
       - status
       - k
@@ -1198,6 +2864,7 @@ components:
       - delta_qaicc
       - weight_qaicc
       - coefficients
+      - exposure_coefficients
       title: ComparedModel
     ComparisonResult:
       properties:
@@ -1245,6 +2912,10 @@ components:
           - type: 'null'
           title: Seed
           description: Null if nothing was random.
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
       type: object
       required:
       - warnings
@@ -1255,7 +2926,73 @@ components:
       - table
       - tests
       - seed
+      - causal
       title: ComparisonResult
+    Course:
+      properties:
+        id:
+          type: string
+          title: Id
+        title:
+          type: string
+          title: Title
+      type: object
+      required:
+      - id
+      - title
+      title: Course
+    CrossValidationResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        best:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Best
+        n:
+          type: integer
+          title: N
+          description: The observations that were scored.
+        table:
+          items:
+            $ref: '#/components/schemas/ValidatedModel'
+          type: array
+          title: Table
+        rows:
+          items:
+            type: integer
+          type: array
+          title: Rows
+        folds:
+          items:
+            type: string
+          type: array
+          title: Folds
+          description: Each observation's fold.
+        seed:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Seed
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
+      type: object
+      required:
+      - warnings
+      - best
+      - n
+      - table
+      - rows
+      - folds
+      - seed
+      - causal
+      title: CrossValidationResult
     Curve:
       properties:
         name:
@@ -1298,42 +3035,158 @@ components:
       - delta
       - quadratic
       title: CurvePoint
-    Dataset:
+    DagResult:
       properties:
-        id:
-          type: string
-          title: Id
-        name:
+        adjustment_sets:
           anyOf:
-          - type: string
+          - items:
+              items:
+                type: string
+              type: array
+            type: array
           - type: 'null'
-          title: Name
-        created_at:
-          type: string
-          format: date-time
-          title: Created At
-        rows:
-          type: integer
-          title: Rows
-        columns:
+          title: Adjustment Sets
+          description: The minimal ones. `[[]]` means that none is needed, `[]` that none works, and null that no effect was
+            named.
+        adjustment_sets_complete:
+          type: boolean
+          title: Adjustment Sets Complete
+        independencies:
           items:
-            $ref: '#/components/schemas/ColumnSummary'
+            $ref: '#/components/schemas/Independence'
           type: array
-          title: Columns
+          title: Independencies
+        independencies_complete:
+          type: boolean
+          title: Independencies Complete
+        tested:
+          type: integer
+          title: Tested
+        rejected:
+          type: integer
+          title: Rejected
+        consistent:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Consistent
+          description: Whether no test rejects the diagram. Null if there was none.
         warnings:
           items:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        exposure:
+          items:
+            type: string
+          type: array
+          title: Exposure
+        outcome:
+          items:
+            type: string
+          type: array
+          title: Outcome
+        effect:
+          type: string
+          enum:
+          - total
+          - direct
+          title: Effect
+        advice:
+          type: string
+          title: Advice
+        variables:
+          items:
+            $ref: '#/components/schemas/Variable'
+          type: array
+          title: Variables
+        proposed:
+          anyOf:
+          - $ref: '#/components/schemas/Proposal'
+          - type: 'null'
+        open_paths:
+          items:
+            $ref: '#/components/schemas/DiagramPath'
+          type: array
+          title: Open Paths
+          description: From exposure to outcome, given the proposed set; shortest first.
+        open_paths_complete:
+          type: boolean
+          title: Open Paths Complete
+        rivals:
+          items:
+            $ref: '#/components/schemas/RivalResult'
+          type: array
+          title: Rivals
+        nodes:
+          items:
+            $ref: '#/components/schemas/Node'
+          type: array
+          title: Nodes
+          description: Causes come before their effects.
+        edges:
+          items:
+            $ref: '#/components/schemas/Arrow'
+          type: array
+          title: Edges
       type: object
       required:
-      - id
-      - name
-      - created_at
-      - rows
-      - columns
+      - adjustment_sets
+      - adjustment_sets_complete
+      - independencies
+      - independencies_complete
+      - tested
+      - rejected
+      - consistent
       - warnings
-      title: Dataset
+      - exposure
+      - outcome
+      - effect
+      - advice
+      - variables
+      - proposed
+      - open_paths
+      - open_paths_complete
+      - rivals
+      - nodes
+      - edges
+      title: DagResult
+    Delivery:
+      properties:
+        student:
+          type: string
+          title: Student
+        status:
+          type: string
+          enum:
+          - no_score
+          - pending
+          - delivered
+          - refused
+          title: Status
+        tries:
+          type: integer
+          title: Tries
+        error:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Error
+        sent_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Sent At
+      type: object
+      required:
+      - student
+      - status
+      - tries
+      - error
+      - sent_at
+      title: Delivery
+      description: A student's score on its way to an LMS.
     DiagnosticsResult:
       properties:
         warnings:
@@ -1383,6 +3236,34 @@ components:
       - seed
       - residuals
       title: DiagnosticsResult
+    DiagramPath:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: Such as `x <- z -> y`.
+        nodes:
+          items:
+            type: string
+          type: array
+          title: Nodes
+        arrows:
+          items:
+            type: string
+          type: array
+          title: Arrows
+          description: '`->`, `<-` or `<->`, from each node to the next.'
+        causal:
+          type: boolean
+          title: Causal
+          description: Whether it is part of the effect that was asked for.
+      type: object
+      required:
+      - name
+      - nodes
+      - arrows
+      - causal
+      title: DiagramPath
     Evaluation:
       properties:
         name:
@@ -1456,6 +3337,43 @@ components:
       - description
       - credit
       title: Example
+    Feedback:
+      properties:
+        name:
+          type: string
+          title: Name
+        score:
+          type: number
+          title: Score
+        max_score:
+          type: number
+          title: Max Score
+        status:
+          type: string
+          enum:
+          - correct
+          - partly_correct
+          - incorrect
+          - unanswered
+          title: Status
+        feedback:
+          type: string
+          title: Feedback
+        slips:
+          items:
+            type: string
+          type: array
+          title: Slips
+          description: The codes of the slips that the feedback names.
+      type: object
+      required:
+      - name
+      - score
+      - max_score
+      - status
+      - feedback
+      - slips
+      title: Feedback
     FitResult:
       properties:
         warnings:
@@ -1498,6 +3416,7 @@ components:
           - type: number
           - type: 'null'
           title: Aic
+          description: Null for a penalised fit, as are the other criteria and the standard errors.
         aicc:
           anyOf:
           - type: number
@@ -1526,6 +3445,7 @@ components:
           type: array
           title: Vcov
           description: Rows and columns follow `coefficients`.
+          default: []
         correlation:
           items:
             items:
@@ -1535,6 +3455,7 @@ components:
             type: array
           type: array
           title: Correlation
+          default: []
         c_hat:
           anyOf:
           - type: number
@@ -1557,6 +3478,11 @@ components:
             $ref: '#/components/schemas/Optimum'
           type: array
           title: Other Optima
+          default: []
+        penalty:
+          anyOf:
+          - $ref: '#/components/schemas/PenaltyReport'
+          - type: 'null'
         r_lm_sigma:
           anyOf:
           - type: number
@@ -1590,6 +3516,7 @@ components:
       - reference_levels
       - success_level
       - other_optima
+      - penalty
       - r_lm_sigma
       - r_glm_aic
       title: FitResult
@@ -1637,6 +3564,156 @@ components:
       - status
       - version
       title: Health
+    Identity:
+      properties:
+        course:
+          $ref: '#/components/schemas/Course'
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - instructor
+          - grader
+          - student
+          title: Role
+        limits:
+          $ref: '#/components/schemas/Allowance'
+          description: All null on a server with no keys.
+        stored_mb:
+          type: number
+          title: Stored Mb
+      type: object
+      required:
+      - course
+      - name
+      - role
+      - limits
+      - stored_mb
+      title: Identity
+    Importance:
+      properties:
+        name:
+          type: string
+          title: Name
+        weight:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Weight
+          description: The summed weight of the subsets that hold the term.
+        share:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Share
+          description: What that would be if all subsets weighed the same.
+      type: object
+      required:
+      - name
+      - weight
+      - share
+      title: Importance
+    Independence:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: Such as `a _||_ b | c, d`.
+        first:
+          type: string
+          title: First
+        second:
+          type: string
+          title: Second
+        given:
+          items:
+            type: string
+          type: array
+          title: Given
+        method:
+          anyOf:
+          - type: string
+            enum:
+            - partial_correlation
+            - pillai
+            - mantel_haenszel
+            - residual_products
+          - type: 'null'
+          title: Method
+        n:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: N
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+          description: The partial correlation, if that is the method; `lower` and `upper` are its interval.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: F for `partial_correlation` and `pillai`, and otherwise chi-square.
+        df:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Df
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+        p_adjusted:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Adjusted
+          description: By Holm's method, over this diagram's tests.
+        rejected:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Rejected
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+          description: Why the data gave no test.
+      type: object
+      required:
+      - name
+      - first
+      - second
+      - given
+      - method
+      - n
+      - estimate
+      - lower
+      - upper
+      - statistic
+      - df
+      - p_value
+      - p_adjusted
+      - rejected
+      - note
+      title: Independence
     JobSummary:
       properties:
         id:
@@ -1812,6 +3889,134 @@ components:
       - error
       - plots
       title: Job[ComparisonResult]
+    Job_CrossValidationResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/CrossValidationResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[CrossValidationResult]
+    Job_DagResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/DagResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[DagResult]
     Job_DiagnosticsResult_:
       properties:
         id:
@@ -2195,6 +4400,198 @@ components:
       - error
       - plots
       title: Job[RegionResult]
+    Job_RegularizationResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/RegularizationResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[RegularizationResult]
+    Job_SimulationResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/SimulationResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[SimulationResult]
+    Job_SubsetsResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/SubsetsResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[SubsetsResult]
     Job_dict_str__Any__:
       properties:
         id:
@@ -2261,6 +4658,53 @@ components:
       - error
       - plots
       title: Job[dict[str, Any]]
+    Key:
+      properties:
+        id:
+          type: string
+          title: Id
+        course:
+          type: string
+          title: Course
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - instructor
+          - grader
+          - student
+          title: Role
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+        revoked_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Revoked At
+        limits:
+          $ref: '#/components/schemas/Allowance'
+      type: object
+      required:
+      - id
+      - course
+      - name
+      - role
+      - created_at
+      - expires_at
+      - revoked_at
+      - limits
+      title: Key
     LikelihoodRatioTest:
       properties:
         name:
@@ -2370,6 +4814,20 @@ components:
       - lower_status
       - upper_status
       title: Limits
+    Link:
+      properties:
+        url:
+          type: string
+          title: Url
+        jwt:
+          type: string
+          title: Jwt
+      type: object
+      required:
+      - url
+      - jwt
+      title: Link
+      description: The browser posts `jwt` to `url`, as the form field `JWT`.
     ModelPredictions:
       properties:
         name:
@@ -2391,6 +4849,93 @@ components:
       - weight
       - predictions
       title: ModelPredictions
+    NewKey:
+      properties:
+        id:
+          type: string
+          title: Id
+        course:
+          type: string
+          title: Course
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - instructor
+          - grader
+          - student
+          title: Role
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+        revoked_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Revoked At
+        limits:
+          $ref: '#/components/schemas/Allowance'
+        key:
+          type: string
+          title: Key
+          description: 'Shown this once. Send it as `Authorization: Bearer KEY`.'
+      type: object
+      required:
+      - id
+      - course
+      - name
+      - role
+      - created_at
+      - expires_at
+      - revoked_at
+      - limits
+      - key
+      title: NewKey
+    Node:
+      properties:
+        name:
+          type: string
+          title: Name
+        latent:
+          type: boolean
+          title: Latent
+        adjusted:
+          type: boolean
+          title: Adjusted
+          description: Whether it is in the proposed set.
+        selected:
+          type: boolean
+          title: Selected
+        x:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: X
+          description: As the diagram gave it. In dagitty's editor `y` grows downward.
+        y:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Y
+      type: object
+      required:
+      - name
+      - latent
+      - adjusted
+      - selected
+      - x
+      - y
+      title: Node
     Notice:
       properties:
         code:
@@ -2399,29 +4944,44 @@ components:
           - aliased_columns
           - criterion_undefined
           - default_argument
+          - default_prior
+          - diagram_contradicted
+          - diagram_mismatch
           - doubtful_column
           - estimate_on_bound
           - excess_zeros
           - extrapolation
           - fit_restarted
+          - fold_failed
+          - high_pareto_k
           - idle_power
           - infinite_estimate
           - interval_has_gaps
           - layout
+          - lenient_question
           - level_dropped
+          - list_cut
           - multiple_optima
+          - no_eligible_model
           - not_converged
           - not_identifiable
           - not_smooth
           - open_interval
           - overdispersion
+          - path_cut_short
           - perfect_fit
           - poor_fit
+          - poor_sampling
           - profile_failed
           - refits_failed
           - response_transformed
+          - rough_marginal
           - rows_dropped
+          - selection_bias
+          - terms_left_out
           - test_unavailable
+          - too_close_to_call
+          - unchecked_program
           - underdispersion
           - undetermined_prediction
           - uninformative_parameter
@@ -2459,6 +5019,234 @@ components:
       - loglik
       - estimates
       title: Optimum
+    OwnedDataset:
+      properties:
+        id:
+          type: string
+          title: Id
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        rows:
+          type: integer
+          title: Rows
+        columns:
+          items:
+            $ref: '#/components/schemas/ColumnSummary'
+          type: array
+          title: Columns
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        own:
+          type: boolean
+          title: Own
+          description: False for one that an instructor has shared with the caller.
+        shared:
+          type: boolean
+          title: Shared
+      type: object
+      required:
+      - id
+      - name
+      - created_at
+      - rows
+      - columns
+      - warnings
+      - own
+      - shared
+      title: OwnedDataset
+    PathCoefficient:
+      properties:
+        name:
+          type: string
+          title: Name
+        at_min:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: At Min
+        at_1se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: At 1Se
+        penalised:
+          type: boolean
+          title: Penalised
+        enters_at:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Enters At
+          description: The largest lambda at which it is not 0.
+        scale:
+          type: number
+          title: Scale
+          description: Its column's SD. Times this, it is the standardised coefficient.
+        path:
+          items:
+            type: number
+          type: array
+          title: Path
+      type: object
+      required:
+      - name
+      - at_min
+      - at_1se
+      - penalised
+      - enters_at
+      - scale
+      - path
+      title: PathCoefficient
+    PathStep:
+      properties:
+        lambda:
+          type: number
+          title: Lambda
+        price:
+          type: number
+          title: Price
+          description: The same penalty as `price` on /v1/fits, with `price_alpha`, on standardised columns.
+        nonzero:
+          type: integer
+          title: Nonzero
+          description: Coefficients that are not 0, the intercept aside.
+        explained:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Explained
+          description: The share of the null deviance.
+        cv_mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cv Mean
+          description: The held-out deviance for each observation; for a Gaussian model, the mean squared error.
+        cv_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Cv Se
+      type: object
+      required:
+      - lambda
+      - price
+      - nonzero
+      - explained
+      - cv_mean
+      - cv_se
+      title: PathStep
+    PenaltyReport:
+      properties:
+        price:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Price
+          description: As given, or the one that matches the budget. It is null for a ridge budget of 0.
+        budget:
+          type: number
+          title: Budget
+        alpha:
+          type: number
+          title: Alpha
+        'on':
+          items:
+            type: string
+          type: array
+          title: 'On'
+        size:
+          type: number
+          title: Size
+          description: Σ [α |β| + (1 − α) β²] at the estimates.
+        objective:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Objective
+          description: NLL + price × size.
+      type: object
+      required:
+      - price
+      - budget
+      - alpha
+      - 'on'
+      - size
+      - objective
+      title: PenaltyReport
+    PointAccuracy:
+      properties:
+        name:
+          type: string
+          title: Name
+        truth:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Truth
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        bias:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bias
+        variance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Variance
+        mse:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mse
+          description: bias² + variance.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+          description: These enclose 95% of the replicates.
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        at:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: object
+          title: At
+      type: object
+      required:
+      - name
+      - truth
+      - mean
+      - bias
+      - variance
+      - mse
+      - lower
+      - upper
+      - at
+      title: PointAccuracy
     Position:
       properties:
         text:
@@ -2477,6 +5265,40 @@ components:
       - end
       title: Position
       description: 'A token in a formula: characters `start` up to, not including, `end`, counted from 0.'
+    Power:
+      properties:
+        name:
+          type: string
+          title: Name
+        method:
+          type: string
+          enum:
+          - chisq
+          - boundary
+          - bootstrap
+          title: Method
+        power:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Power
+          description: The share of replicates with a p-value of `test_level` or less.
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        replicates:
+          type: integer
+          title: Replicates
+      type: object
+      required:
+      - name
+      - method
+      - power
+      - se
+      - replicates
+      title: Power
     Prediction:
       properties:
         name:
@@ -2598,33 +5420,51 @@ components:
           type: string
           enum:
           - ambiguous_data
+          - broken_question
+          - conflict
           - cyclic_graph
           - degenerate_fold
           - doubtful_column
+          - forbidden
           - foreign_request
           - incomparable_models
           - internal_error
           - invalid_model
+          - invalid_prior
+          - invalid_program
           - invalid_request
           - invalid_values
+          - launch_refused
           - likely_typo
           - limit_exceeded
           - method_not_allowed
+          - no_adjustment_set
+          - no_attempts_left
           - no_estimates
           - no_rows
           - no_valid_start
           - not_found
           - not_nested
           - not_ready
+          - past_due
+          - platform_unreachable
+          - priors_required
+          - rate_limited
           - response_outside_support
+          - sampling_failed
+          - stan_unavailable
+          - storage_full
           - syntax_error
           - time_limit
           - too_large
+          - too_many_jobs
+          - unauthorized
           - unknown_column
           - unknown_distribution
           - unknown_function
           - unknown_level
           - unknown_parameter
+          - unknown_variable
           - unreadable_data
           - worker_lost
           title: Code
@@ -2808,6 +5648,46 @@ components:
       - intervals
       - curves
       title: ProfileResult
+    Proposal:
+      properties:
+        adjust:
+          items:
+            type: string
+          type: array
+          title: Adjust
+        valid:
+          type: boolean
+          title: Valid
+        minimal:
+          type: boolean
+          title: Minimal
+          description: Whether it is valid and no smaller part of it is.
+        fault:
+          anyOf:
+          - type: string
+            enum:
+            - opens
+            - leaves_open
+            - blocks
+            - distorts
+          - type: 'null'
+          title: Fault
+        path:
+          anyOf:
+          - $ref: '#/components/schemas/DiagramPath'
+          - type: 'null'
+        reason:
+          type: string
+          title: Reason
+      type: object
+      required:
+      - adjust
+      - valid
+      - minimal
+      - fault
+      - path
+      - reason
+      title: Proposal
     RegionResult:
       properties:
         warnings:
@@ -2896,6 +5776,87 @@ components:
       - grid
       - points
       title: RegionResult
+    RegularizationResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        n:
+          type: integer
+          title: N
+        alpha:
+          type: number
+          title: Alpha
+          description: The one with the least `cv_mean`. All but `alphas` is of this one.
+        price_alpha:
+          type: number
+          title: Price Alpha
+        lambda_min:
+          type: number
+          title: Lambda Min
+        lambda_1se:
+          type: number
+          title: Lambda 1Se
+        path:
+          items:
+            $ref: '#/components/schemas/PathStep'
+          type: array
+          title: Path
+        coefficients:
+          items:
+            $ref: '#/components/schemas/PathCoefficient'
+          type: array
+          title: Coefficients
+        entry_order:
+          items:
+            type: string
+          type: array
+          title: Entry Order
+        alphas:
+          items:
+            $ref: '#/components/schemas/AlphaSummary'
+          type: array
+          title: Alphas
+        folds:
+          items:
+            type: string
+          type: array
+          title: Folds
+          description: The fold of each row that was used.
+        seed:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Seed
+        left_out:
+          additionalProperties:
+            type: string
+          type: object
+          title: Left Out
+          description: Terms that would bias the causal effect, each with the reason.
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
+      type: object
+      required:
+      - warnings
+      - n
+      - alpha
+      - price_alpha
+      - lambda_min
+      - lambda_1se
+      - path
+      - coefficients
+      - entry_order
+      - alphas
+      - folds
+      - seed
+      - left_out
+      - causal
+      title: RegularizationResult
     Residual:
       properties:
         row:
@@ -2922,6 +5883,770 @@ components:
       - fitted
       - residual
       title: Residual
+    RivalResult:
+      properties:
+        adjustment_sets:
+          anyOf:
+          - items:
+              items:
+                type: string
+              type: array
+            type: array
+          - type: 'null'
+          title: Adjustment Sets
+          description: The minimal ones. `[[]]` means that none is needed, `[]` that none works, and null that no effect was
+            named.
+        adjustment_sets_complete:
+          type: boolean
+          title: Adjustment Sets Complete
+        independencies:
+          items:
+            $ref: '#/components/schemas/Independence'
+          type: array
+          title: Independencies
+        independencies_complete:
+          type: boolean
+          title: Independencies Complete
+        tested:
+          type: integer
+          title: Tested
+        rejected:
+          type: integer
+          title: Rejected
+        consistent:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Consistent
+          description: Whether no test rejects the diagram. Null if there was none.
+        name:
+          type: string
+          title: Name
+        same_implications:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          title: Same Implications
+          description: Whether it implies the same independencies as `dag`, so that they cannot tell the two apart.
+      type: object
+      required:
+      - adjustment_sets
+      - adjustment_sets_complete
+      - independencies
+      - independencies_complete
+      - tested
+      - rejected
+      - consistent
+      - name
+      - same_implications
+      title: RivalResult
+    Selection:
+      properties:
+        name:
+          type: string
+          enum:
+          - aic
+          - aicc
+          - bic
+          - lasso_min
+          - lasso_1se
+          title: Name
+        exact:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Exact
+          description: The share of replicates in which it picks the true terms and no others.
+        all_true:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: All True
+        false_terms:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: False Terms
+          description: The mean number that it picks wrongly.
+        terms:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Terms
+          description: How often it picks each.
+        replicates:
+          type: integer
+          title: Replicates
+      type: object
+      required:
+      - name
+      - exact
+      - all_true
+      - false_terms
+      - terms
+      - replicates
+      title: Selection
+    SimulatedModel:
+      properties:
+        name:
+          type: string
+          title: Name
+        failed:
+          type: integer
+          title: Failed
+          description: Replicates that could not be fitted. They are left out of this model's figures.
+        squared_bias:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Squared Bias
+          description: Averaged over the points, as are `variance` and `mse`.
+        variance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Variance
+        mse:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mse
+        chosen_by_aic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Chosen By Aic
+          description: The share of replicates in which it is the best of `models`.
+        chosen_by_aicc:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Chosen By Aicc
+        chosen_by_bic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Chosen By Bic
+        predictions:
+          items:
+            $ref: '#/components/schemas/PointAccuracy'
+          type: array
+          title: Predictions
+        coefficients:
+          items:
+            $ref: '#/components/schemas/Accuracy'
+          type: array
+          title: Coefficients
+        examples:
+          items:
+            items:
+              anyOf:
+              - type: number
+              - type: 'null'
+            type: array
+          type: array
+          title: Examples
+          description: The predictions of the first 20 replicates.
+      type: object
+      required:
+      - name
+      - failed
+      - squared_bias
+      - variance
+      - mse
+      - chosen_by_aic
+      - chosen_by_aicc
+      - chosen_by_bic
+      - predictions
+      - coefficients
+      - examples
+      title: SimulatedModel
+    SimulationResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        n:
+          type: integer
+          title: N
+        replicates:
+          type: integer
+          title: Replicates
+        seed:
+          type: integer
+          title: Seed
+        truth:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Truth
+        true_terms:
+          items:
+            type: string
+          type: array
+          title: True Terms
+        along:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Along
+        models:
+          items:
+            $ref: '#/components/schemas/SimulatedModel'
+          type: array
+          title: Models
+          description: Least `mse` first.
+        tests:
+          items:
+            $ref: '#/components/schemas/Power'
+          type: array
+          title: Tests
+        selection:
+          items:
+            $ref: '#/components/schemas/Selection'
+          type: array
+          title: Selection
+        datasets:
+          items:
+            type: string
+          type: array
+          title: Datasets
+          description: The ids of those that were saved.
+      type: object
+      required:
+      - warnings
+      - n
+      - replicates
+      - seed
+      - truth
+      - true_terms
+      - along
+      - models
+      - tests
+      - selection
+      - datasets
+      title: SimulationResult
+    Student:
+      properties:
+        name:
+          type: string
+          title: Name
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
+          description: As an LMS gave it, and so is `lms_user`.
+        lms_user:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Lms User
+      type: object
+      required:
+      - name
+      - display_name
+      - lms_user
+      title: Student
+    StudentRecords:
+      properties:
+        name:
+          type: string
+          title: Name
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
+          description: As an LMS gave it, and so is `lms_user`.
+        lms_user:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Lms User
+        keys:
+          items:
+            $ref: '#/components/schemas/Key'
+          type: array
+          title: Keys
+        datasets:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Datasets
+        jobs:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Jobs
+        submissions:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Submissions
+        extensions:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Extensions
+        scores:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Scores
+      type: object
+      required:
+      - name
+      - display_name
+      - lms_user
+      - keys
+      - datasets
+      - jobs
+      - submissions
+      - extensions
+      - scores
+      title: StudentRecords
+      description: Everything that is kept about a student.
+    Submission:
+      properties:
+        id:
+          type: string
+          title: Id
+        assignment:
+          type: string
+          title: Assignment
+        student:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Student
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it could not be graded, in which case it costs no attempt.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        attempt:
+          type: integer
+          title: Attempt
+        attempts_left:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Attempts Left
+        late:
+          type: boolean
+          title: Late
+        answers:
+          additionalProperties: true
+          type: object
+          title: Answers
+        score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Score
+        max_score:
+          type: number
+          title: Max Score
+        questions:
+          items:
+            $ref: '#/components/schemas/Feedback'
+          type: array
+          title: Questions
+      type: object
+      required:
+      - id
+      - assignment
+      - student
+      - status
+      - error
+      - created_at
+      - attempt
+      - attempts_left
+      - late
+      - answers
+      - score
+      - max_score
+      - questions
+      title: Submission
+    Subset:
+      properties:
+        name:
+          type: string
+          title: Name
+        terms:
+          items:
+            type: string
+          type: array
+          title: Terms
+        eligible:
+          type: boolean
+          title: Eligible
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the causal diagram allows it, or does not.
+        k:
+          type: integer
+          title: K
+        loglik:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Loglik
+        delta:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Delta
+          description: By the chosen criterion, as is `weight`.
+        weight:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Weight
+        aic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Aic
+        aicc:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Aicc
+        bic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Bic
+        qaic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Qaic
+        qaicc:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Qaicc
+        coefficients:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Coefficients
+      type: object
+      required:
+      - name
+      - terms
+      - eligible
+      - reason
+      - k
+      - loglik
+      - delta
+      - weight
+      - aic
+      - aicc
+      - bic
+      - qaic
+      - qaicc
+      - coefficients
+      title: Subset
+    SubsetsResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        best:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Best
+        criterion:
+          type: string
+          enum:
+          - aic
+          - aicc
+          - bic
+          - qaic
+          - qaicc
+          title: Criterion
+        n:
+          type: integer
+          title: N
+        c_hat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: C Hat
+        count:
+          type: integer
+          title: Count
+        within_2:
+          type: integer
+          title: Within 2
+          description: How many subsets lie within 2 units of the best, itself included.
+        table:
+          items:
+            $ref: '#/components/schemas/Subset'
+          type: array
+          title: Table
+        importance:
+          items:
+            $ref: '#/components/schemas/Importance'
+          type: array
+          title: Importance
+        averaged:
+          items:
+            $ref: '#/components/schemas/Average'
+          type: array
+          title: Averaged
+          description: Over all subsets, with 0 where a term is left out.
+        conditional:
+          items:
+            $ref: '#/components/schemas/Average'
+          type: array
+          title: Conditional
+          description: Over the subsets that hold the term.
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
+      type: object
+      required:
+      - warnings
+      - best
+      - criterion
+      - n
+      - c_hat
+      - count
+      - within_2
+      - table
+      - importance
+      - averaged
+      - conditional
+      - causal
+      title: SubsetsResult
+    ValidatedModel:
+      properties:
+        name:
+          type: string
+          title: Name
+        eligible:
+          type: boolean
+          title: Eligible
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the causal diagram allows it, or does not.
+        exposure:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Exposure
+          description: The causal exposure's coefficients.
+        elpd_diff:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd Diff
+          description: From the best.
+        se_diff:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Diff
+        pointwise:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Pointwise
+          description: In the order of `rows`.
+        elpd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd
+          description: The held-out log-likelihood. It is null if any fold could not be fitted or scored.
+        se_elpd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Elpd
+        failed_folds:
+          items:
+            type: string
+          type: array
+          title: Failed Folds
+      type: object
+      required:
+      - name
+      - eligible
+      - reason
+      - exposure
+      - elpd_diff
+      - se_diff
+      - pointwise
+      - elpd
+      - se_elpd
+      - failed_folds
+      title: ValidatedModel
+    Variable:
+      properties:
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - exposure
+          - outcome
+          - confounder
+          - mediator
+          - collider
+          - descendant_of_outcome
+          - descendant_of_mediator
+          - descendant_of_collider
+          - instrument
+          - neutral
+          title: Role
+        include:
+          anyOf:
+          - type: string
+            enum:
+            - always
+            - never
+            - optional
+          - type: 'null'
+          title: Include
+          description: Whether every valid set has it, none, or some. Null if no set is valid, and for the exposure and the
+            outcome.
+        advice:
+          type: string
+          title: Advice
+      type: object
+      required:
+      - name
+      - role
+      - include
+      - advice
+      title: Variable
+    AssignmentRequest:
+      additionalProperties: false
+      properties:
+        title:
+          maxLength: 200
+          minLength: 1
+          title: Title
+          type: string
+        published:
+          default: true
+          description: Whether students can see it.
+          title: Published
+          type: boolean
+        attempts:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Attempts
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        late_credit:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: The share of its score that late work keeps. Unless given, late work is refused.
+          title: Late Credit
+        counts:
+          default: best
+          enum:
+          - best
+          - last
+          title: Counts
+          type: string
+        data:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          title: Data
+        questions:
+          items:
+            $ref: '#/components/schemas/Question'
+          maxItems: 100
+          minItems: 1
+          title: Questions
+          type: array
+        personal:
+          anyOf:
+          - $ref: '#/components/schemas/Personal'
+          - type: 'null'
+          default: null
+        seed:
+          anyOf:
+          - exclusiveMaximum: 9007199254740992
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Fixes students' own data and any random analysis. Drawn unless given, and never shown to students.
+          title: Seed
+      required:
+      - title
+      - questions
+      title: AssignmentRequest
+      type: object
     BootstrapRequest:
       additionalProperties: false
       properties:
@@ -2947,7 +6672,7 @@ components:
           anyOf:
           - items:
               type: string
-            maxItems: 1000
+            maxItems: 2000
             type: array
           - type: 'null'
           default: null
@@ -2990,6 +6715,44 @@ components:
       - data
       - model
       title: BootstrapRequest
+      type: object
+    Causal:
+      additionalProperties: false
+      description: The effect that the models are meant to estimate.
+      properties:
+        dag:
+          description: In dagitty's syntax; the braces are optional.
+          maxLength: 100000
+          title: Dag
+          type: string
+        exposure:
+          anyOf:
+          - maxLength: 200
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: Unless given, the variable that the diagram marks `[exposure]`.
+          title: Exposure
+        outcome:
+          anyOf:
+          - maxLength: 200
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: Unless given, the variable that the diagram marks `[outcome]`.
+          title: Outcome
+        effect:
+          default: total
+          enum:
+          - total
+          - direct
+          title: Effect
+          type: string
+      required:
+      - dag
+      title: Causal
       type: object
     ComparisonRequest:
       additionalProperties: false
@@ -3082,10 +6845,184 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+          description: Ranks only the models that a causal diagram allows to estimate an effect.
       required:
       - data
       - models
       title: ComparisonRequest
+      type: object
+    CrossValidationRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        models:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Model'
+            - type: string
+          maxItems: 64
+          minItems: 1
+          title: Models
+          type: array
+        folds:
+          default: 10
+          description: How many to draw; a fold for each row; the column that holds those; or `loo`, to leave out one at a
+            time.
+          oneOf:
+          - maximum: 5000
+            minimum: 2
+            type: integer
+          - type: string
+          - items:
+              anyOf:
+              - type: integer
+              - type: string
+            type: array
+          title: Folds
+        stratify:
+          anyOf:
+          - type: boolean
+          - type: string
+          - type: 'null'
+          default: null
+          description: Spreads each class of this column, or of the response if true, evenly. A binary response is, unless
+            false.
+          title: Stratify
+        groups:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose rows stay together in one fold.
+          title: Groups
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+        validation:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: Rows to score, in place of folds. The models are fitted to all of `data`.
+          title: Validation
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+      required:
+      - data
+      - models
+      title: CrossValidationRequest
+      type: object
+    DagRequest:
+      additionalProperties: false
+      properties:
+        data:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: To test the diagram against.
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        dag:
+          description: In dagitty's syntax; the braces are optional.
+          maxLength: 100000
+          title: Dag
+          type: string
+        exposure:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+          - type: 'null'
+          default: null
+          description: Unless given, what the diagram marks `[exposure]`.
+          title: Exposure
+        outcome:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+          - type: 'null'
+          default: null
+          description: Unless given, what the diagram marks `[outcome]`.
+          title: Outcome
+        effect:
+          default: total
+          enum:
+          - total
+          - direct
+          title: Effect
+          type: string
+        adjust:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+          - type: 'null'
+          default: null
+          description: A set to judge. Unless given, what the diagram marks `[adjusted]`.
+          title: Adjust
+        rivals:
+          description: Other diagrams to hold against the same data.
+          items:
+            $ref: '#/components/schemas/Rival'
+          maxItems: 8
+          title: Rivals
+          type: array
+        level:
+          default: 0.95
+          description: The confidence level of intervals.
+          maximum: 0.999999
+          minimum: 0.01
+          title: Level
+          type: number
+      required:
+      - dag
+      title: DagRequest
       type: object
     DiagnosticsRequest:
       additionalProperties: false
@@ -3131,6 +7068,27 @@ components:
       - model
       title: DiagnosticsRequest
       type: object
+    Extension:
+      additionalProperties: false
+      description: Replaces an assignment's rules for one student.
+      properties:
+        attempts:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Attempts
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+      title: Extension
+      type: object
     FitRequest:
       additionalProperties: false
       properties:
@@ -3159,6 +7117,11 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        penalty:
+          anyOf:
+          - $ref: '#/components/schemas/Penalty'
+          - type: 'null'
+          default: null
       required:
       - data
       - model
@@ -3209,6 +7172,67 @@ components:
           default: null
           title: Example
       title: InlineData
+      type: object
+    JoinRequest:
+      additionalProperties: false
+      properties:
+        key:
+          description: An instructor's key to the course that the LMS's course is to use.
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Key
+          type: string
+      required:
+      - key
+      title: JoinRequest
+      type: object
+    KeyRequest:
+      additionalProperties: false
+      properties:
+        name:
+          description: Whose key it is. Keys of one name and role in a course open the same records.
+          maxLength: 200
+          minLength: 1
+          title: Name
+          type: string
+        role:
+          default: student
+          enum:
+          - instructor
+          - grader
+          - student
+          title: Role
+          type: string
+        expires_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Expires At
+        limits:
+          $ref: '#/components/schemas/Allowance'
+          default:
+            requests_per_minute: null
+            jobs: null
+            storage_mb: null
+      required:
+      - name
+      title: KeyRequest
+      type: object
+    LinkRequest:
+      additionalProperties: false
+      properties:
+        assignment:
+          maxLength: 255
+          minLength: 1
+          pattern: ^[^\x00]*$
+          title: Assignment
+          type: string
+      required:
+      - assignment
+      title: LinkRequest
       type: object
     Model:
       additionalProperties: false
@@ -3267,8 +7291,16 @@ components:
         parameters:
           additionalProperties:
             $ref: '#/components/schemas/Parameter'
-          maxProperties: 1000
+          maxProperties: 2000
           title: Parameters
+          type: object
+        priors:
+          additionalProperties:
+            type: string
+          description: 'For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes pass over
+            them.'
+          maxProperties: 2000
+          title: Priors
           type: object
         weights:
           anyOf:
@@ -3346,6 +7378,76 @@ components:
           default: null
           title: Fixed
       title: Parameter
+      type: object
+    Penalty:
+      additionalProperties: false
+      description: Minimises NLL + price × Σ [α |β| + (1 − α) β²], or NLL with that sum at most α t + (1 − α) t² for a budget
+        t.
+      properties:
+        price:
+          anyOf:
+          - maximum: 1.0e+100
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Price
+        budget:
+          anyOf:
+          - maximum: 1.0e+100
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Budget
+        alpha:
+          default: 1.0
+          description: 1 is the lasso and 0 is ridge.
+          maximum: 1
+          minimum: 0
+          title: Alpha
+          type: number
+        'on':
+          anyOf:
+          - items:
+              type: string
+            maxItems: 2000
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: 'Coefficients or parameters. Unless given, `slopes`: all in a GLM formula or a submodel but the intercepts.'
+          title: 'On'
+      title: Penalty
+      type: object
+    Personal:
+      additionalProperties: false
+      description: How each student's own version of `data` is drawn.
+      properties:
+        method:
+          enum:
+          - resample
+          - simulate
+          title: Method
+          type: string
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'To simulate: this is fitted to `data`, and its response is drawn anew.'
+        strata:
+          anyOf:
+          - maxLength: 200
+            type: string
+          - type: 'null'
+          default: null
+          description: 'To resample: a column whose groups keep their sizes.'
+          title: Strata
+      required:
+      - method
+      title: Personal
       type: object
     PredictionRequest:
       additionalProperties: false
@@ -3452,7 +7554,7 @@ components:
           anyOf:
           - items:
               type: string
-            maxItems: 1000
+            maxItems: 2000
             type: array
           - type: 'null'
           default: null
@@ -3479,6 +7581,104 @@ components:
       - data
       - model
       title: ProfileRequest
+      type: object
+    Question:
+      additionalProperties: false
+      properties:
+        name:
+          maxLength: 200
+          minLength: 1
+          title: Name
+          type: string
+        prompt:
+          default: ''
+          maxLength: 10000
+          title: Prompt
+          type: string
+        points:
+          default: 1
+          maximum: 10000
+          minimum: 0
+          title: Points
+          type: number
+        analysis:
+          maxLength: 40
+          title: Analysis
+          type: string
+        request:
+          additionalProperties: true
+          description: The body of a POST to that analysis. Its `data` is the assignment's, unless given.
+          title: Request
+          type: object
+        answer:
+          description: A path into the result, such as `coefficients[a].estimate`; or `model`.
+          maxLength: 1000
+          title: Answer
+          type: string
+        kind:
+          anyOf:
+          - enum:
+            - number
+            - interval
+            - name
+            - terms
+            - table
+            - model
+            type: string
+          - type: 'null'
+          default: null
+          description: Unless given, it follows from what the path leads to.
+          title: Kind
+        columns:
+          anyOf:
+          - items:
+              maxLength: 200
+              minLength: 1
+              type: string
+            maxItems: 20
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Those of a table that students fill in.
+          title: Columns
+        choices:
+          anyOf:
+          - items:
+              maxLength: 200
+              minLength: 1
+              type: string
+            maxItems: 200
+            minItems: 2
+            type: array
+          - type: 'null'
+          default: null
+          description: Names that students are shown to choose from.
+          title: Choices
+        tolerance:
+          $ref: '#/components/schemas/Tolerance'
+          default:
+            absolute: null
+            relative: null
+            digits: null
+        partial_credit:
+          default: true
+          description: Whether one limit of an interval, or part of a table or of a set of terms, earns its share.
+          title: Partial Credit
+          type: boolean
+        slip_credit:
+          default: 0
+          description: The share that a number earns if a named slip explains it.
+          maximum: 1
+          minimum: 0
+          title: Slip Credit
+          type: number
+      required:
+      - name
+      - analysis
+      - request
+      - answer
+      title: Question
       type: object
     RegionRequest:
       additionalProperties: false
@@ -3545,3 +7745,409 @@ components:
       - model
       title: RegionRequest
       type: object
+    RegularizationRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+        folds:
+          default: 10
+          description: How many to draw; a fold for each row; the column that holds those; or `loo`, to leave out one at a
+            time.
+          oneOf:
+          - maximum: 5000
+            minimum: 2
+            type: integer
+          - type: string
+          - items:
+              anyOf:
+              - type: integer
+              - type: string
+            type: array
+          title: Folds
+        stratify:
+          anyOf:
+          - type: boolean
+          - type: string
+          - type: 'null'
+          default: null
+          description: Spreads each class of this column, or of the response if true, evenly. A binary response is, unless
+            false.
+          title: Stratify
+        groups:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose rows stay together in one fold.
+          title: Groups
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+        alpha:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - items:
+              maximum: 1
+              minimum: 0
+              type: number
+            type: array
+          default:
+          - 1.0
+          description: 1 is the lasso and 0 is ridge. Several are compared on the same folds.
+          maxItems: 21
+          minItems: 1
+          title: Alpha
+        lambdas:
+          anyOf:
+          - anyOf:
+            - maximum: 1.0e+100
+              minimum: 0
+              type: number
+            - items:
+                maximum: 1.0e+100
+                minimum: 0
+                type: number
+              type: array
+            maxItems: 1000
+            minItems: 1
+          - type: 'null'
+          default: null
+          description: Unless given, glmnet's sequence.
+          title: Lambdas
+        unpenalised:
+          default: []
+          description: Terms that are not shrunk.
+          items:
+            type: string
+          maxItems: 2000
+          title: Unpenalised
+          type: array
+        standardise:
+          default: true
+          title: Standardise
+          type: boolean
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+      required:
+      - data
+      - model
+      title: RegularizationRequest
+      type: object
+    Rival:
+      additionalProperties: false
+      properties:
+        name:
+          maxLength: 200
+          minLength: 1
+          title: Name
+          type: string
+        dag:
+          maxLength: 100000
+          title: Dag
+          type: string
+      required:
+      - name
+      - dag
+      title: Rival
+      type: object
+    Rules:
+      additionalProperties: false
+      description: What can be changed once an assignment exists.
+      properties:
+        title:
+          default: Assignment
+          maxLength: 200
+          minLength: 1
+          title: Title
+          type: string
+        published:
+          default: true
+          description: Whether students can see it.
+          title: Published
+          type: boolean
+        attempts:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Attempts
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        late_credit:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: The share of its score that late work keeps. Unless given, late work is refused.
+          title: Late Credit
+        counts:
+          default: best
+          enum:
+          - best
+          - last
+          title: Counts
+          type: string
+      title: Rules
+      type: object
+    SimulationRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        truth:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+          description: Its `fixed` parameters are as given. Any others are estimated from the response in `data`.
+        models:
+          default: []
+          description: Candidates to refit each time.
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Model'
+            - type: string
+          maxItems: 64
+          title: Models
+          type: array
+        select:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+          - type: 'null'
+          default: null
+          description: A GLM whose terms AIC, AICc, BIC and the lasso choose among each time.
+        at:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: Where to judge predictions. Unless given, a grid over the predictors.
+          title: At
+        n:
+          anyOf:
+          - maximum: 2000000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: The size of each study, made by cycling through the rows of `data`.
+          title: N
+        replicates:
+          anyOf:
+          - maximum: 100000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: Unless given, 1,000, or 200 with `select`.
+          title: Replicates
+        test_level:
+          default: 0.05
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          title: Test Level
+          type: number
+        save:
+          default: 0
+          description: How many of the simulated datasets to store.
+          maximum: 100
+          minimum: 0
+          title: Save
+          type: integer
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+      required:
+      - data
+      - truth
+      title: SimulationRequest
+      type: object
+    SubmissionRequest:
+      additionalProperties: false
+      properties:
+        student:
+          anyOf:
+          - maxLength: 200
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: For whom an instructor or a grader submits. Without it theirs is a trial, which no gradebook shows.
+          title: Student
+        answers:
+          additionalProperties: true
+          maxProperties: 100
+          title: Answers
+          type: object
+      required:
+      - answers
+      title: SubmissionRequest
+      type: object
+    SubsetsRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+        criterion:
+          default: aic
+          enum:
+          - aic
+          - aicc
+          - bic
+          - qaic
+          - qaicc
+          title: Criterion
+          type: string
+        c_hat:
+          anyOf:
+          - maximum: 1000000000000.0
+            minimum: 1
+            type: number
+          - type: 'null'
+          default: null
+          description: The dispersion for QAIC, in place of the whole model's.
+          title: C Hat
+        keep:
+          default: []
+          description: Terms that stay in every subset.
+          items:
+            type: string
+          maxItems: 2000
+          title: Keep
+          type: array
+        max_terms:
+          anyOf:
+          - maximum: 2000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Max Terms
+        top:
+          default: 25
+          description: How many rows of the table to give.
+          maximum: 10000
+          minimum: 1
+          title: Top
+          type: integer
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+      required:
+      - data
+      - model
+      title: SubsetsRequest
+      type: object
+    Tolerance:
+      additionalProperties: false
+      description: '`absolute` and `relative` add up, and replace the default margin.'
+      properties:
+        absolute:
+          anyOf:
+          - maximum: 1.0e+100
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Absolute
+        relative:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          title: Relative
+        digits:
+          anyOf:
+          - maximum: 15
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          description: 'The fewest significant digits that an answer may be rounded to: 3, unless a margin is given.'
+          title: Digits
+      title: Tolerance
+      type: object
+  securitySchemes:
+    key:
+      type: http
+      scheme: bearer
+      description: A course's key, or the session of a launch. A server on loopback with no keys needs neither.

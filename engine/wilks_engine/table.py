@@ -1,5 +1,6 @@
 """A dataset in memory."""
 
+import secrets
 import unicodedata
 from collections.abc import Callable, Iterable, Mapping
 from dataclasses import dataclass, replace
@@ -8,6 +9,7 @@ from typing import Literal
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows
+from wilks_engine.progress import Progress
 from wilks_schemas.base import Notice
 
 
@@ -60,14 +62,27 @@ class Reading:
 
 Keep = Callable[[Table, str], str]
 """Stores a table under a name, and gives what a later request can use as `data`."""
+Work = Callable[[int], dict[str, Array]]
+"""Does one part of a long analysis. Its outcome depends on the request, the seed and the part's number alone."""
 
 
 class Tables(dict[str, Table]):
-    """A request's datasets, by the field that names each; and the way to leave a new one."""
+    """A request's datasets, by the field that names each; and what else an analysis needs of whoever runs it."""
 
     def __init__(self, tables: Mapping[str, Table], keep: Keep) -> None:
         super().__init__(tables)
         self.keep = keep
+
+    def seed(self, given: int | None) -> int:
+        return secrets.randbelow(2**31) if given is None else given
+
+    def share(self, work: Work, count: int, progress: Progress) -> list[dict[str, Array]]:
+        """The outcome of each part, in order. Other workers may do some of them."""
+        parts = []
+        for part in range(count):
+            parts.append(work(part))
+            progress((part + 1) / count)
+        return parts
 
 
 def sorted_levels(labels: Iterable[str]) -> list[str]:

@@ -1,13 +1,17 @@
 """`/v1/fits`: one model by maximum likelihood."""
 
-from typing import Literal
+from typing import Literal, Self
 
-from wilks_schemas.base import Level, Number, Output, Result
+from pydantic import Field, model_validator
+
+from wilks_schemas import limits
+from wilks_schemas.base import Input, Level, Number, Output, Result
 from wilks_schemas.models import OneModelRequest
 
 FitStatus = Literal["optimum", "limit", "perfect_fit", "not_converged"]
 CoefficientStatus = Literal[
     "estimated",
+    "penalised",
     "fixed",
     "aliased",
     "on_bound",
@@ -19,8 +23,38 @@ CoefficientStatus = Literal[
 ]
 
 
+class Penalty(Input):
+    """Minimises NLL + price × Σ [α |β| + (1 − α) β²], or NLL with that sum at most α t + (1 − α) t² for a budget t."""
+
+    price: float | None = Field(default=None, ge=0, le=1e100)
+    budget: float | None = Field(default=None, ge=0, le=1e100)
+    alpha: float = Field(default=1.0, ge=0, le=1)
+    """1 is the lasso and 0 is ridge."""
+    on: list[str] | None = Field(default=None, min_length=1, max_length=limits.COEFFICIENTS)
+    """Coefficients or parameters. Unless given, `slopes`: all in a GLM formula or a submodel but the intercepts."""
+
+    @model_validator(mode="after")
+    def _one_form(self) -> Self:
+        if (self.price is None) == (self.budget is None):
+            raise ValueError("give either price or budget")
+        return self
+
+
 class FitRequest(OneModelRequest):
     level: Level = 0.95
+    penalty: Penalty | None = None
+
+
+class PenaltyReport(Output):
+    price: Number
+    """As given, or the one that matches the budget. It is null for a ridge budget of 0."""
+    budget: float
+    alpha: float
+    on: list[str]
+    size: float
+    """Σ [α |β| + (1 − α) β²] at the estimates."""
+    objective: Number
+    """NLL + price × size."""
 
 
 class Coefficient(Output):
@@ -51,20 +85,22 @@ class FitResult(Result):
     loglik: Number
     k: int
     n: int
-    aic: Number
-    aicc: Number
-    bic: Number
+    aic: Number = None
+    """Null for a penalised fit, as are the other criteria and the standard errors."""
+    aicc: Number = None
+    bic: Number = None
     level: float
     coefficients: list[Coefficient]
-    vcov: list[list[Number]]
+    vcov: list[list[Number]] = []
     """Rows and columns follow `coefficients`."""
-    correlation: list[list[Number]]
-    c_hat: Number
+    correlation: list[list[Number]] = []
+    c_hat: Number = None
     """Pearson's dispersion, for counts."""
     reference_levels: dict[str, str]
     success_level: str | None
     """The level of a text response that counts as a success."""
-    other_optima: list[Optimum]
+    other_optima: list[Optimum] = []
+    penalty: PenaltyReport | None = None
     r_lm_sigma: Number = None
     """For a Gaussian GLM, the residual standard error with divisor n − p."""
     r_glm_aic: Number = None

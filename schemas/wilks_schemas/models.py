@@ -63,6 +63,8 @@ class Model(Input):
     """For a GLM formula; `gaussian` unless given."""
     link: Annotated[LinkName, ANY_CASE] | None = None
     parameters: dict[str, Parameter] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
+    priors: dict[str, str] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
+    """For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes pass over them."""
     weights: str | None = None
     """A column that says how many times each row was seen."""
     right_censored: str | None = None

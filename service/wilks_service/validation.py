@@ -29,7 +29,7 @@ def parse_request(kind: type[Request], body: bytes) -> Request:
 
 def invalid_request(error: Mapping[str, Any], count: int, kind: type[BaseModel] | None = None) -> Refusal:
     """The refusal for one of pydantic's errors."""
-    path = [part for part in error["loc"] if part not in ("<text>", "<object>")]
+    path = [part for part in error["loc"] if part not in ("<text>", "<object>", "<list>", "<stan>", "<number>")]
     field = "".join(f"[{part}]" if isinstance(part, int) else f".{part}" for part in path).lstrip(".")[:200] or None
     message = error["msg"].removeprefix("Value error, ").removeprefix("Input ")
     more = f" The request has {counted(count - 1, 'other fault')}." if count > 1 else ""

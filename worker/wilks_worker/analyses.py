@@ -8,10 +8,14 @@ import numpy as np
 
 from wilks_engine.causal.dags import run_dag
 from wilks_engine.comparison.comparisons import run_comparison
-from wilks_engine.fitting.fits import run_fit
 from wilks_engine.likelihood.specification import read_expression, read_models
 from wilks_engine.prediction.predictions import run_prediction
 from wilks_engine.progress import Progress
+from wilks_engine.selection.cross_validations import run_cross_validation
+from wilks_engine.selection.penalised_fits import run_any_fit
+from wilks_engine.selection.regularizations import run_regularization
+from wilks_engine.selection.simulations import run_simulation
+from wilks_engine.selection.subsets import run_subsets
 from wilks_engine.table import Keep, Reading, Tables
 from wilks_engine.uncertainty.bootstraps import run_bootstrap
 from wilks_engine.uncertainty.diagnostics import run_diagnostics
@@ -20,6 +24,7 @@ from wilks_engine.uncertainty.regions import run_region
 from wilks_schemas.base import Result
 from wilks_schemas.bootstraps import BootstrapRequest, BootstrapResult
 from wilks_schemas.comparisons import ComparisonRequest, ComparisonResult
+from wilks_schemas.cross_validations import CrossValidationRequest, CrossValidationResult
 from wilks_schemas.dags import DagRequest, DagResult
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
@@ -29,6 +34,9 @@ from wilks_schemas.predictions import PredictionRequest, PredictionResult
 from wilks_schemas.problems import within
 from wilks_schemas.profiles import ProfileRequest, ProfileResult
 from wilks_schemas.regions import RegionRequest, RegionResult
+from wilks_schemas.regularizations import RegularizationRequest, RegularizationResult
+from wilks_schemas.simulations import SimulationRequest, SimulationResult
+from wilks_schemas.subsets import SubsetsRequest, SubsetsResult
 from wilks_worker.broker import Queue
 
 Load = Callable[[str | InlineData], Reading]
@@ -56,13 +64,21 @@ class Analysis:
 
 
 ANALYSES = {
-    "fits": Analysis("Fit one model by maximum likelihood", FitRequest, FitResult, run_fit),
+    "fits": Analysis("Fit one model by maximum likelihood", FitRequest, FitResult, run_any_fit),
     "comparisons": Analysis("Rank models and test nested ones", ComparisonRequest, ComparisonResult, run_comparison),
     "profiles": Analysis("Profile likelihood intervals", ProfileRequest, ProfileResult, run_profile),
     "regions": Analysis("A joint region, and the likelihood at given points", RegionRequest, RegionResult, run_region),
     "predictions": Analysis("Predict at new data", PredictionRequest, PredictionResult, run_prediction),
     "bootstraps": Analysis("Parametric bootstrap intervals", BootstrapRequest, BootstrapResult, run_bootstrap),
     "diagnostics": Analysis("Check how well a model fits", DiagnosticsRequest, DiagnosticsResult, run_diagnostics),
+    "subsets": Analysis("Rank every subset of a model's terms", SubsetsRequest, SubsetsResult, run_subsets),
+    "regularizations": Analysis(
+        "Ridge and lasso paths", RegularizationRequest, RegularizationResult, run_regularization
+    ),
+    "cross-validations": Analysis(
+        "Score models on held-out rows", CrossValidationRequest, CrossValidationResult, run_cross_validation
+    ),
+    "simulations": Analysis("Repeat a study from a known truth", SimulationRequest, SimulationResult, run_simulation),
     "dags": Analysis("What a causal diagram says to adjust for", DagRequest, DagResult, run_dag),
 }
 

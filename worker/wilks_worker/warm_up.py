@@ -8,6 +8,8 @@ from wilks_worker.analyses import ANALYSES
 _REQUESTS: list[tuple[str, dict[str, object]]] = [
     ("comparisons", {"models": ["y ~ dnbinom(mu = a * x^b, size = k)", "y ~ dpois(a * x^b)"]}),
     ("profiles", {"model": "y ~ dnorm(V * x / (K + x), s)", "derived": {"r": "V / K"}}),
+    ("subsets", {"model": "y ~ x + log(x)"}),
+    ("regularizations", {"model": "y ~ x + log(x)"}),
 ]
 
 

@@ -10,7 +10,6 @@ from wilks_engine.likelihood.model import bind_request
 from wilks_engine.phrases import suggestion
 from wilks_engine.progress import Progress, portion
 from wilks_engine.table import Tables
-from wilks_engine.uncertainty.resampling import chosen_seed
 from wilks_schemas.comparisons import ComparisonRequest, ComparisonResult
 from wilks_schemas.problems import Refusal
 
@@ -28,7 +27,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
         notices += question.notices(any(question.judge(model).eligible for model in models))
 
     pairs = sorted(found.embeddings) if asked is None else [_nested(found, at, *pair) for at, pair in enumerate(asked)]
-    seed, scale = chosen_seed(request.seed), max(c_hat, 1.0) if request.criterion.startswith("q") else 1.0
+    seed, scale = tables.seed(request.seed), max(c_hat, 1.0) if request.criterion.startswith("q") else 1.0
     stops, logliks = np.linspace(fitting_share, 1, len(pairs) + 1).tolist(), found.logliks
     tests = []
     for at, (small, large) in enumerate(pairs):

@@ -9,7 +9,7 @@ from wilks_engine.comparison.nesting import Embedding
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.progress import Progress
-from wilks_engine.uncertainty.resampling import SEARCH_STARTS, refit, simulations, usual_starts
+from wilks_engine.uncertainty.resampling import SEARCH_STARTS, Simulator, refit, usual_starts
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
 
@@ -113,7 +113,8 @@ def _bootstrap_p(pair: NestedPair, replicates: int, seed: int, progress: Progres
     )
     search = pair.embedding.place == "singular" or bool(full.others)
     as_large = used = done = 0
-    for observed in simulations(reduced, replicates, seed):
+    simulator = Simulator(reduced, replicates, seed)
+    for observed in map(simulator.draw, range(len(simulator.sizes))):
         small = refit(reduced.model, observed, usual_starts(reduced), search=bool(reduced.others))
         shift = 0.0
         if logged[0] != logged[1]:

@@ -70,6 +70,12 @@ def estimates(fit: Fit) -> Array:
     return values
 
 
+def limiting_estimates(fit: Fit) -> Array:
+    """As `estimates`, with each infinite one at its infinity."""
+    ends = {"plus_infinity": np.inf, "minus_infinity": -np.inf}
+    return np.array([ends.get(state, value) for state, value in zip(fit.states, estimates(fit), strict=True)])
+
+
 def coefficient_table(fit: Fit, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
     values, se = estimates(fit), fit.se
     reach = special.ndtri(0.5 + level / 2) * se

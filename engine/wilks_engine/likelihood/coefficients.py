@@ -1,6 +1,6 @@
 """Lays a model's parameters out as named coefficients."""
 
-from collections.abc import Hashable
+from collections.abc import Callable, Hashable
 from dataclasses import dataclass
 
 import numpy as np
@@ -47,8 +47,10 @@ class Layout:
 class Designs:
     """The design matrices of one set of rows. Models with the same terms share one."""
 
-    def __init__(self, data: Evaluator, rows: Array) -> None:
+    def __init__(self, data: Evaluator, rows: Array, *, keep_aliased: bool = False) -> None:
+        """A penalty or a prior can tell aliased columns apart, and a subset may hold just one of them."""
         self.data, self.rows = data, rows
+        self.aliased_in: Callable[[Array], dict[int, list[int]]] = (lambda _: {}) if keep_aliased else aliased_columns
         self._built: dict[Hashable, tuple[Design, Array, dict[int, list[int]]]] = {}
 
     def of(self, terms: Terms) -> tuple[Design, Array, dict[int, list[int]]]:
@@ -57,7 +59,7 @@ class Designs:
         if key not in self._built:
             design = plan_design(terms, self.data, self.rows)
             matrix = design.matrix(self.data, self.rows)
-            self._built[key] = design, matrix, aliased_columns(matrix)
+            self._built[key] = design, matrix, self.aliased_in(matrix)
         return self._built[key]
 
 
@@ -75,7 +77,7 @@ def lay_out(
             names = [f"{unknown.name}.{name}" if unknown.name else name for name in design.names]
             options = [spec.parameters.get(name, _NO_OPTIONS) for name in names]
             free = [at for at, option in enumerate(options) if option.fixed is None]
-            found = found if len(free) == len(names) else aliased_columns(matrices[symbol][free])
+            found = found if len(free) == len(names) else designs.aliased_in(matrices[symbol][free])
             aliased = {free[at] for at in found}
             notices += _design_notices(design, found, [names[at] for at in free])
         slots = []

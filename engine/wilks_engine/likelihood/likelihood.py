@@ -34,20 +34,23 @@ class Likelihood:
     density: Density
     observed: Observed
     weights: Array | None
+    """With a leading axis when each member of a batch has its own, as folds do."""
     space: Space
     barrier: float = 0.0
     """The weight of a log barrier on the space's walls, for optima that lie against one."""
 
     @cached_property
     def n(self) -> int:
-        return self.predictor.rows if self.weights is None else int(self.weights.sum())
+        return self.predictor.rows if self.weights is None else int(self.weights.sum(axis=-1).max())
 
     def take(self, rows: Rows) -> "Likelihood":
-        weights = None if self.weights is None else self.weights[rows]
+        weights = None if self.weights is None else self.weights[..., rows]
         return replace(self, predictor=self.predictor.take(rows), observed=self.observed.take(rows), weights=weights)
 
     def of_members(self, members: Array) -> "Likelihood":
-        """The part of a batch, where each member has a response of its own."""
+        """The part of a batch, where each member has a response or weights of its own."""
+        if self.weights is not None and self.weights.ndim > 1:
+            return replace(self, weights=self.weights[members])
         return self if self.observed.y.ndim == 1 else replace(self, observed=self.observed.of_members(members))
 
     def parts(self, members: int) -> Iterator["Likelihood"]:
@@ -58,8 +61,17 @@ class Likelihood:
         else:
             yield from map(self.take, blocks_of(self.predictor.rows, width, max(64, 2 * self.predictor.size)))
 
-    def loglik(self, theta: Array) -> Array:
-        return self.loglik_of(replace(self, barrier=0.0).value(theta))
+    def pointwise(self, theta: Array) -> Array:
+        """Each row's log-likelihood, before any weight: (members, rows). It is −∞ where the row is out of range."""
+        blocks = []
+        for part in self.parts(len(theta)):
+            outputs = part.predictor.arguments(theta)
+            values = part.density.terms(part.observed, outputs, False).value + part.density.constant(part.observed)
+            for wall in self.space.walls:
+                for _, gap in wall.gaps(outputs[wall.output]):
+                    values = np.where(gap >= 0, values, -np.inf)
+            blocks.append(np.where(np.isnan(values), -np.inf, values))
+        return np.hstack(blocks)
 
     def loglik_of(self, value: Array) -> Array:
         return np.asarray(self._constant - value)
@@ -129,9 +141,10 @@ class Likelihood:
         }
         gradient, curvature = np.zeros((members, size)), np.zeros((members, size, size))
         for j, pull in pulls.items():
-            gradient[:, sides[j][0]] += (sides[j][1] @ pull[..., None])[..., 0]
+            columns, jacobian = sides[j]
+            gradient[:, columns] += pull @ jacobian[0].T if len(jacobian) == 1 else (jacobian @ pull[..., None])[..., 0]
         for (j, k), weight in weights.items():
-            product = (sides[j][1] * per_coefficient(weight)) @ sides[k][1].swapaxes(1, 2)
+            product = _weighted_product(sides[j][1], weight, sides[k][1])
             _add_symmetric(curvature, sides[j][0], sides[k][0], product, j != k)
         if derivatives.second:
             bending = np.zeros((members, size, size))
@@ -181,6 +194,14 @@ def _void_invalid(value: Array, gradient: Array, curvature: Array) -> bool:
             had_value |= np.isfinite(value[m])
             value[m], gradient[m], curvature[m] = np.inf, 0.0, 0.0
     return had_value
+
+
+def _weighted_product(left: Array, weight: Values, right: Array) -> Array:
+    """The sum over rows of weight × left × rightᵀ. For many members with one design, that is one matrix product."""
+    if len(left) == len(right) == 1 and np.shape(weight)[1:] == left.shape[2:] and len(weight) > 2 * right.shape[1]:
+        pairs = (left[0, :, None] * right[0]).reshape(-1, left.shape[2])
+        return np.asarray((weight @ pairs.T).reshape(len(weight), left.shape[1], right.shape[1]))
+    return np.asarray((left * per_coefficient(weight)) @ right.swapaxes(1, 2))
 
 
 def _add_symmetric(matrix: Array, rows: slice, columns: slice, block: Array, mirrored: bool) -> None:

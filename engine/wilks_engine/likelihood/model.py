@@ -1,15 +1,16 @@
 """Binds models to data."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.base import Distribution, Observed
 from wilks_engine.distributions.censored import Censored
 from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import spell, spell_number
 from wilks_engine.likelihood.coefficients import Designs, Layout, Slot, lay_out, option_array
 from wilks_engine.likelihood.likelihood import Likelihood
@@ -63,26 +64,43 @@ class BoundModel:
     def structure(self) -> Structure:
         return analyse(self.likelihood.predictor, self.distribution)
 
+    def with_response(self, observed: Observed) -> "BoundModel":
+        """The same model for simulated values of the same rows."""
+        return replace(self, likelihood=replace(self.likelihood, observed=observed))
+
     def reference_levels(self) -> dict[str, str]:
         designs = [layout.design for layout in self.layouts.values() if layout.design]
         return {spell(d.terms.variables[index]): levels[0] for d in designs for index, levels in d.levels.items()}
 
 
-def bind_request(request: Request, table: Table) -> tuple[list[BoundModel], list[Notice]]:
+def bind_request(
+    request: Request, table: Table, *, keep_aliased: bool = False
+) -> tuple[list[BoundModel], list[Notice]]:
     """A request's models, all on the rows that every one of them can use."""
-    data = Evaluator(table)
     specs = read_models(request.located_models())
-    choice = RowChoice(data, request.subset)
-    unknowns = {}
+    return bind_models(specs, Evaluator(table), request.subset, aliased_in=specs if keep_aliased else ())
+
+
+def bind_models(
+    specs: dict[str, Specification],
+    data: Evaluator,
+    subset: str | None,
+    *,
+    aliased_in: Collection[str] = (),
+    only: int | None = None,
+) -> tuple[list[BoundModel], list[Notice]]:
+    """The models in `aliased_in` keep their aliased columns. With `only`, later ones just help to choose the rows."""
+    choice, unknowns = RowChoice(data, subset), {}
     for field, spec in specs.items():
         with within(field):
-            unknowns[field] = find_unknowns(spec, table.columns)
+            unknowns[field] = find_unknowns(spec, data.table.columns)
             choice.require(spec, unknowns[field])
     rows, notices = choice.rows(next(iter(specs.values())).weights)
-    models, designs, lowerings = [], Designs(data, rows), dict[Hashable, Lowered]()
-    for field, spec in specs.items():
+    models, lowerings = [], dict[Hashable, Lowered]()
+    designs = [Designs(data, rows, keep_aliased=keep) for keep in (False, True)]
+    for field, spec in list(specs.items())[:only]:
         with within(field):
-            models.append(_bind(field, spec, unknowns[field], designs, lowerings))
+            models.append(_bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings))
     return models, notices
 
 
@@ -97,6 +115,16 @@ def with_fixed(model: BoundModel, values: Array) -> BoundModel:
         for symbol, layout in model.layouts.items()
     }
     return _bind(model.field, replace(model.spec, parameters=options), unknowns, Designs(model.data, model.rows), {})
+
+
+def with_terms(model: BoundModel, terms: dict[str, Terms]) -> BoundModel:
+    """The model on the same rows, with other terms for some of its parameters."""
+    unknowns = {s: replace(lay.unknown, terms=terms.get(s, lay.unknown.terms)) for s, lay in model.layouts.items()}
+    designs = Designs(model.data, model.rows)
+    plain = lay_out(replace(model.spec, parameters={}), unknowns, designs)[0]
+    gone = {slot.name for slot in model.slots} - {slot.name for layout in plain.values() for slot in layout.slots}
+    options = {name: option for name, option in model.spec.parameters.items() if name not in gone}
+    return _bind(model.field, replace(model.spec, parameters=options), unknowns, designs, {})
 
 
 def _bind(

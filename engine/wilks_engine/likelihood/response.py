@@ -91,11 +91,16 @@ def _successes(tree: Tree, data: Evaluator, rows: Array, distribution: Distribut
     factor = as_factor(data.variable(tree))
     present = np.unique(factor.values[rows]).astype(int)
     levels = factor.levels if len(factor.levels) == 2 else [factor.levels[code] for code in present]
+    # New rows may hold only one of the two levels, and must count the same one as a success.
+    levels = data.learned.get(key := f"levels of {spell(tree)}", levels)
+    if unseen := [factor.levels[code] for code in present if factor.levels[code] not in levels]:
+        raise Refusal("unknown_level", f'`{spell(tree)}` is "{unseen[0]}", a level that the fit never saw.', None)
     if len(levels) != 2 or not distribution.has_trials:
         detail = f"The response `{spell(tree)}` is text, with {counted(len(levels), 'level')}: {quoted(levels)}."
         hint = f'A binomial model takes two levels, or a condition such as `{spell(tree)} == "{levels[-1]}"`.'
         raise tree.span.refusal("response_outside_support", detail, hint)
-    return (factor.values[rows] == factor.levels.index(levels[1])).astype(float), levels[1]
+    data.learned[key] = levels
+    return factor.look_up([float(level == levels[1]) for level in factor.levels])[rows], levels[1]
 
 
 def _check_support(tree: Tree, distribution: Distribution, observed: Observed, rows: Array) -> None:

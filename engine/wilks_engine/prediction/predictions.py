@@ -6,16 +6,15 @@ from wilks_engine.arrays import Array
 from wilks_engine.comparison.candidates import fit_candidates
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.notices import fit_notices
-from wilks_engine.formula.column_functions import as_factor
 from wilks_engine.formula.tree import spell
 from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_engine.prediction.forecast import forecast
-from wilks_engine.prediction.grid import automatic_grid
+from wilks_engine.prediction.grid import automatic_grid, labelled_rows
 from wilks_engine.prediction.mixture import summarise
 from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator
 from wilks_engine.progress import Progress, portion
-from wilks_engine.table import Column, Table, Tables
+from wilks_engine.table import Table, Tables
 from wilks_engine.uncertainty.resampling import require_maximum
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
@@ -23,7 +22,6 @@ from wilks_schemas.predictions import ModelPredictions, Prediction, PredictionRe
 from wilks_schemas.problems import Refusal
 
 _NEGLIGIBLE_WEIGHT = 1e-9
-Cell = float | str | bool | None
 
 
 def run_prediction(request: PredictionRequest, tables: Tables, progress: Progress) -> PredictionResult:
@@ -43,15 +41,15 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
         detail = f"AICc is undefined for `{models[int(np.argmax(np.isnan(weights)))].name}`, so it has no weight."
         raise Refusal("invalid_request", detail, "Leave that model out, or use `aic`.", field="criterion")
     names = columns_read(models)
-    cells = [dict(zip(names, row, strict=True)) for row in zip(*(_cells(table.columns[n]) for n in names), strict=True)]
+    points = labelled_rows(table, names)
     forecasts = [forecast(fit, rows) for fit, rows in zip(fits, new, strict=True)]
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
         columns = summarise([forecasts[at] for at in members], shares, request.level)
         return [
-            Prediction(name=_label(at), at=at, **{name: values[row] for name, values in columns.items()})
-            for row, at in enumerate(cells or [{}] * table.rows)
+            Prediction(name=label, at=cells, **{name: values[row] for name, values in columns.items()})
+            for row, (label, cells) in enumerate(points)
         ]
 
     each = []
@@ -86,18 +84,6 @@ def _check_averageable(models: list[BoundModel], trials: list[Array | None]) -> 
             detail = f"`{model.name}` predicts on another scale than the other models, so they cannot be averaged."
             hint = "Give all one response, and one `size`. For `log(y)`, use the lognormal distribution on `y`."
             raise Refusal("incomparable_models", detail, hint, field=model.field)
-
-
-def _cells(column: Column) -> list[Cell]:
-    if column.kind in ("text", "date"):
-        factor = as_factor(column)
-        return [None if np.isnan(code) else factor.levels[int(code)] for code in factor.values]
-    return [None if np.isnan(v) else bool(v) if column.kind == "logical" else v for v in column.values.tolist()]
-
-
-def _label(at: dict[str, Cell]) -> str:
-    parts = [f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}" for name, value in at.items()]
-    return ", ".join(parts[:4] + ["…"] * (len(parts) > 4)) or "any row"
 
 
 def _extrapolation(model: BoundModel, table: Table, names: list[str]) -> list[Notice]:

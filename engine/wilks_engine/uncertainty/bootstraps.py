@@ -17,12 +17,10 @@ from wilks_engine.table import Tables
 from wilks_engine.uncertainty.profiles import estimate_and_se
 from wilks_engine.uncertainty.quantities import Quantity, read_quantities
 from wilks_engine.uncertainty.resampling import (
-    chosen_seed,
+    Simulator,
     failure_notices,
-    limiting_values,
     refit,
     require_maximum,
-    simulations,
     unrolled,
     usual_starts,
 )
@@ -35,22 +33,22 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
     """Efron's parametric BCa intervals, with the acceleration from the skewness of the simulated scores."""
     (model,), notices = bind_request(request, tables["data"])
     quantities = read_quantities(model, request.parameters, request.derived)
-    fit, seed = require_maximum(maximise(model)), chosen_seed(request.seed)
-    likelihood, values, scores, done = unrolled(model.likelihood), [], [], 0
+    fit, seed = require_maximum(maximise(model)), tables.seed(request.seed)
+    likelihood, simulator = unrolled(model.likelihood), Simulator(fit, request.replicates, seed)
     # Along these directions each quantity is hardest to estimate, and its score is the one whose skew matters.
     slopes = np.nan_to_num([quantity.expand(fit.theta[None]).gradient[0] for quantity in quantities])
     directions = slopes @ fit.spread @ fit.spread.T * fit.regular
-    for observed in simulations(fit, request.replicates, seed):
-        refits, count = refit(model, observed, usual_starts(fit), search=bool(fit.others)), len(observed.y)
-        limits = limiting_values(model, observed, refits.theta)
-        values.append(np.array([_values(q, refits.theta, limits) for q in quantities])[:, refits.succeeded])
-        gradient = replace(likelihood, observed=observed).expand(np.tile(fit.theta, (count, 1)), np.zeros(count, bool))[
-            1
-        ]
-        scores.append(-directions @ gradient.T)
-        progress((done := done + count) / request.replicates)
-    draws = np.hstack(values)
-    rows = [_interval(fit, *parts, request.level) for parts in zip(quantities, draws, np.hstack(scores), strict=True)]
+
+    def work(part: int) -> dict[str, Array]:
+        observed, count = simulator.draw(part), simulator.sizes[part]
+        refits = refit(model, observed, usual_starts(fit), search=bool(fit.others))
+        at_fit = replace(likelihood, observed=observed).expand(np.tile(fit.theta, (count, 1)), np.zeros(count, bool))
+        values = np.array([_values(quantity, refits.theta, refits.limits) for quantity in quantities])
+        return {"values": values[:, refits.succeeded], "scores": -directions @ at_fit.gradient.T}
+
+    parts = tables.share(work, len(simulator.sizes), progress)
+    draws, scores = (np.hstack([part[name] for part in parts]) for name in ("values", "scores"))
+    rows = [_interval(fit, *each, request.level) for each in zip(quantities, draws, scores, strict=True)]
     failed = request.replicates - draws.shape[1]
     notices += fit_notices(fit) + criteria.overdispersion_notices(fit, criteria.dispersion(fit))
     if names := [row.name for row in rows if "failed" in (row.lower_status, row.upper_status)]:

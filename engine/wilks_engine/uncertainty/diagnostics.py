@@ -13,13 +13,14 @@ from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.multiplicity import holm
 from wilks_engine.progress import Progress
+from wilks_engine.seeds import stream
 from wilks_engine.table import Tables
 from wilks_engine.uncertainty.resampling import (
-    chosen_seed,
+    Simulator,
     failure_notices,
+    observation_places,
     refit,
     require_maximum,
-    simulations,
     unrolled,
     usual_starts,
 )
@@ -58,26 +59,28 @@ _FINDINGS: dict[tuple[CheckName, bool], tuple[WarningCode, str]] = {
 def run_diagnostics(request: DiagnosticsRequest, tables: Tables, progress: Progress) -> DiagnosticsResult:
     """Each simulated dataset is refitted, so the checks allow for the parameters having been estimated."""
     (model,), notices = bind_request(request, tables["data"])
-    fit, seed = require_maximum(maximise(model)), chosen_seed(request.seed)
-    likelihood, distribution, rng = unrolled(model.likelihood), model.distribution, np.random.default_rng(seed)
+    fit, seed = require_maximum(maximise(model)), tables.seed(request.seed)
+    likelihood, distribution = unrolled(model.likelihood), model.distribution
     replicates = request.replicates or (999 if likelihood.n <= _LARGE else 199)
-    residuals, fitted, observed = _measure(distribution, likelihood, fit.theta[None], rng)
-    batches, used, done = [], 0, 0
-    for simulated in simulations(fit, replicates, seed):
+    residuals, fitted, observed = _measure(distribution, likelihood, fit.theta[None], stream(seed, 2))
+    simulator = Simulator(fit, replicates, seed)
+
+    def work(part: int) -> dict[str, Array]:
+        simulated = simulator.draw(part)
         refits = refit(model, simulated, usual_starts(fit), search=False)
-        measured = _measure(distribution, replace(likelihood, observed=simulated), refits.theta, rng)[2]
-        batches.append({name: values[refits.succeeded] for name, values in measured.items()})
-        used, done = used + int(refits.succeeded.sum()), done + len(refits.succeeded)
-        progress(done / replicates)
-    checks = _checks(observed, {name: np.concatenate([batch[name] for batch in batches]) for name in observed})
+        measured = _measure(distribution, replace(likelihood, observed=simulated), refits.theta, stream(seed, 3, part))
+        return {name: values[refits.succeeded] for name, values in measured[2].items()}
+
+    parts = tables.share(work, len(simulator.sizes), progress)
+    checks = _checks(observed, {name: np.concatenate([part[name] for part in parts]) for name in observed})
+    used = sum(len(part["distribution"]) for part in parts)
     for check in checks:
         if not check.passed:
             code, finding = _FINDINGS[check.name, (check.observed or 0.0) > (check.expected or 0.0)]
             notices.append(
                 Notice(code=code, message=f"{finding} (The {check.name} check has p = {check.p_value:.2g}.)")
             )
-    weights = model.likelihood.weights
-    rows = model.rows if weights is None else np.repeat(model.rows, weights.astype(int))
+    rows = model.rows[observation_places(model.likelihood)]
     shown = np.unique(np.linspace(0, len(rows) - 1, min(len(rows), _MOST_RESIDUALS)).round().astype(int))
     listed = (values[shown].tolist() for values in (rows + 1, likelihood.observed.y, fitted[0], residuals[0]))
     return DiagnosticsResult(

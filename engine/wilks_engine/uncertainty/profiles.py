@@ -5,7 +5,7 @@ from scipy import special
 
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
-from wilks_engine.fitting.fits import estimates
+from wilks_engine.fitting.fits import limiting_estimates
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices
 from wilks_engine.likelihood.model import bind_request
@@ -49,11 +49,9 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
 
 def estimate_and_se(fit: Fit, quantity: Quantity) -> tuple[float, float]:
     """By the delta method. A function of an infinite estimate has its limit, if it has one, and no SE."""
-    ends = {"plus_infinity": np.inf, "minus_infinity": -np.inf}
-    theta = np.array([ends.get(state, value) for state, value in zip(fit.states, estimates(fit), strict=True)])
     gradient, used = quantity.expand(fit.theta[None]).gradient[0], list(quantity.used)
     se = np.linalg.norm(gradient[used] @ fit.spread[used]) if fit.regular[used].all() else np.nan
-    return float(quantity.value(theta[None])[0]), float(se)
+    return float(quantity.value(limiting_estimates(fit)[None])[0]), float(se)
 
 
 def interval(fit: Fit, quantity: Quantity, profile: Profile, level: float) -> ProfileInterval:

@@ -1,21 +1,23 @@
 """Simulates datasets from a fit, and refits models to them in batches."""
 
-import secrets
-from collections.abc import Iterator
+from contextlib import suppress
 from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.arrays import BLOCK_CELLS, Array, blocks_of
 from wilks_engine.distributions.base import Observed
+from wilks_engine.fitting.batches import fit_batch
 from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.fits import limiting_estimates
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.minimise import minimise
-from wilks_engine.fitting.newton import Settings, examine
+from wilks_engine.fitting.newton import Settings
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.seeds import stream
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
@@ -28,12 +30,10 @@ _MOST_RESCUES = 20
 @dataclass(frozen=True)
 class Refits:
     theta: Array
+    limits: Array
+    """As `theta`, but ±∞ or 0 where an estimate only tends to that."""
     loglik: Array
     succeeded: Array
-
-
-def chosen_seed(seed: int | None) -> int:
-    return secrets.randbelow(2**31) if seed is None else seed
 
 
 def require_maximum(fit: Fit) -> Fit:
@@ -49,68 +49,66 @@ def failure_notices(failed: int, replicates: int) -> list[Notice]:
     return [Notice(code="refits_failed", message=message)] if failed else []
 
 
+def observation_places(likelihood: Likelihood) -> Array:
+    """Each row's place, repeated for every observation that its frequency weight stands for."""
+    if likelihood.n > limits.ROWS:
+        detail = f"The weights stand for {likelihood.n:,} observations; up to {limits.ROWS:,} can be taken one by one."
+        raise Refusal("limit_exceeded", detail, "With so many, the chi-square approximations and AIC are accurate.")
+    places = np.arange(likelihood.predictor.rows)
+    return places if likelihood.weights is None else np.repeat(places, likelihood.weights.astype(int))
+
+
 def unrolled(likelihood: Likelihood) -> Likelihood:
     """With one row for each observation, since those that a frequency weight stands for vary independently."""
     if likelihood.weights is None:
         return likelihood
-    if likelihood.n > limits.ROWS:
-        detail = f"The weights stand for {likelihood.n:,} observations; up to {limits.ROWS:,} can be simulated."
-        raise Refusal("limit_exceeded", detail, "With so many, the chi-square approximations are accurate.")
-    return replace(
-        likelihood.take(np.repeat(np.arange(len(likelihood.weights)), likelihood.weights.astype(int))), weights=None
-    )
+    return replace(likelihood.take(observation_places(likelihood)), weights=None)
 
 
-def simulations(fit: Fit, count: int, seed: int) -> Iterator[Observed]:
-    """`count` responses drawn from a fit, in batches that each have their own random stream."""
-    likelihood = unrolled(fit.model.likelihood)
-    observed, args = likelihood.observed, likelihood.predictor.arguments(fit.theta[None])
-    for number, part in enumerate(blocks_of(count, max(2 * likelihood.n, 1600))):
-        rng = np.random.default_rng([seed, number])
-        shape = (len(range(count)[part]), likelihood.n)
-        y = fit.model.distribution.draw([np.broadcast_to(values, shape) for values in args], observed.trials, rng)
-        yield Observed(y, observed.trials) if observed.censoring is None else _censored_alike(y, observed, rng)
+class Simulator:
+    """`count` responses drawn from a fit, in parts that each have their own random stream."""
+
+    def __init__(self, fit: Fit, count: int, seed: int, most_in_part: int = 250) -> None:
+        likelihood = unrolled(fit.model.likelihood)
+        self._distribution, self._observed, self._seed = fit.model.distribution, likelihood.observed, seed
+        self._args = likelihood.predictor.arguments(fit.theta[None])
+        blocks = blocks_of(count, max(2 * likelihood.n, BLOCK_CELLS // most_in_part))
+        self.sizes = [len(range(count)[block]) for block in blocks]
+
+    def draw(self, part: int) -> Observed:
+        rng, observed = stream(self._seed, 1, part), self._observed
+        args = [np.broadcast_to(values, (self.sizes[part], len(observed.y))) for values in self._args]
+        y = self._distribution.draw(args, observed.trials, rng)
+        return Observed(y, observed.trials) if observed.censoring is None else _censored_alike(y, observed, rng)
 
 
 def refit(model: BoundModel, observed: Observed, starts: list[Array], *, search: bool) -> Refits:
     """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too."""
     base = unrolled(model.likelihood)
-    likelihood, count = replace(base, observed=observed), len(observed.y)
+    likelihood, count, kinked = replace(base, observed=observed), len(observed.y), model.structure.kinked.any()
     theta, value, succeeded = np.tile(starts[0], (count, 1)), np.full(count, np.inf), np.zeros(count, bool)
-    if not model.structure.kinked.any():
-        projection = Projection(model.distribution, model.structure.linear)
-        settings = Settings(1e-7, settle=projection if search and projection.is_exact_for(base) else None)
-        if search:
-            candidates = scatter(model, base, 8 * SEARCH_STARTS, np.random.default_rng(0))
-            starts = [*starts, *candidates[np.argsort(base.value(candidates))[: 4 * SEARCH_STARTS : 4]]]
-        for start in starts:
-            found = minimise(likelihood, np.tile(start, (count, 1)), settings=settings)
-            better = found.value < value - np.where(found.converged & ~succeeded, -1e-5, 1e-5)
-            theta[better], value[better] = found.theta[better], found.value[better]
-            succeeded[better] = found.converged[better]
-    for member in np.flatnonzero(~succeeded)[: count if model.structure.kinked.any() else _MOST_RESCUES]:
-        own = observed.of_members(member)
-        fit = maximise(replace(model, likelihood=replace(base, observed=own)), [theta[[member]]])
-        theta[member], value[member], succeeded[member] = fit.theta, fit.value, fit.reached_supremum
-    return Refits(theta, likelihood.loglik_of(value), succeeded)
-
-
-def limiting_values(model: BoundModel, observed: Observed, theta: Array) -> Array:
-    """Refitted estimates, with ±∞ or 0 for each that only tends there: one more step still multiplies its variance."""
-    likelihood = replace(unrolled(model.likelihood), observed=observed)
-    space, exact, free = (
-        likelihood.space,
-        np.ones(len(theta), bool),
-        np.broadcast_to(~model.structure.kinked, theta.shape),
-    )
-    here = examine(likelihood, theta, free, exact)
-    beyond = examine(likelihood, space.moved(theta, step := here.step()), free, exact)
-    before, after = (
-        np.sum(at.spread() ** 2, axis=2) / np.where(space.logged(theta), at.theta**2, 1) for at in (here, beyond)
-    )
-    drifting = (after > 1.1 * before) & (np.abs(step / theta) > 1e-3)
-    vanishing = drifting & (step / theta < 0) & (space.strides > 0)
-    return np.where(drifting & (step / theta > 0), np.copysign(np.inf, theta), np.where(vanishing, 0.0, theta))
+    ends, free = theta.copy(), np.ones(theta.shape, bool)
+    projection = Projection(model.distribution, model.structure.linear)
+    if search:
+        candidates = scatter(model, base, 8 * SEARCH_STARTS, np.random.default_rng(0))
+        starts = [*starts, *candidates[np.argsort(base.value(candidates))[: 4 * SEARCH_STARTS : 4]]]
+    for start in () if kinked else starts:
+        begin = np.tile(start, (count, 1))
+        if projection.is_exact_for(base) and len(start):
+            begin = projection(likelihood, begin, free)
+            begin = minimise(likelihood, begin, settings=Settings(1e-4, settle=projection)).theta if search else begin
+        found = fit_batch(likelihood, begin, free)
+        better = found.value < value - np.where(found.converged & ~succeeded, -1e-5, 1e-5)
+        theta[better], ends[better] = found.theta[better], found.limits[better]
+        value[better], succeeded[better] = found.value[better], found.converged[better]
+    for member in np.flatnonzero(~succeeded)[: count if kinked else _MOST_RESCUES]:
+        with suppress(Refusal):
+            fit = maximise(
+                replace(model, likelihood=base).with_response(observed.of_members(member)), [theta[[member]]]
+            )
+            theta[member], value[member], succeeded[member] = fit.theta, fit.value, fit.reached_supremum
+            ends[member] = limiting_estimates(fit)
+    return Refits(theta, ends, likelihood.loglik_of(value), succeeded)
 
 
 def usual_starts(fit: Fit) -> list[Array]:

@@ -113,6 +113,8 @@ def walk(course: Course, origin: Point) -> Walk[End]:
             return open_end()
         wanted = goal - course.z(point.value)
         step = min((wanted if wanted < 1.4 * stride else stride) / max(rate, 1e-300), 4 * moved, longest)
+        # A profile that is falling leads to another optimum, which a long step could pass over.
+        step = min(step, moved / 2 + course.unit / 2) if course.rate(point) * moved < -0.02 and point.trusted else step
     return End("failed", math.nan, inside, points)
 
 

@@ -6,6 +6,7 @@ from rich.cells import cell_len
 
 from wilks_schemas.base import Result
 from wilks_schemas.problems import Problem
+from wilks_service.rendering import selection_sections  # noqa: F401
 from wilks_service.rendering.sections import Section, sections
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.store.jobs import Record

@@ -7,9 +7,9 @@ from analysing import by_name, columns, example, run, warned
 X = np.linspace(0, 3, 300)
 
 
-def check(y, family, formula="y ~ x", **model):
+def check(y, family, formula="y ~ x", seed=1, **model):
     model = {"formula": formula, "family": family, **model}
-    return run("diagnostics", columns(x=X, y=y), model=model, seed=1, replicates=399)
+    return run("diagnostics", columns(x=X, y=y), model=model, seed=seed, replicates=399)
 
 
 def failed(result):
@@ -42,7 +42,7 @@ def test_the_poisson_fir_model_fails():
     ],
 )
 def test_a_true_model_passes_with_normal_residuals(family, draw):
-    results = [check(draw(np.random.default_rng(seed)), family) for seed in range(4)]
+    results = [check(draw(np.random.default_rng(seed)), family, seed=seed) for seed in range(4)]
     # One true model in twenty is allowed a false alarm.
     assert sum(not result.passed for result in results) <= 1
     assert stats.kstest([row.residual for result in results for row in result.residuals], "norm").pvalue > 0.05

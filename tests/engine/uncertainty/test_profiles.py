@@ -168,12 +168,12 @@ def test_two_optima_under_the_cutoff_give_the_outer_limits_and_say_so():
 
 def test_a_better_optimum_restarts_the_fit(monkeypatch):
     def stop_at_the_lesser_optimum(model):
-        return diagnose(model, minimise(model.likelihood, np.array([[-2.0]])), np.zeros(1, bool), lambda: None)
+        return diagnose(model, minimise(model.likelihood, np.array([[-1.7]])), np.zeros(1, bool), lambda: None)
 
     monkeypatch.setattr(profiles, "maximise", stop_at_the_lesser_optimum)
-    y = np.array([-2.1, -2.0, -1.9, 1.5, 1.6, 1.7, 1.8])
-    result = run("profiles", columns(y=y), model="y ~ dt(df = 1, location = m, scale = 1)", level=0.99)
-    best = optimize.minimize_scalar(lambda m: -stats.cauchy.logpdf(y, m).sum(), bounds=(0, 3))
+    y = np.array([-2.0, -2.0, -2.0, 3.0, 3.0, 3.0, 3.1])
+    result = run("profiles", columns(y=y), model="y ~ dt(df = 1, location = m, scale = 1)", level=0.999)
+    best = optimize.minimize_scalar(lambda m: -stats.cauchy.logpdf(y, m).sum(), bounds=(1, 4))
     assert result.restarted and "fit_restarted" in warned(result)
     assert result.loglik == pytest.approx(-best.fun)
 

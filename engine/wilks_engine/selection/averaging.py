@@ -1,0 +1,59 @@
+"""Sums over subsets that can be taken in parts and joined, so that memory does not grow with their number."""
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array
+from wilks_engine.distributions.families import FAMILIES
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.selection.subset_fits import SubsetFits
+from wilks_schemas.subsets import Average
+
+_NEGLIGIBLE = 1e-9
+
+
+def partial_sums(fits: SubsetFits, scores: Array, free: Array, inflation: Array) -> Array:
+    """By coefficient: the least score; then, with weights relative to it, the total weight of the subsets that hold the
+    coefficient, its mean in them, their Σ w (se² + (b − mean)²), what `inflation` of each se² adds to that, and the
+    weights of those with no estimate or no SE.
+    """
+    least = np.nanmin(np.r_[scores, np.inf])
+    weights = np.nan_to_num(np.exp((least - scores) / 2))[:, None] * free
+    known, measured = np.isfinite(fits.estimates), np.isfinite(fits.variances)
+    values, total = np.where(known, fits.estimates, 0.0), weights.sum(axis=0)
+    mean = np.nan_to_num((weights * values).sum(axis=0) / total)
+    variances = weights * np.where(measured, fits.variances, 0.0)
+    spread = (variances + weights * (values - mean) ** 2).sum(axis=0)
+    added = np.where(weights.any(axis=1), inflation - 1, 0.0) @ variances
+    lacking = [(weights * ~had).sum(axis=0) for had in (known, known & measured)]
+    return np.array([np.full(len(total), least), total, mean, spread, added, *lacking])
+
+
+def averages(names: list[str], parts: Array, scores: Array) -> tuple[list[Average], list[Average]]:
+    """The full and the conditional averages, with the variance Σ w (se² + (b − average)²). As MuMIn's `model.avg`."""
+    least, totals, means, spreads, added, *lacking = parts.swapaxes(0, 1)
+    scale = np.nan_to_num(np.exp((least.min() - least) / 2)) / np.nansum(np.exp((least.min() - scores) / 2))
+    share = (scale * totals).sum(axis=0)
+    mean = (scale * totals * means).sum(axis=0) / share
+    variance = (scale * (spreads + totals * (means - mean) ** 2)).sum(axis=0) / share
+    no_estimate, no_se = (np.where((scale * part).sum(axis=0) > _NEGLIGIBLE, np.nan, 1.0) for part in lacking)
+    absent = (share == 0) & np.isfinite(least.min())
+    full_mean = np.where(absent, 0.0, share * mean)
+    full_variance = np.where(absent, 0.0, share * (variance + np.maximum(1 - share, 0.0) * mean**2))
+
+    def rows(estimates: Array, variances: Array, more: Array) -> list[Average]:
+        columns = zip(names, estimates * no_estimate, *np.sqrt([variances, variances + more]) * no_se, strict=True)
+        return [Average(name=name, estimate=b, se=se, r_adjusted_se=adjusted) for name, b, se, adjusted in columns]
+
+    adjustment = (scale * added).sum(axis=0)
+    return rows(full_mean, full_variance, adjustment), rows(mean, variance, adjustment / share)
+
+
+def mumin_inflation(model: BoundModel, k: Array) -> Array:
+    """What MuMIn's adjusted SE multiplies each se² by: (t / z)² at 97.5%, and for `lm` also n / (n − p)."""
+    glm, n = model.spec.glm, model.likelihood.n
+    if not glm or glm.family not in ("gaussian", "poisson", "binomial") or glm.link != FAMILIES[glm.family].link:
+        return np.full(len(k), np.nan)
+    df = n - np.arange(k.max() + 1.0) + (glm.family == "gaussian")
+    by_k = (special.stdtrit(df, 0.975) / special.ndtri(0.975)) ** 2 * (n / df if glm.family == "gaussian" else 1)
+    return np.asarray(by_k[k])

@@ -1,0 +1,102 @@
+"""How often AIC, BIC and the lasso pick the true terms of a GLM."""
+
+from contextlib import suppress
+from typing import get_args
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.distributions.base import Observed
+from wilks_engine.fitting import criteria
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.formula.tree import spell
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.prediction.new_rows import columns_read
+from wilks_engine.selection.folds import draw_folds
+from wilks_engine.selection.lattice import Lattice
+from wilks_engine.selection.nets import Net, as_net, check_net
+from wilks_engine.selection.regularizations import penalty_factors, validate_path
+from wilks_engine.selection.subset_fits import SubsetFitter
+from wilks_engine.uncertainty.resampling import refit, usual_starts
+from wilks_schemas import limits
+from wilks_schemas.problems import Refusal
+from wilks_schemas.simulations import Method, Selection
+
+_METHODS: tuple[Method, ...] = get_args(Method)
+
+
+class Choosers:
+    def __init__(self, model: BoundModel, truth: Fit) -> None:
+        self.lattice = lattice = Lattice(model, [])
+        self.subsets = lattice.subsets(most=limits.SIMULATED_SUBSETS)
+        self.fitter = SubsetFitter(lattice, maximise(lattice.model_of((1 << len(lattice.terms)) - 1)))
+        self.net: Net | None = None
+        with suppress(Refusal):
+            check_net(model)
+            self.net = as_net(model, penalty_factors(model, [], None)[0], standardised=True)
+        variables, columns = _true_terms(truth), set(columns_read([truth.model]))
+        self.true = np.array(
+            [t.variables in variables if truth.model.spec.glm else t.columns <= columns for t in lattice.terms]
+        )
+
+    def choose(self, observed: Observed, rng: np.random.Generator) -> Array:
+        """(responses, methods, terms): 1 where a term is picked, and NaN where a method fails."""
+        lattice, whole = self.lattice, self.fitter.whole
+        picked = np.full((len(observed.y), len(_METHODS), len(lattice.terms)), np.nan)
+        wholes = refit(whole.model, observed, usual_starts(whole), search=False)
+        for at, row in enumerate(picked):
+            own = Observed(observed.y[at], observed.trials)
+            usable = (
+                wholes.succeeded[at]
+                and len(whole.theta) == len(lattice.model.names)
+                and np.array_equal(wholes.theta[at], wholes.limits[at])
+            )
+            fits = self.fitter.fit(
+                self.subsets, lattice.model.with_response(own).likelihood, wholes.theta[at] if usable else None
+            )
+            scores = criteria.all_criteria(fits.loglik, fits.k, len(own.y), np.nan)
+            for method, values in enumerate((scores["aic"], scores["aicc"], scores["bic"])):
+                if np.isfinite(values).any():
+                    row[method] = lattice.included(self.subsets[[np.nanargmin(values)]])[0]
+            if self.net and np.ptp(own.y) > 0:
+                row[3:] = self._by_lasso(self.net.with_response(own), rng)
+        return picked
+
+    def summaries(self, picked: Array) -> list[Selection]:
+        rows, names = [], [term.name for term in self.lattice.terms]
+        for name, choices in zip(_METHODS if self.net else _METHODS[:3], picked.swapaxes(0, 1), strict=False):
+            made = choices[~np.isnan(choices).any(axis=1)] > 0
+            rows.append(
+                Selection(
+                    name=name,
+                    exact=np.sum(np.all(made == self.true, axis=1)) / np.float64(len(made)),
+                    all_true=np.sum(made[:, self.true].all(axis=1)) / np.float64(len(made)),
+                    false_terms=made[:, ~self.true].sum() / np.float64(len(made)),
+                    terms=dict(zip(names, (made.sum(axis=0) / np.float64(len(made))).tolist(), strict=True)),
+                    replicates=len(made),
+                )
+            )
+        return rows
+
+    def _by_lasso(self, net: Net, rng: np.random.Generator) -> Array:
+        strata = net.y * np.isin(net.y, (0, 1)).all()
+        try:
+            found = validate_path(
+                net, 1.0, None, draw_folds(np.arange(len(net.y)), strata, min(10, len(net.y)), rng), lambda _: None
+            )
+        except Refusal:
+            return np.full((2, len(self.lattice.terms)), np.nan)
+        chosen = found.path.coefficients[[found.least, found.within_1se]]
+        return np.array([chosen[:, list(term.coefficients)].any(axis=1) for term in self.lattice.terms]).T
+
+
+def _true_terms(truth: Fit) -> set[frozenset[str]]:
+    """The terms of the true model that have a coefficient other than 0."""
+    return {
+        frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts)
+        for layout in truth.model.layouts.values()
+        if layout.design
+        for parts, slot in zip(layout.design.columns, layout.slots, strict=True)
+        if slot.index is not None or slot.options.fixed
+    }

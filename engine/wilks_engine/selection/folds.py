@@ -1,0 +1,95 @@
+"""Assigns rows to folds."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.formula.column_functions import as_factor
+from wilks_engine.formula.tree import Name
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.phrases import counted
+from wilks_engine.seeds import stream
+from wilks_schemas import limits
+from wilks_schemas.folds import Folding
+from wilks_schemas.problems import Refusal, within
+
+
+@dataclass(frozen=True)
+class Folds:
+    of_row: Array
+    names: list[str]
+    groups: Array | None = None
+    seed: int | None = None
+    """Null if nothing was drawn."""
+
+
+def assign_folds(request: Folding, model: BoundModel, places: Array, seed: int) -> Folds:
+    """`places` picks the model's rows, and repeats one that stands for several observations."""
+    rows, spec = model.rows[places], request.folds
+    groups = None if request.groups is None else _labels(model, request.groups, rows, "groups")
+    if not isinstance(spec, int) and (request.stratify or (groups and spec != "loo")):
+        detail = "`stratify` and `groups` shape folds that are drawn, but these are given."
+        raise Refusal("invalid_request", detail, "Give a number of folds.", field="folds")
+    if isinstance(spec, int):
+        units = groups[0] if groups else np.arange(len(rows))
+        count = int(units.max()) + 1
+        if spec > count and "folds" in request.model_fields_set:
+            detail = f"There are only {counted(count, 'group' if groups else 'row')} to make {spec} folds of."
+            raise Refusal("invalid_request", detail, 'Ask for fewer, or for "loo".', field="folds")
+        of_row = draw_folds(units, _strata(request, model, places), min(spec, count), stream(seed, 0))
+        folds = Folds(of_row, [str(at + 1) for at in range(of_row.max() + 1)], groups and groups[0], seed)
+    elif spec == "loo":
+        folds = Folds(*groups, groups[0]) if groups else Folds(np.arange(len(rows)), [f"row {at + 1}" for at in rows])
+    else:
+        folds = Folds(*(_labels(model, spec, rows, "folds") if isinstance(spec, str) else _listed(spec, model, places)))
+    if len(folds.names) < 2:
+        raise Refusal("invalid_request", "All rows are in one fold.", "There must be two or more.", field="folds")
+    if len(folds.names) > limits.FOLDS:
+        detail = f"That makes {len(folds.names):,} folds; the limit is {limits.FOLDS:,}."
+        raise Refusal("limit_exceeded", detail, "With so many rows, 10 folds give much the same.", field="folds")
+    return folds
+
+
+def draw_folds(units: Array, strata: Array, count: int, rng: np.random.Generator) -> Array:
+    """Deals shuffled units round the folds, one stratum after another; large units go to whichever fold is least."""
+    sizes = np.bincount(units)
+    order = rng.permutation(len(sizes))
+    order = order[np.argsort((np.bincount(units, strata) / sizes)[order], kind="stable")]
+    of_unit, loads = np.empty(len(sizes), int), np.zeros(count)
+    of_unit[order] = np.arange(len(sizes)) % count
+    for start in range(0, len(order), count) if np.ptp(sizes) else ():
+        hand = order[start : start + count]
+        hand, takers = hand[np.argsort(-sizes[hand], kind="stable")], np.argsort(loads, kind="stable")[: len(hand)]
+        of_unit[hand], loads[takers] = takers, loads[takers] + sizes[hand]
+    return np.asarray(of_unit[units])
+
+
+def _strata(request: Folding, model: BoundModel, places: Array) -> Array:
+    y = model.likelihood.observed.y[places]
+    if isinstance(request.stratify, str):
+        return _labels(model, request.stratify, model.rows[places], "stratify")[0]
+    wanted = np.isin(y, (0, 1)).all() if request.stratify is None else request.stratify
+    return np.asarray(y if wanted else np.zeros(len(y)))
+
+
+def _labels(model: BoundModel, column: str, rows: Array, field: str) -> tuple[Array, list[str]]:
+    with within(field):
+        factor = as_factor(model.data.column(Name(column), despite_doubt=True))
+    codes = factor.values[rows]
+    if len(gaps := np.unique(rows[np.isnan(codes)]) + 1):
+        detail = f"`{column}` is missing in {counted(len(gaps), 'row')} (first: row {gaps[0]})."
+        raise Refusal("invalid_values", detail, "Fill it in, or leave those rows out.", field=field, rows=gaps.tolist())
+    present, of_row = np.unique(codes.astype(int), return_inverse=True)
+    return of_row, [factor.levels[code] for code in present]
+
+
+def _listed(ids: list[int | str], model: BoundModel, places: Array) -> tuple[Array, list[str]]:
+    total = model.data.table.rows
+    if len(ids) not in (total, len(model.rows)):
+        detail = f"There are {len(ids):,} fold ids for {counted(total, 'row')}."
+        raise Refusal("invalid_request", detail, "Give one for each row, or name a column.", field="folds")
+    used = [str(ids[at]) for at in (model.rows[places] if len(ids) == total else places)]
+    names = sorted(set(used), key=lambda name: (len(name), name))
+    index = {name: at for at, name in enumerate(names)}
+    return np.array([index[name] for name in used]), names

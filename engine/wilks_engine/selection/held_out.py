@@ -1,0 +1,79 @@
+"""Log-likelihoods of rows that a model was not fitted to."""
+
+from dataclasses import dataclass, field, replace
+
+import numpy as np
+
+from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.fitting.batches import plain_newton
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.newton import examine
+from wilks_engine.likelihood.likelihood import Likelihood
+from wilks_engine.progress import Progress
+from wilks_engine.selection.folds import Folds
+from wilks_engine.uncertainty.resampling import unrolled
+from wilks_schemas.problems import Refusal
+
+_SEARCHED_FOLDS = 20
+"""With up to this many, each fold of a nonlinear model gets a full search. Smaller folds barely move its optimum."""
+
+
+@dataclass
+class HeldOut:
+    pointwise: Array
+    failures: dict[str, str] = field(default_factory=dict)
+    """Why, by fold."""
+
+
+def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
+    likelihood, count = unrolled(fit.model.likelihood), len(folds.names)
+    found, settled = HeldOut(np.full(likelihood.n, np.nan)), np.zeros(count, bool)
+    single = fit.model.structure.generalised_linear or (count > _SEARCHED_FOLDS and not fit.others)
+    for block in blocks_of(count, 4 * likelihood.n) if single and fit.regular.all() and len(fit.theta) else ():
+        training = folds.of_row != np.arange(count)[block, None]
+        starts = np.tile(fit.theta, (len(training), 1))
+        fits = plain_newton(replace(likelihood, weights=training * 1.0), starts, np.ones(starts.shape, bool))
+        scored = ~training & fits.regular[:, None]
+        found.pointwise[np.nonzero(scored)[1]], settled[block] = likelihood.pointwise(fits.theta)[scored], fits.regular
+        progress(settled.mean())
+    for fold in np.flatnonzero(~settled):
+        held = folds.of_row == fold
+        model = replace(fit.model, likelihood=likelihood.take(np.flatnonzero(~held)))
+        try:
+            own = maximise(model, [fit.theta[None]] if fit.regular.all() else [])
+            found.pointwise[held], why = score(own, likelihood.take(np.flatnonzero(held)), fit.k)
+        except Refusal:
+            why = "no valid values of the parameters were found for the other rows"
+        found.failures |= {folds.names[fold]: why} if why else {}
+        settled[fold] = True
+        progress(settled.mean())
+    for fold in np.unique(folds.of_row[~np.isfinite(found.pointwise)]):
+        found.failures.setdefault(folds.names[fold], _IMPOSSIBLE)
+    return found
+
+
+_IMPOSSIBLE = "the fit to the other rows makes one of its values impossible"
+
+
+def score(fit: Fit, held: Likelihood, full_k: int) -> tuple[Array, str | None]:
+    """The rows' log-likelihoods, with NaN where there is none; and then why."""
+    scores = held.pointwise(fit.theta[None])[0]
+    if not fit.reached_supremum:
+        return scores * np.nan, "the likelihood of the other rows has no maximum"
+    if fit.k < full_k:
+        return scores * np.nan, "the other rows cannot estimate every coefficient, as when it holds all of one level"
+    if not fit.regular.all():
+        # A score that still changes as an estimate goes on towards its limit is on its way to −∞.
+        likelihood, theta = fit.model.likelihood, fit.theta[None]
+        step = examine(likelihood, theta, ~fit.model.structure.kinked[None], np.ones(1, bool), careful=True).step()
+        further = held.pointwise(likelihood.space.moved(theta, step))[0] if fit.status == "limit" else scores
+        edge = fit.model.distribution.discrete and bool(fit.having("on_bound", "plus_infinity", "minus_infinity"))
+        scores[~(np.abs(further - scores) < 1e-3) | (edge & (scores < -17) & _is_certain(fit, held))] = np.nan
+    return (scores, None) if np.isfinite(scores).all() else (np.where(np.isfinite(scores), scores, np.nan), _IMPOSSIBLE)
+
+
+def _is_certain(fit: Fit, held: Likelihood) -> Array:
+    """The rows to which the fit gives no variance at all."""
+    arguments = held.predictor.arguments(fit.theta[None])
+    return np.asarray(fit.model.distribution.variance(arguments, held.observed.trials)[0] < 1e-7)

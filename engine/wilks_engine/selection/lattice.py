@@ -1,0 +1,142 @@
+"""The subsets of a model's terms that respect marginality, each as the bits of an integer."""
+
+from collections import defaultdict
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.formula.design import plan_design
+from wilks_engine.formula.parser import parse_formula
+from wilks_engine.formula.terms import Term, Terms, expand_terms
+from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.likelihood.model import BoundModel, with_terms
+from wilks_engine.phrases import suggestion
+from wilks_schemas import limits
+from wilks_schemas.problems import Refusal, within
+
+_MOST_TERMS = 62
+
+
+@dataclass(frozen=True)
+class Candidate:
+    """A term of a GLM formula or of a submodel."""
+
+    name: str
+    symbol: str
+    term: Term
+    variables: frozenset[str]
+    columns: frozenset[str]
+    """Of the data."""
+    coefficients: tuple[int, ...]
+
+
+def candidates(model: BoundModel) -> list[Candidate]:
+    found = []
+    for symbol, layout in model.layouts.items():
+        if (design := layout.design) is None:
+            continue
+        prefix, places = f"{layout.unknown.name}." * bool(layout.unknown.name), defaultdict(list)
+        for parts, slot in zip(design.columns, layout.slots, strict=True):
+            if slot.index is not None:
+                places[frozenset(index for index, _ in parts)].append(slot.index)
+        for term in design.terms.terms:
+            trees = [design.terms.variables[index] for index in term]
+            columns = frozenset(name for tree in trees for name in names_in(tree) if name in model.data.table.columns)
+            name, variables = prefix + design.terms.label(term), frozenset(map(spell, trees))
+            found.append(Candidate(name, symbol, term, variables, columns, tuple(places[term])))
+    return found
+
+
+def named_terms(terms: list[Candidate], names: list[str], field: str) -> list[int]:
+    """Where each named term stands. Spaces and the order within an interaction do not matter."""
+    found = []
+    for at, name in enumerate(names):
+        with within(f"{field}[{at}]"):
+            matches = [index for index, term in enumerate(terms) if term.name == name]
+            if not matches:
+                written = expand_terms(parse_formula(f"~ {name}")[1], ())
+                wanted = [frozenset(spell(written.variables[index]) for index in term) for term in written.terms]
+                matches = [index for index, term in enumerate(terms) if term.variables in wanted]
+                matches *= len({terms[index].variables for index in matches}) == len(wanted)
+            if not matches:
+                hint, choices = suggestion(name, [term.name for term in terms])
+                raise Refusal(
+                    "unknown_parameter", f"The model has no term `{name}`.", hint, value=name, choices=choices
+                )
+        found += matches
+    return found
+
+
+class Lattice:
+    def __init__(self, model: BoundModel, keep: list[str]) -> None:
+        self.model, self.terms = model, candidates(model)
+        if not self.terms:
+            hint = "Write a GLM formula such as `y ~ a + b`, or give a parameter a submodel."
+            raise Refusal("invalid_model", "The model has no terms to choose among.", hint, field=model.field)
+        if len(self.terms) > _MOST_TERMS:
+            raise _too_many()
+        self.margins = [
+            sum(
+                1 << at for at, other in enumerate(self.terms) if other.symbol == term.symbol and other.term < term.term
+            )
+            for term in self.terms
+        ]
+        self.kept = 0
+        # A term with a fixed coefficient is as good as an offset.
+        fixed = [at for at, term in enumerate(self.terms) if not term.coefficients]
+        for at in (*named_terms(self.terms, keep, "keep"), *fixed):
+            self.kept |= 1 << at | self.margins[at]
+        self._owners = np.full(len(model.names), -1)
+        for at, term in enumerate(self.terms):
+            self._owners[list(term.coefficients)] = at
+
+    def subsets(self, most_terms: int | None = None, most: int = limits.SUBSETS) -> Array:
+        found = np.array([self.kept])
+        for at, margins in enumerate(self.margins):
+            if not self.kept >> at & 1:
+                bases = found[(found & margins == margins) & (np.bitwise_count(found) < (most_terms or _MOST_TERMS))]
+                if len(found) + len(bases) > most:
+                    raise _too_many(most)
+                found = np.r_[found, bases | 1 << at]
+        return found
+
+    def included(self, subsets: Array) -> Array:
+        """(subsets, terms)."""
+        return np.asarray(subsets[:, None] >> np.arange(len(self.terms)) & 1, bool)
+
+    def free(self, subsets: Array) -> Array:
+        """(subsets, coefficients)."""
+        return np.ascontiguousarray(np.c_[self.included(subsets), np.ones(len(subsets), bool)][:, self._owners])
+
+    def names(self, subset: int) -> list[str]:
+        return [term.name for at, term in enumerate(self.terms) if subset >> at & 1]
+
+    def model_of(self, subset: int) -> BoundModel:
+        """Bound afresh, as if its formula had been written out."""
+        return with_terms(self.model, self._terms_of(subset))
+
+    def shares_columns(self) -> bool:
+        """Whether every subset's design is made of the whole model's columns, as it is unless factors get recoded."""
+        for at, term in enumerate(self.terms):
+            design = self.model.layouts[term.symbol].design
+            if design and not design.levels.keys().isdisjoint(term.term):
+                least = self._terms_of(self.kept | self.margins[at] | 1 << at)[term.symbol]
+                if not set(plan_design(least, self.model.data, self.model.rows).columns) <= set(design.columns):
+                    return False
+        return True
+
+    def _terms_of(self, subset: int) -> dict[str, Terms]:
+        chosen = [term for at, term in enumerate(self.terms) if subset >> at & 1]
+        return {
+            symbol: replace(layout.design.terms, terms=tuple(term.term for term in chosen if term.symbol == symbol))
+            for symbol, layout in self.model.layouts.items()
+            if layout.design
+        }
+
+
+def _too_many(most: int = limits.SUBSETS) -> Refusal:
+    hint = "Choose among so many terms with the lasso, at /v1/regularizations; or narrow it with `keep` or `max_terms`."
+    return Refusal(
+        "limit_exceeded", f"The model has more than {most:,} subsets or {_MOST_TERMS} terms.", hint, field="model"
+    )

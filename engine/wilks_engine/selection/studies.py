@@ -1,0 +1,107 @@
+"""Sets a simulation study up: the true model on the study's rows, and tables of what it simulates."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.positive import Beta
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.tree import Name, spell, unwrapped
+from wilks_engine.likelihood.model import BoundModel, bind_models
+from wilks_engine.likelihood.response import response_parts
+from wilks_engine.likelihood.specification import Specification, read_models
+from wilks_engine.table import Column, Table
+from wilks_engine.uncertainty.resampling import Simulator, observation_places, require_maximum
+from wilks_schemas import limits
+from wilks_schemas.base import Notice
+from wilks_schemas.problems import Refusal, within
+from wilks_schemas.simulations import SimulationRequest
+
+
+@dataclass(frozen=True)
+class Study:
+    truth: Fit
+    """On the study's rows, one for each observation."""
+    design: Table
+    responses: list[str]
+    notices: list[Notice]
+
+    def table(self, y: Array) -> Table:
+        """The design with one simulated response."""
+        trials = self.truth.model.likelihood.observed.trials
+        values = [y] if len(self.responses) == 1 or trials is None else [y, trials - y]
+        made = {name: Column("numeric", column) for name, column in zip(self.responses, values, strict=True)}
+        if (success := self.truth.model.success_level) is not None:
+            levels = tuple(self.truth.model.data.learned[f"levels of {spell(Name(self.responses[0]))}"])
+            made = {self.responses[0]: Column("text", np.where(y == 1, levels.index(success), 0.0), levels)}
+        return Table(self.design.columns | made, self.design.rows)
+
+
+def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, dict[str, BoundModel]]:
+    """The study, and the other models, by their fields, bound to its first dataset."""
+    specs = read_models(request.located_models())
+    for field, spec in specs.items():
+        if spec.censoring or spell(spec.response) != spell(specs["truth"].response):
+            detail = "In a simulation every model needs the truth's own response, with no censoring."
+            raise Refusal("incomparable_models", detail, "For `log(y)`, use the lognormal distribution.", field=field)
+    responses = _response_columns(specs["truth"])
+    if absent := [name for name in responses if name not in table.columns]:
+        if len(responses) > 1:
+            detail, hint = f"The data has no column `{absent[0]}`.", "Write `y ~ dbinom(size = n, prob = …)` instead."
+            raise Refusal("unknown_column", detail, hint, field="truth")
+        table = Table(table.columns | {absent[0]: _placeholder(specs["truth"], table.rows)}, table.rows)
+    (model, *_), notices = bind_models(specs, Evaluator(table), request.subset, only=1)
+    if absent and model.names:
+        detail = f"`{model.names[0]}` has no value, and the data has no `{absent[0]}` to estimate it from."
+        raise Refusal(
+            "invalid_model", detail, f'Fix it: "parameters": {{"{model.names[0]}": {{"fixed": 1}}}}.', field="truth"
+        )
+    fit = _stated(model) if not model.names else require_maximum(maximise(model))
+    places = observation_places(model.likelihood)
+    places = np.resize(places, request.n or len(places))
+    if len(places) * len(table.columns) > limits.CELLS:
+        raise Refusal("limit_exceeded", f"Each study would have over {limits.CELLS:,} cells.", None, field="n")
+    weight = model.spec.weights and spell(model.spec.weights)
+    columns = {name: column.take(model.rows[places]) for name, column in table.columns.items() if name != weight}
+    on_rows = replace(model, likelihood=replace(model.likelihood.take(places), weights=None))
+    study = Study(replace(fit, model=on_rows), Table(columns, len(places)), responses, notices)
+    others = {field: replace(spec, weights=None) for field, spec in specs.items() if field != "truth"}
+    first = study.table(_checked(Simulator(study.truth, 1, seed)).y[0])
+    bound = bind_models(others, Evaluator(first), None, aliased_in=("select",))[0] if others else []
+    return study, dict(zip(others, bound, strict=True))
+
+
+def _response_columns(spec: Specification) -> list[str]:
+    with within("truth.formula"):
+        parts = [unwrapped(part) for part in response_parts(spec)]
+        if not all(isinstance(part, Name) for part in parts):
+            detail = "The true model's response must be a column, so that it can be simulated."
+            raise spec.response.span.refusal(
+                "invalid_model", detail, "Give the transformed values a column of their own."
+            )
+    return [part.name for part in parts if isinstance(part, Name)]
+
+
+def _placeholder(spec: Specification, rows: int) -> Column:
+    """Values that the distribution allows, which are never looked at."""
+    distribution = spec.statement.distribution
+    return Column("numeric", np.full(rows, 0.5 if isinstance(distribution, Beta) else float(not distribution.discrete)))
+
+
+def _stated(model: BoundModel) -> Fit:
+    arguments = model.likelihood.predictor.arguments(np.empty((1, 0)))
+    for values, (name, domain) in zip(arguments, model.distribution.arguments.items(), strict=False):
+        if len(faulty := model.rows[~((values[0] >= domain.lower) & (values[0] <= domain.upper))] + 1):
+            detail = f"The true `{name}` is out of range in row {faulty[0]}."
+            raise Refusal("invalid_values", detail, "Check the fixed values.", field="truth", rows=faulty.tolist())
+    return Fit(model, np.empty(0), 0.0, "optimum", (), 0, np.empty((0, 0)))
+
+
+def _checked(simulator: Simulator) -> Observed:
+    if not np.isfinite((observed := simulator.draw(0)).y).all():
+        raise Refusal("invalid_values", "The true model gives infinite values.", "Check its parameters.", field="truth")
+    return observed

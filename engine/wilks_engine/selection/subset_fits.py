@@ -1,0 +1,79 @@
+"""Fits subsets of one model: together as zeros in its coefficients where that is the same thing, or else one by one."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.fitting.batches import fit_batch, newton_steps
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.fits import estimates
+from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.starts import scatter
+from wilks_engine.likelihood.likelihood import Likelihood
+from wilks_engine.selection.lattice import Lattice
+from wilks_schemas.problems import Refusal
+
+
+@dataclass(frozen=True)
+class SubsetFits:
+    loglik: Array
+    """NaN where there is no maximum."""
+    k: Array
+    estimates: Array
+    """By the whole model's coefficients: 0 where one is left out, and NaN or ±∞ where it has no estimate."""
+    variances: Array
+
+
+class SubsetFitter:
+    """`whole` is the fit with every term. The lattice's own model still has any aliased columns."""
+
+    def __init__(self, lattice: Lattice, whole: Fit) -> None:
+        model = lattice.model
+        self.lattice, self.whole = lattice, whole
+        self.comparable = lattice.shares_columns()
+        """Whether a coefficient means the same in every subset that has it."""
+        self.together = self.comparable and model.structure.generalised_linear
+        self._full_rank = whole.k == len(model.names)
+        self._guess = scatter(model, model.likelihood, 1, np.random.default_rng(0))[0]
+
+    def fit(self, subsets: Array, likelihood: Likelihood | None = None, centre: Array | None = None) -> SubsetFits:
+        """`likelihood` may hold another response than the model's, with `centre` near the estimates for it."""
+        free, count = self.lattice.free(subsets), len(subsets)
+        fits = SubsetFits(np.full(count, np.nan), free.sum(axis=1), np.zeros(free.shape), np.zeros(free.shape))
+        settled, own = np.zeros(count, bool), likelihood or self.lattice.model.likelihood
+        if self.together:
+            if centre is None and self._full_rank and self.whole.regular.all():
+                centre = self.whole.theta
+            found = fit_batch(own, self._starts(own, free, centre), free, self._guess)
+            settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular
+            fits.loglik[settled] = own.loglik_of(found.value)[settled]
+            fits.estimates[:], fits.variances[:] = found.limits, found.variances
+        for at in np.flatnonzero(~settled).tolist():
+            self._fit_alone(int(subsets[at]), own, fits, at)
+        return fits
+
+    def _starts(self, likelihood: Likelihood, free: Array, centre: Array | None) -> Array:
+        """The least point of the whole model's quadratic approximation, with the other coefficients at 0."""
+        if centre is None:
+            return np.asarray(self._guess * free)
+        curvature = likelihood.expand(centre[None], np.zeros(1, bool)).curvature
+        matrices = np.broadcast_to(curvature, (len(free), *curvature.shape[1:]))
+        return (
+            likelihood.space.moved(
+                centre * free, newton_steps(-(centre * ~free) @ curvature[0], matrices.copy(), free)[0]
+            )
+            * free
+        )
+
+    def _fit_alone(self, subset: int, likelihood: Likelihood, fits: SubsetFits, at: int) -> None:
+        model, names = self.lattice.model_of(subset).with_response(likelihood.observed), self.lattice.model.names
+        fits.estimates[at], fits.variances[at] = 0.0, 0.0
+        try:
+            fit = maximise(model)
+        except Refusal:
+            return  # Without some term the data are impossible.
+        fits.k[at], fits.loglik[at] = fit.k, fit.loglik if fit.reached_supremum else np.nan
+        for name, estimate, se in zip(model.names, estimates(fit), fit.se, strict=True):
+            if name in names:
+                fits.estimates[at, names.index(name)], fits.variances[at, names.index(name)] = estimate, se**2

@@ -1,0 +1,136 @@
+import json
+from pathlib import Path
+
+import numpy as np
+import pytest
+from scipy import special
+
+from analysing import by_name, columns, example, refusal, run, warned
+
+R = json.loads(Path(__file__).with_name("r_references.json").read_text())
+CREEPERS = {"formula": "creepers ~ .", "family": "poisson"}
+MEANS = {"gaussian": lambda eta: eta, "binomial": special.expit, "poisson": np.exp}
+
+
+def paths(result):
+    return np.array([row.path for row in result.coefficients])
+
+
+@pytest.mark.parametrize("case", R["nets"], ids=lambda case: case["request"]["model"]["formula"])
+def test_paths_and_cross_validation_equal_glmnets(case):
+    data = {"columns": {name: values[: case["rows"]] for name, values in R["data"].items()}}
+    result = run("regularizations", data, **case["request"], folds="fold")
+    steps = [result.path[at] for at in case["at"]]
+    assert len(result.path) == case["count"]
+    assert [step.lambda_ for step in steps] == pytest.approx(case["lambda"], rel=1e-6)
+    assert paths(result)[:, case["at"]] == pytest.approx(np.array(case["path"]), rel=1e-5, abs=1e-7)
+    for name in ("explained", "cv_mean", "cv_se"):
+        assert [getattr(step, name) for step in steps] == pytest.approx(case[name], rel=1e-4), name
+    assert [result.lambda_min, result.lambda_1se] == pytest.approx(case["chosen"], rel=1e-6)
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_the_optimality_conditions_hold_along_random_paths(seed):
+    rng, family = np.random.default_rng(seed), list(MEANS)[seed % 3]
+    n, p, alpha = rng.choice([20, 60, 200]), rng.choice([2, 8, 50]), rng.choice([0, 0.3, 1.0])
+    z = rng.normal(size=(n, p)) + rng.choice([0, 5]) * rng.normal(size=(n, 1))
+    x, weights = z * np.exp(3 * rng.normal(size=p)) + rng.normal(size=p), rng.integers(1, 4, n)
+    mean = MEANS[family](z[:, 0] / z[:, 0].std())
+    y = rng.normal(mean) if family == "gaussian" else rng.poisson(mean) if family == "poisson" else rng.random(n) < mean
+    data = columns(y=y, w=weights, **{f"x{j}": x[:, j] for j in range(p)})
+    model = {"formula": "y ~ .", "family": family, "weights": "w"}
+    result = run("regularizations", data, model=model, alpha=float(alpha), folds=3, seed=1)
+    sd = np.sqrt(np.cov(np.c_[x, y].T, fweights=weights, ddof=0).diagonal())
+    assert len(result.path) >= 5 and "path stops" not in str(result.warnings)
+    for step, b in zip(result.path, paths(result).T, strict=True):
+        residuals = weights * (y - MEANS[family](b[0] + x @ b[1:])) / weights.sum()
+        ridge = step.lambda_ * (1 - alpha) * b[1:] * sd[:-1] / (sd[-1] if family == "gaussian" else 1)
+        pull = residuals @ (x - x.mean(axis=0)) / sd[:-1] - ridge
+        assert abs(residuals.sum()) < 1e-7
+        assert np.all(np.abs(pull) <= step.lambda_ * alpha + 1e-7)
+        assert pull[b[1:] != 0] == pytest.approx(step.lambda_ * alpha * np.sign(b[1:][b[1:] != 0]), abs=1e-7)
+
+
+@pytest.mark.parametrize("family", ["poisson", "gaussian"])
+def test_a_price_on_standardised_columns_gives_the_same_coefficients(family):
+    data = {name: x if name == "creepers" else (x - x.mean()) / x.std() for name, x in example("creepers").items()}
+    model = {"formula": "creepers ~ .", "family": family}
+    result = run("regularizations", columns(**data), model=model, alpha=0.5, lambdas=0.2)
+    model["parameters"] = {"sigma": {"fixed": 1}} if family == "gaussian" else {}
+    fit = run(
+        "fits", columns(**data), model=model, penalty={"price": result.path[0].price, "alpha": result.price_alpha}
+    )
+    assert [row.estimate for row in fit.coefficients[:11]] == pytest.approx(paths(result)[:, 0], abs=1e-8)
+
+
+def test_several_alphas_share_folds_and_the_best_is_reported():
+    result = run("regularizations", "creepers", model=CREEPERS, alpha=[0, 0.5, 1], seed=3)
+    for row in result.alphas:
+        assert run("regularizations", "creepers", model=CREEPERS, alpha=row.alpha, folds=result.folds).alphas == [row]
+    assert result.alpha == min(result.alphas, key=lambda row: row.cv_mean).alpha
+    assert set(result.entry_order[:2]) == {"big_trees", "snags"}
+
+
+def test_leave_one_out_ridge_matches_its_closed_form(rng):
+    x, y = rng.normal(size=150), rng.normal(size=150)
+    result = run("regularizations", columns(x=x, y=y), model="y ~ x", alpha=0, lambdas=[0], folds="loo")
+    leverage = 1 / 150 + (x - x.mean()) ** 2 / (150 * x.var())
+    assert result.path[0].cv_mean == pytest.approx(
+        np.mean(((y - np.polyval(np.polyfit(x, y, 1), x)) / (1 - leverage)) ** 2)
+    )
+
+
+def test_a_rare_class_is_stratified_unless_the_folds_are_given(rng):
+    data = columns(y=np.arange(40) < 3, x=rng.normal(size=40), block=np.arange(40) // 10)
+    model = {"formula": "y ~ x", "family": "binomial"}
+    assert all(len(set(run("regularizations", data, model=model, folds=3, seed=s).folds[:3])) == 3 for s in range(5))
+    problem = refusal("regularizations", data, model=model, folds="block")
+    assert (problem.code, problem.value) == ("degenerate_fold", "0") and "stratif" in problem.hint
+
+
+def test_a_path_stops_where_there_is_no_finite_solution():
+    data = columns(x=np.arange(12), y=np.arange(12) > 5)
+    result = run("regularizations", data, model={"formula": "y ~ x", "family": "binomial"}, lambdas=[0.1, 0], folds=3)
+    assert [step.lambda_ for step in result.path] == [0.1] and "path_cut_short" in warned(result)
+
+
+def test_a_constant_column_stays_at_zero(rng):
+    result = run(
+        "regularizations", columns(y=rng.normal(size=20), x=rng.normal(size=20), c=[0.1] * 20), model="y ~ .", alpha=0
+    )
+    assert not any(by_name(result.coefficients)["c"].path) and "aliased_columns" in warned(result)
+
+
+def test_a_causal_path_spares_the_exposure_and_leaves_out_the_collider(rng):
+    z, noise = rng.normal(size=(2, 80))
+    x = z + rng.normal(size=80)
+    y = z + rng.normal(size=80)
+    data = columns(x=x, y=y, z=z, noise=noise, c=x + y + rng.normal(size=80))
+    causal = {"dag": "z -> x; z -> y; x -> y; x -> c; y -> c; noise", "exposure": "x", "outcome": "y"}
+    result = run("regularizations", data, model="y ~ .", causal=causal, seed=1)
+    assert list(result.left_out) == ["c"]
+    assert {row.name: row.penalised for row in result.coefficients} == {
+        "(Intercept)": False,
+        "x": False,
+        "z": False,
+        "noise": True,
+    }
+    assert paths(result)[:3, 0] == pytest.approx(np.linalg.lstsq(np.c_[np.ones(80), x, z], y)[0])
+
+
+@pytest.mark.parametrize(
+    ("more", "field"),
+    [
+        ({"model": {"formula": "creepers ~ .", "family": "negbin"}}, "model"),
+        ({"model": "creepers ~ dpois(a)"}, "model"),
+        ({"model": "creepers ~ 1"}, "model"),
+        ({"unpenalised": ["snag"]}, "unpenalised[0]"),
+        ({"folds": [1, 2]}, "folds"),
+        ({"folds": 51}, "folds"),
+        ({"folds": 1}, "folds"),
+        ({"folds": "plot"}, "folds"),
+        ({"alpha": 2}, "alpha[0]"),
+    ],
+)
+def test_bad_requests_name_their_field(more, field):
+    assert refusal("regularizations", "creepers", **{"model": CREEPERS} | more).field == field

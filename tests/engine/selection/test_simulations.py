@@ -1,0 +1,72 @@
+import numpy as np
+import pytest
+from scipy import stats
+
+from analysing import by_name, columns, refusal, run
+
+X = np.arange(1.0, 8)
+
+
+def test_a_line_is_biased_and_a_curve_through_every_point_varies():
+    truth, at = "y ~ dnorm(2 * sqrt(x), 0.5)", np.array([1.5, 4, 6.5])
+    models = ["y ~ x", "y ~ poly(x, 6)"]
+    result = run("simulations", columns(x=X), truth=truth, models=models, at=columns(x=at), replicates=4000, seed=1)
+    assert [row.name for row in result.models] == models
+    for row, degree in zip(result.models, (1, 6), strict=True):
+        smoother = np.vander(at, degree + 1) @ np.linalg.pinv(np.vander(X, degree + 1))
+        variances = 0.25 * (smoother**2).sum(axis=1)
+        assert [point.variance for point in row.predictions] == pytest.approx(variances, rel=0.08)
+        errors = np.array([point.bias for point in row.predictions]) - (smoother @ (2 * np.sqrt(X)) - 2 * np.sqrt(at))
+        assert np.all(np.abs(errors) < 4 * np.sqrt(variances / 4000)) and row.failed == 0
+        assert row.mse == pytest.approx(row.squared_bias + row.variance)
+    assert result.models[0].squared_bias > result.models[1].squared_bias
+
+
+def test_power_and_the_choice_of_model_follow_the_noncentral_chi_square():
+    models = ["y ~ dnorm(0, 1)", "y ~ dnorm(m, 1)"]
+    result = run("simulations", columns(x=[1]), truth="y ~ dnorm(0.4, 1)", models=models, n=25, replicates=5000, seed=1)
+    free = by_name(result.models)[models[1]]
+    rates = (result.tests[0].power, free.chosen_by_aic, free.chosen_by_bic)
+    assert rates == pytest.approx(stats.ncx2.sf([stats.chi2.ppf(0.95, 1), 2, np.log(25)], 1, 4), abs=0.025)
+    assert (free.coefficients[0].mean, free.coefficients[0].variance) == pytest.approx((0.4, 0.04), rel=0.06)
+
+
+def test_criteria_pick_the_true_terms_as_often_as_theory_says(rng):
+    data = columns(**{name: rng.normal(size=200) for name in "abcd"})
+    fixed = {"(Intercept)": 1, "a": 1, "b": 0, "sigma": 1}
+    truth = {"formula": "y ~ a + b", "parameters": {name: {"fixed": value} for name, value in fixed.items()}}
+    result = run("simulations", data, truth=truth, select="y ~ .", replicates=100, seed=1)
+    found = by_name(result.selection)
+    assert result.true_terms == ["a"] and {row.all_true for row in result.selection} == {1}
+    assert found["aic"].exact == pytest.approx(stats.chi2.cdf(2, 1) ** 3, abs=0.15)
+    assert found["bic"].exact == pytest.approx(stats.chi2.cdf(np.log(200), 1) ** 3, abs=0.08)
+    assert found["lasso_min"].false_terms > found["lasso_1se"].false_terms
+
+
+def test_a_fit_can_be_the_truth():
+    model = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
+    result = run("simulations", "fir", truth=model, models=[model], replicates=600, seed=1)
+    b, simulated = run("fits", "fir", model=model).coefficients[1], result.models[0].coefficients[1]
+    assert simulated.truth == pytest.approx(b.estimate) and np.sqrt(simulated.variance) == pytest.approx(b.se, rel=0.12)
+
+
+def test_saved_datasets_can_be_fitted(server):
+    truth = "y ~ dpois(exp(0.3 * x))"
+    request = {"data": columns(x=X), "truth": truth, "models": ["y ~ dpois(m)"], "replicates": 2, "save": 2, "seed": 1}
+    result = server.result("simulations", **request)
+    for dataset, example in zip(result["datasets"], result["models"][0]["examples"], strict=True):
+        fit = server.result("fits", data=dataset, model="y ~ dpois(m)")
+        assert (fit["n"], fit["coefficients"][0]["estimate"]) == (7, pytest.approx(example[0]))
+
+
+@pytest.mark.parametrize(
+    ("more", "code"),
+    [
+        ({"truth": "y ~ dnorm(a * x, 1)"}, "invalid_model"),
+        ({"truth": "y ~ dpois(3 - x)"}, "invalid_values"),
+        ({"models": ["log(y) ~ x"]}, "incomparable_models"),
+        ({"models": [{"formula": "y ~ x", "family": "poisson"}]}, "response_outside_support"),
+    ],
+)
+def test_bad_studies_are_refused(more, code):
+    assert refusal("simulations", columns(x=X), **{"truth": "y ~ dnorm(x, 1)"} | more).code == code
