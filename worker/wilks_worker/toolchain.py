@@ -1,11 +1,18 @@
 """Installs the programs that Wilks runs from conda-forge into the cache."""
 
 import asyncio
+import functools
 import logging
+import os
+import subprocess
 from pathlib import Path
 
 from filelock import FileLock
 
+from wilks_schemas.problems import Refusal
+from wilks_stan.compiling import Toolchain
+
+_CMDSTAN = "cmdstan >=2.37,<3"
 _REDIS = "redis-server >=7,<9"
 
 logger = logging.getLogger(__name__)
@@ -13,6 +20,29 @@ logger = logging.getLogger(__name__)
 
 def redis_server(cache: Path) -> Path:
     return environment(cache, "redis", [_REDIS]) / "bin" / "redis-server"
+
+
+@functools.cache
+def stan(cache: Path) -> Toolchain:
+    """The CmdStan that `CMDSTAN` names, or else conda-forge's with its own compiler."""
+    if given := os.environ.get("CMDSTAN"):
+        if not (Path(given) / "makefile").exists():
+            raise Refusal("stan_unavailable", "CMDSTAN does not name a CmdStan folder.", "Correct it, or unset it.")
+        return Toolchain(Path(given), dict(os.environ), cache.resolve() / "programs")
+    try:
+        variables = _activated(environment(cache, "cmdstan", [_CMDSTAN]))
+    except Exception as error:
+        hint = "Check the server's network and disk, or set CMDSTAN to a copy that is installed."
+        raise Refusal("stan_unavailable", f"CmdStan could not be installed: {error}", hint) from None
+    return Toolchain(Path(variables["CMDSTAN"]), variables, cache.resolve() / "programs")
+
+
+def _activated(prefix: Path) -> dict[str, str]:
+    from rattler import shell
+
+    script = shell.activate(prefix, shell.ActivationVariables(current_path=os.get_exec_path()), shell.Shell.bash).script
+    listing = subprocess.run(["bash", "-c", f"{{ {script}\n}} >&2; env -0"], capture_output=True, text=True, check=True)
+    return dict(entry.split("=", 1) for entry in listing.stdout.split("\0") if "=" in entry)
 
 
 def environment(cache: Path, name: str, packages: list[str]) -> Path:
