@@ -124,7 +124,7 @@ class Dispatcher:
             self.broker.announce_finished(job_id)
         # While the queue holds messages, a waiting job's may be among them. A second copy would do no harm.
         overdue = self.jobs.overdue()
-        drained = {queue for queue in {queue for _, queue in overdue} if self.broker.is_drained(queue)}
+        drained = {queue for queue in {queue for _, queue in overdue} if self.broker.waiting(queue) == 0}
         for job_id, queue in overdue:
             if queue in drained:
                 self.broker.send(job_id, queue)

@@ -92,10 +92,15 @@ def serve(host: str, port: int, settings: Settings) -> None:
         children.append(
             _Child("gateway", [*python, "wilks_service.gateway", str(descriptor)], environment, (descriptor,))
         )
-        broker, announced = Broker(url), False
+        broker, announced, has_stan = Broker(url), False, False
+        setup = _Child("Stan set-up", ["nice", "-n", "19", *python, "wilks_worker.stan_setup"], environment)
+        stack.callback(_stop, [setup])
         while not stopping.wait(0.1):
             for child in children:
                 child.revive()
+            # Most servers never see a Stan job, and need not hold a worker for one.
+            if not has_stan and (has_stan := bool(broker.waiting("stan"))):
+                children.append(_Child("Stan worker", [*python, "wilks_worker.pool", "stan"], environment))
             if not announced and (announced := broker.has_worker()):
                 shown = f"[{host}]" if ":" in host else host
                 logger.info("Wilks is ready at http://%s:%d (Ctrl-C stops it)", shown, listener.getsockname()[1])
@@ -103,7 +108,7 @@ def serve(host: str, port: int, settings: Settings) -> None:
 
 def _stop(children: list[_Child]) -> None:
     """Redis is the first child, and goes last so that the others do not complain of losing it."""
-    for group in (children[-2:], children[:-2]):
+    for group in (children[1:], children[:1]):
         for child in group:
             child.release()
         for child in group:

@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from typing import Literal
+from typing import Literal, cast
 
 import redis
 from celery import Celery
@@ -44,10 +44,11 @@ class Broker:
         except (OperationalError, redis.RedisError, OSError):
             logger.warning("Redis cannot be reached. Job %s will be sent when it can.", job_id)
 
-    def is_drained(self, queue: Queue) -> bool:
+    def waiting(self, queue: Queue) -> int | None:
+        """How many messages the queue holds; None if Redis cannot be reached."""
         with suppress(redis.RedisError):
-            return not self.redis.llen(f"wilks.{queue}")
-        return False
+            return cast(int, self.redis.llen(f"wilks.{queue}"))
+        return None
 
     def announce_finished(self, job_id: str) -> None:
         with suppress(redis.RedisError):

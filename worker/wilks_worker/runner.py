@@ -73,7 +73,8 @@ class Runner:
             load = partial(self._load, claim.owner)
             return analysis.run(request, load, self._report, lambda table, name: keep(table, name, claim.owner)), []
         except Refusal as refusal:
-            return refusal.problem.model_copy(update={"status": 422})
+            problem = refusal.problem
+            return problem if problem.code == "stan_unavailable" else problem.model_copy(update={"status": 422})
         except MemoryError:
             return Refusal("limit_exceeded", "The job ran out of memory.", "Try fewer rows or a smaller model.").problem
         except Exception:

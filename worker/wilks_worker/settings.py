@@ -15,5 +15,6 @@ class Settings(BaseSettings):
     cache: Path = user_cache_path("wilks")
     broker_url: str | None = None
     workers: int = Field(default=min(max(os.cpu_count() or 1, 2), 8), ge=1)
+    stan_workers: int = Field(default=1, ge=1)
     time_limit: float = Field(default=600.0, gt=0)
     """Seconds that one job may run."""
