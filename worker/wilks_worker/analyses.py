@@ -2,10 +2,15 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import numpy as np
 
+from wilks_engine.bayes.comparisons import run_bayesian_comparison
+from wilks_engine.bayes.loo import run_loo
+from wilks_engine.bayes.model_probabilities import run_model_probabilities
+from wilks_engine.bayes.posteriors import run_posterior
 from wilks_engine.causal.dags import run_dag
 from wilks_engine.comparison.comparisons import run_comparison
 from wilks_engine.likelihood.specification import read_expression, read_models
@@ -16,12 +21,18 @@ from wilks_engine.selection.penalised_fits import run_any_fit
 from wilks_engine.selection.regularizations import run_regularization
 from wilks_engine.selection.simulations import run_simulation
 from wilks_engine.selection.subsets import run_subsets
-from wilks_engine.table import Keep, Reading, Tables
+from wilks_engine.table import Keep, Reading, Table, Tables
 from wilks_engine.uncertainty.bootstraps import run_bootstrap
 from wilks_engine.uncertainty.diagnostics import run_diagnostics
 from wilks_engine.uncertainty.profiles import run_profile
 from wilks_engine.uncertainty.regions import run_region
 from wilks_schemas.base import Result
+from wilks_schemas.bayesian_comparisons import (
+    BayesianComparisonRequest,
+    BayesianComparisonResult,
+    LooRequest,
+    LooResult,
+)
 from wilks_schemas.bootstraps import BootstrapRequest, BootstrapResult
 from wilks_schemas.comparisons import ComparisonRequest, ComparisonResult
 from wilks_schemas.cross_validations import CrossValidationRequest, CrossValidationResult
@@ -29,7 +40,9 @@ from wilks_schemas.dags import DagRequest, DagResult
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
 from wilks_schemas.fits import FitRequest, FitResult
+from wilks_schemas.model_probabilities import ModelProbabilitiesRequest, ModelProbabilitiesResult
 from wilks_schemas.models import Request
+from wilks_schemas.posteriors import PosteriorRequest, PosteriorResult
 from wilks_schemas.predictions import PredictionRequest, PredictionResult
 from wilks_schemas.problems import within
 from wilks_schemas.profiles import ProfileRequest, ProfileResult
@@ -37,7 +50,10 @@ from wilks_schemas.regions import RegionRequest, RegionResult
 from wilks_schemas.regularizations import RegularizationRequest, RegularizationResult
 from wilks_schemas.simulations import SimulationRequest, SimulationResult
 from wilks_schemas.subsets import SubsetsRequest, SubsetsResult
+from wilks_stan.sampler import CmdStan
+from wilks_worker import toolchain
 from wilks_worker.broker import Queue
+from wilks_worker.settings import Settings
 
 Load = Callable[[str | InlineData], Reading]
 
@@ -50,19 +66,27 @@ class Analysis:
     compute: Callable[[Any, Tables, Progress], Result]
     queue: Queue = "quick"
 
-    def run(self, request: Request, load: Load, progress: Progress, keep: Keep = lambda _, name: name) -> Result:
+    def run(
+        self,
+        request: Request,
+        load: Load,
+        progress: Progress,
+        keep: Keep = lambda _, name: name,
+        tables: Callable[[dict[str, Table], Keep], Tables] = Tables,
+    ) -> Result:
         readings = {}
         for field, data in request.datasets().items():
             with within(field):
                 readings[field] = load(data)
         # The solver probes where the likelihood is undefined, and tests for that itself.
         with np.errstate(all="ignore"):
-            tables = Tables({field: reading.table for field, reading in readings.items()}, keep)
-            result = self.compute(request, tables, progress)
+            given = tables({field: reading.table for field, reading in readings.items()}, keep)
+            result = self.compute(request, given, progress)
         layout = [notice for reading in readings.values() for notice in reading.notices if notice.code == "layout"]
         return result.model_copy(update={"warnings": layout + result.warnings}) if layout else result
 
 
+_STAN = CmdStan(lambda: toolchain.stan(Settings().cache))
 ANALYSES = {
     "fits": Analysis("Fit one model by maximum likelihood", FitRequest, FitResult, run_any_fit),
     "comparisons": Analysis("Rank models and test nested ones", ComparisonRequest, ComparisonResult, run_comparison),
@@ -79,6 +103,23 @@ ANALYSES = {
         "Score models on held-out rows", CrossValidationRequest, CrossValidationResult, run_cross_validation
     ),
     "simulations": Analysis("Repeat a study from a known truth", SimulationRequest, SimulationResult, run_simulation),
+    "posteriors": Analysis(
+        "Sample one model's posterior", PosteriorRequest, PosteriorResult, partial(run_posterior, _STAN), "stan"
+    ),
+    "bayesian-comparisons": Analysis(
+        "Rank models by LOO, WAIC, DIC and Bayes factors",
+        BayesianComparisonRequest,
+        BayesianComparisonResult,
+        partial(run_bayesian_comparison, _STAN),
+        "stan",
+    ),
+    "loo": Analysis("PSIS-LOO and WAIC of a log-likelihood matrix", LooRequest, LooResult, run_loo),
+    "model-probabilities": Analysis(
+        "Spike-and-slab probabilities of terms",
+        ModelProbabilitiesRequest,
+        ModelProbabilitiesResult,
+        run_model_probabilities,
+    ),
     "dags": Analysis("What a causal diagram says to adjust for", DagRequest, DagResult, run_dag),
 }
 

@@ -54,7 +54,7 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
         field = "validation" if "validation" in tables else "folds"
         raise Refusal("degenerate_fold", failures[0].message, hint, field=field, value=next(iter(held[0].failures)))
     pointwise = np.array([own.pointwise + jacobian[places] for own, jacobian in zip(held, jacobians, strict=True)])
-    verdicts = causal_verdicts(question, models)
+    verdicts = causal_verdicts(question, models, len(models))
     ranking = rank_scores([model.name for model in models], pointwise, verdicts, folds.groups)
     table = [
         ValidatedModel(

@@ -87,9 +87,9 @@ def within_budget(model: BoundModel, penalty: Penalty, budget: float, plain: Fit
 
 
 def _solve(likelihood: Likelihood, penalty: Penalty, start: Array) -> Solution:
-    cornered = penalty.on & (penalty.alpha > 0) & bool(penalty.price or penalty.stiffness)
+    corners = np.where(penalty.on & (penalty.alpha > 0) & bool(penalty.price or penalty.stiffness), 0.0, np.nan)
     end, objective, active = minimise_with_corners(
-        likelihood, lambda signs: replace(penalty, signs=signs), cornered, start
+        likelihood, lambda signs: replace(penalty, signs=signs), corners, start
     )
     return Solution(end, objective, active, float(penalty.marginal_price(end.theta)[0]))
 

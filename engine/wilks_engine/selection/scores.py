@@ -48,7 +48,7 @@ def rank_scores(
     return Ranking(order, best, eligible, [reason for _, reason in verdicts], differences, notices)
 
 
-def causal_verdicts(question: Question | None, models: list[BoundModel]) -> list[tuple[bool, str | None]]:
+def causal_verdicts(question: Question | None, models: list[BoundModel], count: int) -> list[tuple[bool, str | None]]:
     if question is None:
-        return [(True, None)] * len(models)
+        return [(True, None)] * count
     return [(verdict.eligible, verdict.reason) for verdict in map(question.judge, models)]

@@ -79,7 +79,7 @@ class Simulator:
         rng, observed = stream(self._seed, 1, part), self._observed
         args = [np.broadcast_to(values, (self.sizes[part], len(observed.y))) for values in self._args]
         y = self._distribution.draw(args, observed.trials, rng)
-        return Observed(y, observed.trials) if observed.censoring is None else _censored_alike(y, observed, rng)
+        return Observed(y, observed.trials) if observed.censoring is None else censored_alike(y, observed, rng)
 
 
 def refit(model: BoundModel, observed: Observed, starts: list[Array], *, search: bool) -> Refits:
@@ -118,7 +118,7 @@ def usual_starts(fit: Fit) -> list[Array]:
     return [scatter(fit.model, fit.model.likelihood, 1, np.random.default_rng(0))[0], fit.theta]
 
 
-def _censored_alike(y: Array, observed: Observed, rng: np.random.Generator) -> Observed:
+def censored_alike(y: Array, observed: Observed, rng: np.random.Generator) -> Observed:
     """Censors simulated values as the study would have: the conditional bootstrap of Davison and Hinkley.
 
     A censored row keeps its limit. Any other has a limit beyond its recorded value, drawn from the Kaplan–Meier

@@ -1,0 +1,141 @@
+"""The posterior's mode, and the normal approximation from which sampling starts."""
+
+from dataclasses import dataclass, replace
+
+import numpy as np
+
+from wilks_engine.arrays import Array, triangle
+from wilks_engine.bayes.assignment import Assignment
+from wilks_engine.bayes.posterior import Posterior, by_prior
+from wilks_engine.bayes.priors import Prior
+from wilks_engine.fitting.minimise import minimise
+from wilks_engine.fitting.newton import examine
+from wilks_engine.fitting.orthants import minimise_with_corners
+from wilks_engine.likelihood.augmented import Augmented
+from wilks_engine.likelihood.likelihood import Expansion, Likelihood
+from wilks_schemas.problems import Refusal
+
+_RIVAL_GAP = 8.0
+
+
+@dataclass(frozen=True)
+class PriorTerm:
+    """The negative log prior of the coefficients."""
+
+    priors: list[Prior]
+    edges: tuple[Array, Array] | None = None
+    """With the bounds, it is a density of the unconstrained values, whose mode never lies on one."""
+    signs: Array | None = None
+    """The side of its corner that each Laplace prior is taken on."""
+    counted: Array | None = None
+    """For each member, the coefficients that it has."""
+
+    def value(self, theta: Array) -> Array:
+        return np.asarray(self._curves(theta)[0].sum(axis=1))
+
+    def expand(self, theta: Array, exact: Array) -> Expansion:
+        value, slope, bend = self._curves(theta)
+        curvature = np.where(exact[:, None], bend, np.abs(bend))[:, :, None] * np.eye(theta.shape[1])
+        return Expansion(value.sum(axis=1), slope, curvature)
+
+    def of_members(self, members: Array) -> "PriorTerm":
+        return self if self.counted is None else replace(self, counted=self.counted[members])
+
+    def _curves(self, theta: Array) -> Array:
+        curves = np.zeros((3, *theta.shape))
+        for prior, places in by_prior(self.priors).items():
+            for curve, values in zip(curves, prior.curve(theta[:, places]), strict=True):
+                curve[:, places] = -values
+            if self.signs is not None and prior.family == "double_exponential":
+                curves[1][:, places] = self.signs[places] / prior.arguments[1]
+        for edge in self.edges or ():
+            gap = theta - edge
+            curves += np.where(np.isfinite(edge), [-np.log(np.abs(gap)), -1 / gap, 1 / gap**2], 0.0)
+        return curves if self.counted is None else np.where(self.counted, curves, 0.0)
+
+
+@dataclass(frozen=True)
+class Approximation:
+    """u ≈ centre + root z, for a standard normal z."""
+
+    centre: Array
+    root: Array
+    rivals: Array
+    """u at other modes that are nearly as high."""
+
+
+def smoothed(posterior: Posterior, multipliers: Array | float = 1.0) -> Likelihood:
+    """The posterior of the coefficients with any shared scales held, and a normal in the place of each Laplace."""
+    count, priors = len(posterior.location), []
+    for prior, centre, factor in zip(
+        posterior.priors[:count], posterior.location, multipliers * np.ones(count), strict=True
+    ):
+        if factor != 1 or centre:
+            prior = Prior(prior.family, (*prior.arguments[:-2], centre, factor))
+        if prior.family == "double_exponential":
+            prior = Prior("normal", (prior.arguments[0], np.sqrt(2) * prior.arguments[1]))
+        priors.append(prior)
+    return Augmented.of(_bounded(posterior), PriorTerm(priors, (posterior.lower[:count], posterior.upper[:count])))
+
+
+def starts_for(posterior: Posterior, assignment: Assignment) -> Array:
+    """Coefficients within the bounds: those that the data suggest, and the priors' medians."""
+    count = len(posterior.location)
+    low, middle, high = (
+        posterior.theta(x[None])[0]
+        for x in posterior.prior_quantiles(np.outer([0.001, 0.5, 0.999], np.ones(len(posterior.priors))))
+    )
+    starts = np.array(
+        [assignment.typical, *(theta for _, theta in (assignment.plain.others if assignment.plain else ()))]
+    )
+    inside = np.where(starts <= posterior.lower[:count], low, np.where(starts >= posterior.upper[:count], high, starts))
+    return np.vstack([inside, middle])
+
+
+def approximate(posterior: Posterior, starts: Array) -> Approximation:
+    count, size = len(posterior.location), len(posterior.priors)
+    x = posterior.prior_quantiles(np.full((1, size), 0.5)) if posterior.is_hierarchical else np.zeros((1, size))
+    multipliers = posterior.multipliers(x)[0]
+    objective = smoothed(posterior, multipliers)
+    found = minimise(objective, starts)
+    if not np.isfinite(found.value).any():
+        detail = "No values were found that both the priors and the data allow."
+        raise Refusal("no_valid_start", detail, "Widen the priors or the bounds.", field="priors")
+    order = np.argsort(found.value)
+    order = order[
+        (np.diff(found.value[order], prepend=-np.inf) > 1e-3) & (found.value[order] < found.value.min() + _RIVAL_GAP)
+    ]
+    points = np.tile(x, (len(order), 1))
+    points[:, :count] = (found.theta[order] - posterior.location) / multipliers
+    u = posterior.unconstrained(points)
+    local = examine(
+        objective,
+        found.theta[order[:1]],
+        np.ones((1, count), bool),
+        found.converged[order[:1]] & ~found.on_wall[order[:1]],
+    )
+    root = np.eye(size)
+    spread = local.spread()[0] / (multipliers * np.exp(posterior.constrained(u[:1])[1][0, :count]))[:, None]
+    root[:count, :count] = triangle([spread.T]).T
+    # How the coefficients lean on each other changes with a shared scale, so only their own widths are of use.
+    root = np.diag(np.linalg.norm(root, axis=1)) if posterior.is_hierarchical else root
+    return Approximation(u[0], root, u[1:][found.converged[order[1:]]])
+
+
+def joint_mode(posterior: Posterior, start: Array) -> Array:
+    """On the user's scale, so that under a normal prior it is the ridge estimate and under a Laplace the lasso."""
+    if posterior.is_hierarchical:
+        return np.full(len(start), np.nan)
+    corners = np.array([p.arguments[0] if p.family == "double_exponential" else np.nan for p in posterior.priors])
+    end = minimise_with_corners(
+        _bounded(posterior), lambda signs: PriorTerm(posterior.priors, signs=signs), corners, start
+    )[0]
+    theta = np.where((posterior.lower == 0) & (end.theta[0] < 1e-8 * start), 0.0, end.theta[0])
+    return np.where(end.converged[0], theta, np.nan)
+
+
+def _bounded(posterior: Posterior) -> Likelihood:
+    count, space = len(posterior.location), posterior.likelihood.space
+    lower, upper = posterior.lower[:count], posterior.upper[:count]
+    strides = np.where(space.strides > 0, space.strides, 3.0 * (lower == 0))
+    return replace(posterior.likelihood, space=replace(space, lower=lower, upper=upper, strides=strides))

@@ -1,0 +1,174 @@
+"""A sampled model, whether Wilks's own or a user's Stan program, and the table that describes it."""
+
+import csv
+import io
+from dataclasses import dataclass
+from typing import Any
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.bayes.approximation import Approximation, approximate, joint_mode, starts_for
+from wilks_engine.bayes.assignment import Assignment, assign_priors
+from wilks_engine.bayes.posterior import Posterior, build_posterior
+from wilks_engine.bayes.sampling import CHAINS, Chains, Draws, Sampler, draw, draw_program, sampling_notices
+from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.tree import Name
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.phrases import counted, listed
+from wilks_engine.progress import Progress
+from wilks_schemas.base import Notice
+from wilks_schemas.posteriors import PosteriorCoefficient, Sampling, StanProgram
+from wilks_schemas.problems import Refusal, within
+
+
+@dataclass(frozen=True)
+class Prepared:
+    model: BoundModel
+    assignment: Assignment
+    posterior: Posterior
+
+    @property
+    def defaults(self) -> list[str]:
+        unset = [name for name, key in zip(self.model.names, self.assignment.keys, strict=True) if key is None]
+        return unset + self.assignment.default_scales
+
+    def prior_texts(self) -> dict[str, str]:
+        """Each with its truncation, in Stan's notation."""
+        posterior, count = self.posterior, len(self.model.names)
+        places, texts = dict(zip(self.model.names, range(count), strict=True)) | posterior.named_scales, {}
+        for name, at in places.items():
+            ends = [f"{end:g}" if np.isfinite(end) else "" for end in (posterior.lower[at], posterior.upper[at])]
+            cut = posterior.priors[at].support != (posterior.lower[at], posterior.upper[at])
+            texts[name] = (
+                f"{(self.assignment.priors if at < count else posterior.priors)[at]}"
+                + f" T[{ends[0]}, {ends[1]}]" * cut
+            )
+        return texts
+
+    def notices(self) -> list[Notice]:
+        texts = self.prior_texts()
+        message = (
+            f"No prior was given for {counted(len(self.defaults), 'parameter')}, so weak ones were scaled to the data: "
+            f"{listed(f'`{name}` ~ {texts[name]}' for name in self.defaults)}."
+        )
+        return [*self.model.notices, *[Notice(code="default_prior", message=message)] * bool(self.defaults)]
+
+
+def prepare(model: BoundModel, priors: dict[str, str]) -> Prepared:
+    with within(model.field):
+        assignment = assign_priors(model, priors)
+        return Prepared(model, assignment, build_posterior(model, assignment))
+
+
+@dataclass(frozen=True)
+class Sampled:
+    name: str
+    chains: Chains
+    names: list[str]
+    report: Sampling
+    own: tuple[Prepared, Approximation, Draws] | None = None
+    """None for a Stan program."""
+
+    def notices(self) -> list[Notice]:
+        return (self.own[0].notices() if self.own else []) + sampling_notices(self.report)
+
+    def table(self, level: float) -> list[PosteriorCoefficient]:
+        values = self.chains.values.reshape(self.report.draws, len(self.names))
+        quantiles = np.quantile(values, [(1 - level) / 2, 0.5, (1 + level) / 2], axis=0)
+        modes, texts, defaults = np.full(len(self.names), np.nan), {}, []
+        if self.own and self.names:
+            prepared, frame, _ = self.own
+            start = prepared.posterior.theta(prepared.posterior.constrained(frame.centre[None])[0])[0]
+            modes[: len(start)], texts, defaults = (
+                joint_mode(prepared.posterior, start),
+                prepared.prior_texts(),
+                prepared.defaults,
+            )
+        columns = {"mode": modes, "mean": values.mean(axis=0), "sd": values.std(axis=0, ddof=1)}
+        columns |= zip(
+            ("lower", "median", "upper", "rhat", "ess_bulk", "ess_tail", "mcse"),
+            (*quantiles, *self.chains.mixing),
+            strict=True,
+        )
+        return [
+            PosteriorCoefficient(
+                name=name,
+                prior=texts.get(name),
+                default_prior=name in defaults,
+                **{key: column[at] for key, column in columns.items()},
+            )
+            for at, name in enumerate(self.names)
+        ]
+
+    def draws_csv(self) -> str:
+        """The columns of the posterior package's `draws_df`."""
+        text, count = io.StringIO(), self.chains.values.shape[1]
+        # A spreadsheet would run a name that starts like a formula.
+        names = [f"'{name}" if name[0] in "=+-@\t\r" else name for name in self.names]
+        csv.writer(text, lineterminator="\n").writerow([".chain", ".iteration", ".draw", *names])
+        number = np.arange(CHAINS * count)
+        rows = np.c_[
+            number // count + 1, number % count + 1, number + 1, self.chains.values.reshape(len(number), len(names))
+        ]
+        np.savetxt(text, rows, "%.12g", ",")
+        return text.getvalue()
+
+
+def sample_model(sampler: Sampler, prepared: Prepared, count: int, seed: int, progress: Progress) -> Sampled:
+    model, posterior = prepared.model, prepared.posterior
+    with within(model.field):
+        if model.names:
+            frame = approximate(posterior, starts_for(posterior, prepared.assignment))
+            draws = draw(sampler, posterior, frame, count, seed, progress)
+        elif posterior.log_density(np.empty((1, 0)))[0] > -np.inf:
+            nothing, shown = np.empty((CHAINS * count, 0)), Chains(np.empty((CHAINS, count, 0)), 0)
+            frame, draws = (
+                Approximation(np.empty(0), nothing[:0], nothing[:0]),
+                Draws(nothing, nothing, shown, shown.report(careful=False)),
+            )
+        else:
+            raise Refusal("no_valid_start", "The model makes the data impossible.", "Check its fixed values.")
+    return Sampled(
+        model.name, draws.shown, [*model.names, *posterior.named_scales], draws.report, (prepared, frame, draws)
+    )
+
+
+def sample_program(
+    sampler: Sampler,
+    program: StanProgram,
+    source: tuple[Evaluator, Array] | None,
+    count: int,
+    seed: int,
+    progress: Progress,
+) -> Sampled:
+    """`source` is the dataset with its rows in use, from which to fill the variables that the request leaves out."""
+    with within("stan"):
+        inputs = sampler.inputs_of(program.stan)
+    data = {name: program.stan_data[name] if name in program.stan_data else _from_data(name, source) for name in inputs}
+    if unknown := program.stan_data.keys() - inputs.keys():
+        raise Refusal("invalid_request", f"The program declares no data `{min(unknown)}`.", None, field="stan_data")
+    with within("stan"):
+        chains, report = draw_program(
+            lambda tuning, done: sampler.sample_program(program.stan, data, tuning, done), count, seed, progress
+        )
+    return Sampled(program.name, chains, list(chains.names), report)
+
+
+def _from_data(name: str, source: tuple[Evaluator, Array] | None) -> Any:
+    """Text is given as the numbers of its levels, from 1."""
+    if source and name in source[0].table.columns:
+        column = source[0].variable(Name(name))
+        values = column.values[source[1]] + (column.kind == "text")
+        if np.isfinite(values).all():
+            return (
+                values.astype(int) if np.all((values == np.rint(values)) & (np.abs(values) < 2**31)) else values
+            ).tolist()
+        raise Refusal(
+            "invalid_values", f"`{name}` has missing values.", "Leave those rows out with `subset`.", field="stan"
+        )
+    if source and name == "N":
+        return len(source[1])
+    raise Refusal(
+        "invalid_request", f"The program needs the data `{name}`.", "Give it in `stan_data`.", field="stan_data"
+    )

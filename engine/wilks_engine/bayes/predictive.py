@@ -1,0 +1,54 @@
+"""Prior and posterior predictive checks."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.uncertainty.resampling import censored_alike, unrolled
+from wilks_schemas import limits
+from wilks_schemas.posteriors import PredictiveCheck
+
+_CELLS = 4_000_000
+
+
+def datasets_wanted(model: BoundModel) -> int:
+    return int(np.clip(_CELLS // model.likelihood.n, 20, 1000)) if model.likelihood.n <= limits.ROWS else 0
+
+
+def predictive_checks(model: BoundModel, theta: Array, level: float, rng: np.random.Generator) -> list[PredictiveCheck]:
+    """One dataset is simulated from each row of `theta`, and censored as the real one was."""
+    if not len(theta):
+        return []
+    likelihood, distribution, found = unrolled(model.likelihood), model.distribution, []
+    observed, domains = likelihood.observed, distribution.arguments.values()
+    for block in blocks_of(len(theta), likelihood.n):
+        # A vague prior reaches values that no generator takes.
+        args = likelihood.predictor.arguments(theta[block])
+        args[: len(domains)] = (
+            np.clip(np.nan_to_num(values), max(d.lower + 1e-100, -1e100), min(d.upper - 1e-16, 1e100))
+            for values, d in zip(args, domains, strict=False)
+        )
+        y = distribution.draw(args, observed.trials, rng)
+        found.append(_statistics(y if observed.censoring is None else censored_alike(y, observed, rng).y))
+    simulated, actual = np.hstack(found), _statistics(observed.y[None])
+    middle, lower, upper = np.nanquantile(simulated, [0.5, (1 - level) / 2, (1 + level) / 2], axis=1, method="nearest")
+    chances = np.mean(simulated > actual, axis=1) + 0.5 * np.mean(simulated == actual, axis=1)
+    return [
+        PredictiveCheck.model_validate(
+            {
+                "name": name,
+                "observed": actual[at, 0],
+                "median": middle[at],
+                "lower": lower[at],
+                "upper": upper[at],
+                "p_value": chances[at],
+            }
+        )
+        for at, name in enumerate(["mean", "sd", "min", "max", *["zeros"] * distribution.discrete])
+    ]
+
+
+def _statistics(y: Array) -> Array:
+    return np.array(
+        [y.mean(axis=1), y.std(axis=1, ddof=int(y.shape[1] > 1)), y.min(axis=1), y.max(axis=1), (y == 0).sum(axis=1)]
+    )

@@ -1,0 +1,156 @@
+"""Draws from a posterior by way of a sampler that is handed in, and judges whether the draws can be trusted."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cached_property
+from typing import Any, Protocol
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.bayes.approximation import Approximation
+from wilks_engine.bayes.posterior import Posterior
+from wilks_engine.progress import Progress, portion
+from wilks_engine.seeds import stream
+from wilks_schemas.base import Notice
+from wilks_schemas.posteriors import Sampling
+
+CHAINS = 4
+_MOST_RHAT = 1.01
+_LEAST_ESS = 100 * CHAINS
+
+
+@dataclass(frozen=True)
+class Tuning:
+    draws: int
+    seed: int
+    warmup: int
+    metric: str
+    """`unit_e` trusts the approximation, and adapts only the step size."""
+    acceptance: float
+    depth: int = 10
+
+
+@dataclass(frozen=True)
+class Chains:
+    values: Array
+    """(chains, draws, variables)."""
+    divergences: int
+    names: tuple[str, ...] = ()
+    log_lik: Array | None = None
+    """Of a user's program: (all draws, observations)."""
+
+    @cached_property
+    def mixing(self) -> Array:
+        """Each variable's rank-normalised R-hat, bulk and tail ESS, and the Monte Carlo error of its mean."""
+        from arviz_stats.base import array_stats as stats
+
+        found, values = np.full((4, self.values.shape[2]), np.nan), np.moveaxis(self.values, 2, 0)
+        if (varying := np.ptp(values, axis=(1, 2)) > 0).any():
+            values = values[varying]
+            tail = stats.ess(values, method="tail", prob=(0.05, 0.95))
+            found[:, varying] = stats.rhat(values), stats.ess(values), tail, stats.mcse(values)
+        return found
+
+    def report(self, *, careful: bool) -> Sampling:
+        rhat, ess = np.fmax.reduce(self.mixing[0], initial=1.0), np.fmin.reduce(self.mixing[1:3], None, initial=np.inf)
+        total = self.values.shape[0] * self.values.shape[1]
+        return Sampling(
+            chains=CHAINS,
+            draws=total,
+            divergences=self.divergences,
+            max_rhat=rhat,
+            min_ess=ess,
+            careful=careful,
+            trustworthy=bool(
+                not self.divergences
+                and rhat <= 1 + (_MOST_RHAT - 1) * max(1, 4000 / total)
+                and ess >= min(_LEAST_ESS, total / 10)
+            ),
+        )
+
+
+class Sampler(Protocol):
+    def sample(
+        self, posterior: Posterior, frame: Approximation, inits: Array, tuning: Tuning, progress: Progress
+    ) -> Chains:
+        """Draws of z, from one row of `inits` for each chain."""
+
+    def inputs_of(self, source: str) -> dict[str, Any]:
+        """The data variables of a user's program, which is refused unless it is valid and has a `log_lik`."""
+
+    def sample_program(self, source: str, data: dict[str, Any], tuning: Tuning, progress: Progress) -> Chains: ...
+
+
+@dataclass(frozen=True)
+class Draws:
+    u: Array
+    """(all draws, parameters), chain after chain."""
+    theta: Array
+    shown: Chains
+    """The coefficients, then the named scales."""
+    report: Sampling
+
+
+def draw(
+    sampler: Sampler, posterior: Posterior, frame: Approximation, count: int, seed: int, progress: Progress
+) -> Draws:
+    """A quick run that relies on the approximation; and if its diagnostics are poor, one with full adaptation."""
+
+    def run(frame: Approximation, starts: Array, tuning: Tuning, report: Progress) -> Draws:
+        inits = np.linalg.solve(frame.root, (starts - frame.centre).T).T
+        chains = sampler.sample(posterior, frame, inits, tuning, report)
+        u = frame.centre + chains.values.reshape(CHAINS * tuning.draws, -1) @ frame.root.T
+        theta = posterior.theta(x := posterior.constrained(u)[0])
+        values = np.c_[theta, x[:, list(posterior.named_scales.values())]].reshape(CHAINS, tuning.draws, -1)
+        shown = Chains(values, chains.divergences)
+        return Draws(u, theta, shown, shown.report(careful=tuning.warmup >= 1000))
+
+    starts = _starts(posterior, frame, stream(seed, 5))
+    quick = (
+        Tuning(count, seed, 500, "diag_e", 0.95)
+        if posterior.is_hierarchical
+        else Tuning(count, seed, 150, "unit_e", 0.8)
+    )
+    first = run(frame, starts, quick, portion(progress, 0.0, 0.7))
+    if first.report.trustworthy:
+        return first
+    size = len(frame.centre)
+    dense = size <= 50 and not posterior.is_hierarchical
+    covariance = np.atleast_2d(np.cov(first.u.T)) + 1e-3 * frame.root @ frame.root.T
+    root = np.linalg.cholesky(covariance if dense else np.diag(covariance.diagonal()))
+    careful = Tuning(count, seed + 1, 1000, "dense_e" if dense else "diag_e", 0.99, 12)
+    return run(
+        Approximation(np.median(first.u, axis=0), root, frame.rivals), starts, careful, portion(progress, 0.7, 1.0)
+    )
+
+
+def draw_program(
+    sample: Callable[[Tuning, Progress], Chains], count: int, seed: int, progress: Progress
+) -> tuple[Chains, Sampling]:
+    chains = sample(Tuning(count, seed, 1000, "diag_e", 0.8), portion(progress, 0.0, 0.7))
+    if (report := chains.report(careful=False)).trustworthy:
+        return chains, report
+    chains = sample(Tuning(count, seed + 1, 2000, "diag_e", 0.99, 12), portion(progress, 0.7, 1.0))
+    return chains, chains.report(careful=True)
+
+
+def sampling_notices(report: Sampling) -> list[Notice]:
+    message = (
+        f"Even a second, more careful run sampled poorly: {report.divergences:,} divergences, R-hat up to "
+        f"{report.max_rhat or 1:.3f}, and an effective sample size down to {report.min_ess or 0:.0f}. Do not rely on "
+        "these figures. Try firmer priors, a link for each bounded parameter, centred predictors, or more `draws`."
+    )
+    return [] if report.trustworthy else [Notice(code="poor_sampling", message=message)]
+
+
+def _starts(posterior: Posterior, frame: Approximation, rng: np.random.Generator) -> Array:
+    """Scattered about the mode, but with a chain at each rival mode, so that R-hat shows if they do not mix."""
+    starts = np.tile(frame.centre, (CHAINS, 1))
+    top = posterior.log_density(starts[:1])[0]
+    for shrink in (0.01, 0.3, 1.0):
+        trials = frame.centre + shrink * rng.standard_normal(starts.shape) @ frame.root.T
+        usable = posterior.log_density(trials) > top - 10 - 2 * len(frame.centre)
+        starts[usable] = trials[usable]
+    starts[1 : 1 + len(frame.rivals[:2])] = frame.rivals[:2]
+    return starts
