@@ -16,7 +16,7 @@ from starlette.types import ASGIApp, Receive, Scope, Send
 
 from wilks_schemas.problems import Refusal
 from wilks_service.allowances import count_request, usual_allowances
-from wilks_service.loopback import require_local
+from wilks_service.loopback import is_local, require_local
 from wilks_service.replies import problem_reply
 from wilks_worker.store.callers import LOCAL, Caller, Overuse
 from wilks_worker.store.keys import GUARD_SECONDS, KeyStore
@@ -34,17 +34,19 @@ class Gate:
         self._keys, self._redis, self._usual = keys, redis, usual_allowances()
         self._guarded, self._open_until = exposed, 0.0
 
-    @property
-    def guarded(self) -> bool:
+    async def guarded(self) -> bool:
         """Whether calls need a credential. Once they do they always will, so only a "no" is ever checked again."""
         if not self._guarded and (now := time.monotonic()) >= self._open_until:
-            self._guarded, self._open_until = self._keys.guarded(), now + GUARD_SECONDS
+            found = await run_in_threadpool(self._keys.guarded)
+            self._guarded, self._open_until = self._guarded or found, now + GUARD_SECONDS
         return self._guarded
 
     async def admit(self, scope: Scope) -> Caller | None:
         if "\0" in scope["path"]:
             raise Refusal("not_found", "There is nothing at this path.")
-        if self.guarded:
+        if scope["path"] == "/healthz" and is_local(scope):
+            return None  # Alive is alive, whatever the state of the database.
+        if await self.guarded():
             return None if is_public(scope["path"]) else await run_in_threadpool(self._identify, Headers(scope=scope))
         if scope["path"].startswith(_LMS):
             return None

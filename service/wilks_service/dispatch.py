@@ -3,8 +3,9 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncIterator, Iterator
+from collections.abc import AsyncIterator, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
 from importlib.resources import files
 from pathlib import Path
 
@@ -16,13 +17,15 @@ from wilks_schemas.problems import Refusal, within
 from wilks_service.validation import parse_request
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import FINISHED_CHANNEL, Broker
+from wilks_worker.settings import Settings
 from wilks_worker.store.callers import Caller, Owner
-from wilks_worker.store.database import connect
+from wilks_worker.store.database import OUTAGES, connect, outage_cause
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.jobs import JobStore, Order, Record, new_id
 from wilks_worker.store.quota import check_storage
 
 _REAPING_SECONDS = 0.5
+_EXPIRY_SECONDS = 3600.0
 _RECHECK_SECONDS = 2.0
 """A waiter reads the record this often too, in case Redis was down when its job finished."""
 
@@ -30,8 +33,8 @@ logger = logging.getLogger(__name__)
 
 
 class Dispatcher:
-    def __init__(self, home: Path, broker_url: str) -> None:
-        self.engine = engine = connect(home)
+    def __init__(self, database: Path | str, broker_url: str) -> None:
+        self.engine = engine = connect(database)
         self.jobs, self.datasets, self.broker = JobStore(engine), DatasetStore(engine), Broker(broker_url)
         self._broker_url = broker_url
         self._waiting: dict[str, set[asyncio.Event]] = {}
@@ -60,7 +63,10 @@ class Dispatcher:
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
-        tasks = [asyncio.create_task(self._listen()), asyncio.create_task(self._keep_reaping())]
+        chores = [self._listen(), _repeat(self._reap, _REAPING_SECONDS)]
+        if days := Settings().retention_days:
+            chores.append(_repeat(partial(self.jobs.expire, days), _EXPIRY_SECONDS))
+        tasks = [asyncio.create_task(chore) for chore in chores]
         yield
         for task in tasks:
             task.cancel()
@@ -84,7 +90,9 @@ class Dispatcher:
                 async with asyncio.timeout(min(deadline - clock(), _RECHECK_SECONDS)):
                     await finished.wait()
             finished.clear()
-            record = self.jobs.get(job_id, owner)  # A reader never waits for a writer, so this needs no thread.
+            # SQLite's readers never wait for a writer or a network, so they need no thread.
+            local = self.engine.dialect.name == "sqlite"
+            record = self.jobs.get(job_id, owner) if local else await run_in_threadpool(self.jobs.get, job_id, owner)
             if record.finished or clock() >= deadline:
                 return record
 
@@ -111,14 +119,6 @@ class Dispatcher:
                                 waiter.set()
             await asyncio.sleep(0.1)
 
-    async def _keep_reaping(self) -> None:
-        while True:
-            await asyncio.sleep(_REAPING_SECONDS)
-            try:
-                await run_in_threadpool(self._reap)
-            except Exception:
-                logger.exception("Dropped jobs could not be recovered this time.")
-
     def _reap(self) -> None:
         for job_id in self.jobs.reap():
             self.broker.announce_finished(job_id)
@@ -128,6 +128,17 @@ class Dispatcher:
         for job_id, queue in overdue:
             if queue in drained:
                 self.broker.send(job_id, queue)
+
+
+async def _repeat(chore: Callable[[], None], seconds: float) -> None:
+    while True:
+        try:
+            await run_in_threadpool(chore)
+        except OUTAGES as error:
+            logger.warning("Jobs cannot be looked after, since the database failed: %s", outage_cause(error))
+        except Exception:
+            logger.exception("Jobs could not be looked after this time.")
+        await asyncio.sleep(seconds)
 
 
 def _code_digest() -> bytes:

@@ -1,7 +1,6 @@
 """The FastAPI application: `python -m wilks_service.gateway FD` serves it on an inherited socket."""
 
 import gc
-import logging
 import socket
 import sys
 from collections.abc import AsyncIterator
@@ -11,6 +10,7 @@ from pathlib import Path
 import uvicorn
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
+from sqlalchemy.exc import DataError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 from starlette.routing import compile_path
@@ -26,19 +26,22 @@ from wilks_service.loopback import is_loopback
 from wilks_service.lti.delivery import Courier
 from wilks_service.lti.launch_routes import launch_routes
 from wilks_service.lti.linking_routes import linking_routes
+from wilks_service.monitoring import Metrics, Monitor
 from wilks_service.openapi import describe
+from wilks_service.page.routes import page_routes
 from wilks_service.replies import PROBLEMS
 from wilks_service.routes.datasets import UploadOptions, dataset_routes
 from wilks_service.routes.health import VERSION, health_routes
 from wilks_service.routes.jobs import job_routes
 from wilks_service.validation import invalid_request
+from wilks_worker.logs import start_logging
 from wilks_worker.settings import Settings
 from wilks_worker.store.keys import KeyStore
 
 
-def create_app(home: Path, broker_url: str, *, exposed: bool = False) -> FastAPI:
+def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) -> FastAPI:
     """An `exposed` server, one that is not on loopback, needs a credential even before any key exists."""
-    dispatcher = Dispatcher(home, broker_url)
+    dispatcher = Dispatcher(database, broker_url)
     gate = Gate(KeyStore(dispatcher.engine), dispatcher.broker.redis, exposed)
 
     @asynccontextmanager
@@ -56,13 +59,16 @@ def create_app(home: Path, broker_url: str, *, exposed: bool = False) -> FastAPI
         generate_unique_id_function=lambda route: route.name.replace("-", "_"),
         lifespan=running,
     )
-    for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher.broker)):
+    for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher)):
         app.include_router(router)
     for routes in (member_routes, assignment_routes, submission_routes, launch_routes, linking_routes):
         app.include_router(routes(dispatcher))
-    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, Exception):
+    app.include_router((metrics := Metrics(dispatcher)).routes())
+    app.include_router(page_routes())
+    for kind in (Refusal, RequestValidationError, HTTPException, ClientDisconnect, DataError):
         app.add_exception_handler(kind, _as_problem)
     app.add_middleware(Admission, gate=gate)
+    app.add_middleware(Monitor, metrics=metrics)
     plain = app.openapi
     app.openapi = lambda: app.openapi_schema or describe(plain())  # type: ignore[method-assign]
     return app
@@ -84,10 +90,12 @@ async def _as_problem(request: Request, error: Exception) -> Response:
     elif isinstance(error, HTTPException) and error.status_code == 404:
         hint, choices = suggestion(request.url.path[:100], [*request.app.openapi()["paths"], "/openapi.json"])
         refusal = Refusal("not_found", "There is nothing at this path.", hint, choices=choices)
-    elif isinstance(error, HTTPException | ClientDisconnect):
-        refusal = Refusal("invalid_request", "The request could not be read.", "Send it again.")
+    elif isinstance(error, DataError):
+        refusal = Refusal(
+            "invalid_request", "The database cannot hold a value of the request.", "Remove any NUL in it."
+        )
     else:
-        refusal = Refusal("internal_error", "The request met a fault in Wilks.", "The server's log has the cause.")
+        refusal = Refusal("invalid_request", "The request could not be read.", "Send it again.")
     return refusal_reply(refusal, headers)
 
 
@@ -99,13 +107,12 @@ def _methods_of(request: Request) -> list[str]:
 
 
 def main(descriptor: int) -> None:
-    logging.basicConfig(format="%(message)s")
-    settings = Settings()
+    start_logging(settings := Settings())
     assert settings.broker_url is not None
     listener = socket.socket(fileno=descriptor)
-    app = create_app(settings.home, settings.broker_url, exposed=not is_loopback(listener.getsockname()[0]))
+    app = create_app(settings.database, settings.broker_url, exposed=not is_loopback(listener.getsockname()[0]))
     gc.freeze()
-    config = uvicorn.Config(app, log_level="warning", proxy_headers=False, server_header=False, ws="none")
+    config = uvicorn.Config(app, log_config=None, access_log=False, proxy_headers=False, server_header=False, ws="none")
     uvicorn.Server(config).run([listener])
 
 

@@ -18,6 +18,10 @@ def is_loopback(host: str) -> bool:
         return host.lower() == "localhost"
 
 
+def is_local(scope: Scope) -> bool:
+    return _foreign(scope) is None
+
+
 def require_local(scope: Scope) -> None:
     """A web page can make a browser call loopback, by its own name or from its own origin, and so can a proxy."""
     if cause := _foreign(scope):

@@ -1,140 +1,135 @@
 """Starts Redis, the workers and the gateway, restarts any that dies, and stops them all together."""
 
+import errno
 import logging
 import os
 import signal
 import socket
-import subprocess
 import sys
 import tempfile
 import threading
 import time
+from collections.abc import Callable
 from contextlib import ExitStack, suppress
 from pathlib import Path
 
 from filelock import FileLock, Timeout
 
-from wilks_worker import guard, toolchain
-from wilks_worker.broker import Broker
+from wilks_service.children import CannotServe, Children
+from wilks_worker import toolchain
+from wilks_worker.broker import Broker, Queue
 from wilks_worker.settings import Settings
-from wilks_worker.store.database import connect, migrate
+from wilks_worker.store.database import OUTAGES, connect, migrate, outage_cause
 
-_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
-"""There is a worker process for each core, so threads within one would only compete."""
-_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
-"""By default glibc returns each large temporary array to the system, and the next one pays for fresh pages."""
-_SHORT_LIFE_SECONDS = 5.0
-_MOST_SHORT_LIVES = 8
+REDIS_NOTE = "redis.path"
+"""A file in the home that names the socket of the private Redis."""
+_PYTHON = [sys.executable, "-P", "-m"]
+_PORT_SECONDS = 3.0
+"""The gateway of a server that was killed holds its port for a little less than this."""
 
 logger = logging.getLogger(__name__)
 
 
-class CannotServe(Exception):
-    pass
-
-
-class _Child:
-    def __init__(self, name: str, command: list[str], environment: dict[str, str], keep: tuple[int, ...] = ()) -> None:
-        self.name, self._command, self._environment, self._keep = name, command, environment, keep
-        self._short_lives = 0
-        self._start()
-
-    def _start(self) -> None:
-        command = [sys.executable, "-I", "-S", guard.__file__, *self._command]
-        self._guard = subprocess.Popen(
-            command,
-            stdin=subprocess.PIPE,
-            stdout=subprocess.DEVNULL,  # Faults go to stderr. Here Celery only announces its own shutdown.
-            env=self._environment,
-            pass_fds=self._keep,
-            start_new_session=True,
-        )
-        self._started = time.monotonic()
-
-    def revive(self) -> None:
-        if self._guard.poll() is None:
-            return
-        self.release()
-        self.wait()
-        self._short_lives = self._short_lives + 1 if time.monotonic() - self._started < _SHORT_LIFE_SECONDS else 0
-        if self._short_lives >= _MOST_SHORT_LIVES:
-            raise CannotServe(f"The {self.name} keeps stopping. Its messages are above.")
-        logger.warning("The %s stopped, and is being started again.", self.name)
-        self._start()
-
-    def release(self) -> None:
-        assert self._guard.stdin is not None
-        self._guard.stdin.close()
-
-    def wait(self) -> None:
-        self._guard.wait()
-        # A guard that was itself killed has left its program running.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, signal.SIGKILL)
-
-
 def serve(host: str, port: int, settings: Settings) -> None:
-    """Runs until Ctrl-C or SIGTERM."""
+    """Runs everything, until Ctrl-C or SIGTERM."""
     with ExitStack() as stack:
+        _open_home(settings, stack)
         listener = stack.enter_context(_listen(host, port))
-        _open_home(settings.home, stack)
         url, redis_command = (settings.broker_url, None) if settings.broker_url else _private_redis(settings, stack)
-        stopping = threading.Event()
-        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
-            signal.signal(number, lambda *_: stopping.set())
-        environment = {**_ONE_THREAD, **_KEEP_FREED_MEMORY, **os.environ, "WILKS_BROKER_URL": url}
-        children: list[_Child] = []
-        stack.callback(_stop, children)
+        children, broker = stack.enter_context(Children(url)), Broker(url)
         if redis_command:
-            children.append(_Child("Redis server", redis_command, environment))
-        python, descriptor = [sys.executable, "-P", "-m"], listener.fileno()
-        children.append(_Child("worker", [*python, "wilks_worker.pool"], environment))
-        children.append(
-            _Child("gateway", [*python, "wilks_service.gateway", str(descriptor)], environment, (descriptor,))
-        )
-        broker, announced, has_stan = Broker(url), False, False
-        setup = _Child("Stan set-up", ["nice", "-n", "19", *python, "wilks_worker.stan_setup"], environment)
-        stack.callback(_stop, [setup])
-        while not stopping.wait(0.1):
-            for child in children:
-                child.revive()
+            children.start("Redis server", redis_command)
+        _start_worker(children, "quick")
+        _start_gateway(children, listener)
+        _set_up_stan(children)
+        _supervise(
+            children,
+            (
+                broker.has_worker,
+                lambda: logger.info("Wilks is ready at %s (Ctrl-C stops it)", _address(host, listener)),
+            ),
             # Most servers never see a Stan job, and need not hold a worker for one.
-            if not has_stan and (has_stan := bool(broker.waiting("stan"))):
-                children.append(_Child("Stan worker", [*python, "wilks_worker.pool", "stan"], environment))
-            if not announced and (announced := broker.has_worker()):
-                shown = f"[{host}]" if ":" in host else host
-                logger.info("Wilks is ready at http://%s:%d (Ctrl-C stops it)", shown, listener.getsockname()[1])
+            (lambda: broker.waiting("stan"), lambda: _start_worker(children, "stan")),
+        )
 
 
-def _stop(children: list[_Child]) -> None:
-    """Redis is the first child, and goes last so that the others do not complain of losing it."""
-    for group in (children[1:], children[:1]):
-        for child in group:
-            child.release()
-        for child in group:
-            child.wait()
+def serve_gateway(host: str, port: int, settings: Settings) -> None:
+    with Children(_join(settings)) as children, _listen(host, port) as listener:
+        _start_gateway(children, listener)
+        logger.info("The gateway is ready at %s", _address(host, listener))
+        _supervise(children)
+
+
+def serve_queue(queue: Queue, settings: Settings) -> None:
+    with Children(_join(settings)) as children:
+        _start_worker(children, queue)
+        if queue == "stan":
+            _set_up_stan(children)
+        logger.info("Taking %s jobs (Ctrl-C stops it)", queue)
+        _supervise(children)
+
+
+def _supervise(children: Children, *steps: tuple[Callable[[], object], Callable[[], None]]) -> None:
+    """Each step is a condition, and what to do the first time that it holds."""
+    stopping, waiting = threading.Event(), dict(steps)
+    for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+        signal.signal(number, lambda *_: stopping.set())
+    while not stopping.wait(0.1):
+        children.tend()
+        for condition in [condition for condition in waiting if condition()]:
+            waiting.pop(condition)()
+
+
+def _start_worker(children: Children, queue: Queue) -> None:
+    children.start(f"{queue} worker", [*_PYTHON, "wilks_worker.pool", queue])
+
+
+def _start_gateway(children: Children, listener: socket.socket) -> None:
+    children.start("gateway", [*_PYTHON, "wilks_service.gateway", str(listener.fileno())], keep=(listener.fileno(),))
+
+
+def _set_up_stan(children: Children) -> None:
+    children.start("Stan set-up", ["nice", "-n", "19", *_PYTHON, "wilks_worker.stan_setup"], once=True)
+
+
+def _address(host: str, listener: socket.socket) -> str:
+    return f"http://{f'[{host}]' if ':' in host else host}:{listener.getsockname()[1]}"
 
 
 def _listen(host: str, port: int) -> socket.socket:
-    try:
-        return socket.create_server(
-            (host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET, backlog=2048
-        )
-    except OSError as error:
-        raise CannotServe(
-            f"Cannot listen on port {port}: {os.strerror(error.errno or 0)}. Try another `--port`."
-        ) from None
+    family, deadline = socket.AF_INET6 if ":" in host else socket.AF_INET, time.monotonic() + _PORT_SECONDS
+    while True:
+        try:
+            return socket.create_server((host, port), family=family, backlog=2048)
+        except OSError as error:
+            if error.errno != errno.EADDRINUSE or time.monotonic() > deadline:
+                cause = os.strerror(error.errno or 0)
+                raise CannotServe(f"Cannot listen on port {port}: {cause}. Try another `--port`.") from None
+        time.sleep(0.1)
 
 
-def _open_home(home: Path, stack: ExitStack) -> None:
+def _join(settings: Settings) -> str:
+    """Prepares to be one part of a service, and gives the address of its Redis."""
+    if not (settings.broker_url and settings.database_url):
+        raise CannotServe("Set WILKS_DATABASE_URL and WILKS_BROKER_URL, or start everything with `wilks serve`.")
+    _open_home(settings)
+    return settings.broker_url
+
+
+def _open_home(settings: Settings, holder: ExitStack | None = None) -> None:
+    """With a `holder`, no other server can use the home until that closes."""
+    home = settings.home
     try:
-        engine = connect(home)
-        stack.enter_context(FileLock(home / "serve.lock", timeout=0))
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+        if holder is not None:
+            holder.enter_context(FileLock(home / "serve.lock", timeout=0))
+        migrate(engine := connect(settings.database))
     except Timeout:
         raise CannotServe(f"Another `wilks serve` is using {home}. Stop it, or set WILKS_HOME.") from None
     except OSError as error:
         raise CannotServe(f"Cannot use {home}: {error.strerror}. Set WILKS_HOME.") from None
-    migrate(engine)
+    except OUTAGES as error:
+        raise CannotServe(f"Cannot use the database: {outage_cause(error)}") from None
     engine.dispose()
 
 
@@ -146,6 +141,12 @@ def _private_redis(settings: Settings, stack: ExitStack) -> tuple[str, list[str]
         raise CannotServe(f"Redis could not be installed: {error}\n{hint}") from None
     # Not in the home, whose path may be longer than a socket's can be.
     folder = stack.enter_context(tempfile.TemporaryDirectory(prefix="wilks-", dir="/tmp"))
-    path = f"{folder}/redis.sock"
+    path, note = f"{folder}/redis.sock", settings.home / REDIS_NOTE
+    with suppress(OSError):
+        # Redis removes its socket when it stops, so the folder of a server that was killed is empty.
+        Path(note.read_text()).parent.rmdir()
+    with suppress(OSError):
+        note.write_text(path)
+    stack.callback(note.unlink, missing_ok=True)
     options = ["--port", "0", "--unixsocket", path, "--unixsocketperm", "700", "--save", "", "--dir", folder]
-    return f"unix://{path}", [str(program), *options, "--logfile", f"{folder}/redis.log", "--loglevel", "warning"]
+    return f"unix://{path}", [str(program), *options, "--loglevel", "warning"]

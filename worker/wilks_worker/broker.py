@@ -2,7 +2,7 @@
 
 import logging
 from contextlib import suppress
-from typing import Literal, cast
+from typing import Literal
 
 import redis
 from celery import Celery
@@ -10,11 +10,12 @@ from kombu.exceptions import OperationalError
 from redis.backoff import NoBackoff
 from redis.retry import Retry
 
-TASK = "wilks.run"
+from wilks_worker.logs import request_id
+
+RUN, HELP = "wilks.run", "wilks.help"
 Queue = Literal["quick", "stan"]
 """Stan's jobs have workers of their own, so that they never hold up a fit."""
 FINISHED_CHANNEL = "wilks.finished"
-_ALIVE_KEY = "wilks.worker"
 _ALIVE_SECONDS = 3
 
 logger = logging.getLogger(__name__)
@@ -34,31 +35,40 @@ class Broker:
             worker_disable_prefetch=True,
             worker_enable_remote_control=False,
             broker_connection_retry_on_startup=True,
-            broker_connection_max_retries=None,
-            broker_transport_options={"max_retries": 0},
+            broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
         )
 
     def send(self, job_id: str, queue: Queue) -> None:
-        try:
-            self.celery.send_task(TASK, [job_id], task_id=job_id, queue=f"wilks.{queue}", ignore_result=True)
-        except (OperationalError, redis.RedisError, OSError):
+        if not self._publish(RUN, queue, job_id):
             logger.warning("Redis cannot be reached. Job %s will be sent when it can.", job_id)
 
-    def waiting(self, queue: Queue) -> int | None:
+    def invite(self, job_id: str, attempt: int, call: int) -> None:
+        """Asks an idle process to help with a job's parts."""
+        self._publish(HELP, "parts", job_id, attempt, call)
+
+    def waiting(self, queue: Queue | Literal["parts"]) -> int | None:
         """How many messages the queue holds; None if Redis cannot be reached."""
         with suppress(redis.RedisError):
-            return cast(int, self.redis.llen(f"wilks.{queue}"))
+            return self.redis.llen(f"wilks.{queue}")
         return None
 
     def announce_finished(self, job_id: str) -> None:
         with suppress(redis.RedisError):
             self.redis.publish(FINISHED_CHANNEL, job_id)
 
-    def announce_alive(self) -> None:
+    def announce_alive(self, queue: str) -> bool:
         with suppress(redis.RedisError):
-            self.redis.set(_ALIVE_KEY, 1, ex=_ALIVE_SECONDS)
-
-    def has_worker(self) -> bool:
-        with suppress(redis.RedisError):
-            return bool(self.redis.exists(_ALIVE_KEY))
+            return bool(self.redis.set(f"wilks.worker.{queue}", 1, ex=_ALIVE_SECONDS))
         return False
+
+    def has_worker(self, queue: Queue = "quick") -> bool:
+        with suppress(redis.RedisError):
+            return bool(self.redis.exists(f"wilks.worker.{queue}"))
+        return False
+
+    def _publish(self, task: str, queue: str, *arguments: str | int) -> bool:
+        try:
+            self.celery.send_task(task, [request_id.get(), *arguments], queue=f"wilks.{queue}", ignore_result=True)
+        except (OperationalError, redis.RedisError, OSError):
+            return False
+        return True

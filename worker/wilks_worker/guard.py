@@ -4,6 +4,7 @@ The parent starts the guard in a new session and holds its standard input open. 
 parent was killed, or when the program ends, the guard ends the whole process group.
 """
 
+import ctypes
 import os
 import signal
 import subprocess
@@ -11,16 +12,23 @@ import sys
 import threading
 import time
 
-_GRACE_SECONDS = 2.0
+GRACE_SECONDS = 2.0
+_PR_SET_PDEATHSIG = 1
+
+
+def _die_with_guard() -> None:
+    """In case the guard and its parent are killed together."""
+    if sys.platform == "linux":
+        ctypes.CDLL(None).prctl(_PR_SET_PDEATHSIG, signal.SIGKILL)
 
 
 def main(command: list[str]) -> None:
-    program = subprocess.Popen(command, stdin=subprocess.DEVNULL, close_fds=False)
+    program = subprocess.Popen(command, stdin=subprocess.DEVNULL, close_fds=False, preexec_fn=_die_with_guard)
 
     def stop_when_orphaned() -> None:
         sys.stdin.buffer.read()
         program.terminate()
-        time.sleep(_GRACE_SECONDS)
+        time.sleep(GRACE_SECONDS)
         program.kill()
 
     signal.signal(signal.SIGTERM, lambda *_: program.terminate())

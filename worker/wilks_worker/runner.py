@@ -1,12 +1,14 @@
-"""Runs one job in a worker process, under its lease and its time limit."""
+"""Runs jobs in one process of a worker's pool, which the warden watches through its slot."""
 
 import logging
 import os
 import signal
-import threading
 import time
+from collections.abc import Callable
+from contextlib import suppress
 from functools import partial
 from types import FrameType
+from typing import TypeVar
 
 from wilks_engine.table import Reading, Table
 from wilks_schemas.datasets import InlineData
@@ -14,54 +16,91 @@ from wilks_schemas.problems import Problem, Refusal
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import Broker
 from wilks_worker.coursework import COURSEWORK, Desk, Done
+from wilks_worker.logs import log_event
 from wilks_worker.settings import Settings
+from wilks_worker.slots import Slot
 from wilks_worker.sources import read_inline
+from wilks_worker.spreading import Exchange, Helped, HelperTables, OwnerTables
 from wilks_worker.store.callers import Owner
-from wilks_worker.store.database import connect
+from wilks_worker.store.database import OUTAGES, connect, outage_cause
 from wilks_worker.store.datasets import DatasetStore
-from wilks_worker.store.jobs import Claim, JobStore
+from wilks_worker.store.jobs import Claim, JobStore, Lease
 
-_RENEWAL_SECONDS = 0.5
-_GRACE_SECONDS = 3.0
+Value = TypeVar("Value")
+_RETRY_SECONDS = 1.0
 
 logger = logging.getLogger(__name__)
 
 
 class _Interrupted(BaseException):
-    """The job is no longer this worker's to finish."""
+    """The work is no longer this process's to finish."""
 
 
 class Runner:
-    def __init__(self, settings: Settings, broker: Broker) -> None:
-        engine = connect(settings.home)
-        self.jobs, self.datasets, self.broker = JobStore(engine), DatasetStore(engine), broker
-        self.time_limit = settings.time_limit
-        self._progress = 0.0
+    def __init__(self, settings: Settings, broker: Broker, slot: Slot) -> None:
+        engine = connect(settings.database)
+        self.jobs, self.datasets, self.broker, self.slot = JobStore(engine), DatasetStore(engine), broker, slot
+        # A claim that a power cut undoes is only a job that runs again.
+        self._claims = JobStore(connect(settings.database, durable=False))
         self._interruptible = False
         signal.signal(signal.SIGALRM, self._interrupt)
+        # The process that had this slot may have died at work, and its job need not wait for the lease to run out.
+        orphaned, slot.began, slot.pid = slot.began and not slot.helping, 0, os.getpid()
+        if orphaned:
+            with suppress(*OUTAGES):
+                self.jobs.abandon(slot.lease)
 
     def run(self, job_id: str) -> None:
-        if (claim := self.jobs.claim(job_id)) is None:
-            return
-        self._progress, done = 0.0, threading.Event()
-        watchdog = threading.Thread(target=self._watch, args=(claim, done), daemon=True)
         try:
-            self._interruptible = True
-            watchdog.start()
-            outcome = self._outcome(claim)
-            self._interruptible = False
-            if isinstance(outcome, Problem):
-                self.jobs.fail(claim, outcome)
-            else:
-                result, also = outcome
-                self.jobs.succeed(claim, result.model_dump_json(), getattr(result, "draws_csv", None), also)
+            claim = self._claims.claim(job_id)
+        except OUTAGES as error:
+            logger.warning("Job %s stays queued, since the database failed: %s", job_id, outage_cause(error))
+            return
+        if claim is not None:
+            began = time.monotonic()
+            outcome = self._watched(claim, partial(self._finish, claim), helping=False) or "stopped"
             self.broker.announce_finished(job_id)
+            seconds = round(time.monotonic() - began, 4)
+            log_event(
+                "job", job=job_id, analysis=claim.analysis, attempt=claim.attempt, outcome=outcome, seconds=seconds
+            )
+
+    def help_with(self, job_id: str, attempt: int, call: int) -> None:
+        """Runs another process's job as far as its parts, and does some. The owner meets any refusal itself."""
+        exchange = Exchange(self.broker, Lease(job_id, attempt), call)
+        with suppress(Helped, Refusal, MemoryError, *OUTAGES):
+            if exchange.is_open() and (claim := self.jobs.running(exchange.lease)):
+                analysis, load = ANALYSES[claim.analysis], partial(self._load, claim.owner)
+                request = analysis.request.model_validate_json(claim.request)
+                tables = partial(HelperTables, exchange=exchange)
+                self._watched(claim, partial(analysis.run, request, load, self._report, tables=tables), helping=True)
+
+    def _watched(self, lease: Lease, work: Callable[[], Value], helping: bool) -> Value | None:
+        """None if the warden stopped it."""
+        try:
+            try:
+                self._interruptible = True
+                self.slot.begin(lease, helping)
+                return work()
+            finally:
+                self._interruptible = False
         except _Interrupted:
-            logger.info("Job %s was stopped.", job_id)
+            return None
         finally:
-            self._interruptible = False
-            done.set()
-            watchdog.join()
+            self.slot.began = 0
+
+    def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
+        if self._interruptible and self.slot.unwanted == self.slot.began:
+            raise _Interrupted
+
+    def _finish(self, claim: Claim) -> str | None:
+        """How the job ended; None if it was no longer ours by then."""
+        outcome = _patiently(partial(self._outcome, claim))
+        if isinstance(outcome, Problem):
+            return outcome.code if _patiently(partial(self.jobs.fail, claim, outcome)) else None
+        result, also = outcome
+        succeed = partial(self.jobs.succeed, claim, result.model_dump_json(), getattr(result, "draws_csv", None), also)
+        return "succeeded" if _patiently(succeed) else None
 
     def _outcome(self, claim: Claim) -> Done | Problem:
         keep = partial(self._keep, claim)
@@ -70,13 +109,15 @@ class Runner:
                 return COURSEWORK[claim.analysis](Desk(claim, self.jobs, self.datasets, self._report, keep))
             analysis = ANALYSES[claim.analysis]
             request = analysis.request.model_validate_json(claim.request)
-            load = partial(self._load, claim.owner)
-            return analysis.run(request, load, self._report, lambda table, name: keep(table, name, claim.owner)), []
+            load, tables = partial(self._load, claim.owner), partial(OwnerTables, broker=self.broker, lease=claim)
+            return analysis.run(request, load, self._report, partial(keep, owner=claim.owner), tables), []
         except Refusal as refusal:
             problem = refusal.problem
             return problem if problem.code == "stan_unavailable" else problem.model_copy(update={"status": 422})
         except MemoryError:
-            return Refusal("limit_exceeded", "The job ran out of memory.", "Try fewer rows or a smaller model.").problem
+            return Refusal("memory_limit", "The job ran out of memory.", "Try fewer rows or a smaller model.").problem
+        except OUTAGES:
+            raise
         except Exception:
             logger.exception("Job %s failed.", claim.id)
             return Refusal("internal_error", "The job met a fault in Wilks.", "The server's log has the cause.").problem
@@ -86,27 +127,19 @@ class Runner:
 
     def _keep(self, claim: Claim, table: Table, name: str, owner: Owner) -> str:
         # A job that was cancelled, or whose owner was erased, must leave nothing behind.
-        if not self.jobs.renew(claim, self._progress):
+        if not self.jobs.renew(claim, self.slot.progress):
             raise _Interrupted
         return self.datasets.add(Reading(table, []), name, owner)[0].id
 
     def _report(self, done: float) -> None:
-        self._progress = done
+        self.slot.progress = done
 
-    def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
-        if self._interruptible:
-            raise _Interrupted
 
-    def _watch(self, claim: Claim, done: threading.Event) -> None:
-        deadline = time.monotonic() + self.time_limit
-        while not done.wait(_RENEWAL_SECONDS):
-            if time.monotonic() > deadline:
-                detail = f"The job ran for more than {self.time_limit:g} seconds."
-                hint = "Ask for less at a time, or raise WILKS_TIME_LIMIT on the server."
-                self.jobs.fail(claim, Refusal("time_limit", detail, hint).problem)
-                self.broker.announce_finished(claim.id)
-            if not self.jobs.renew(claim, self._progress):
-                signal.raise_signal(signal.SIGALRM)
-                # A signal waits for compiled code to return. If none does, the pool replaces this process.
-                if not done.wait(_GRACE_SECONDS):
-                    os._exit(1)
+def _patiently(step: Callable[[], Value]) -> Value:
+    """A full disk, or a database that is restarting, is no fault of the job's."""
+    while True:
+        try:
+            return step()
+        except OUTAGES as error:
+            logger.warning("A job is waiting, since the database failed: %s", outage_cause(error))
+            time.sleep(_RETRY_SECONDS)

@@ -2,6 +2,7 @@
 
 import os
 from pathlib import Path
+from typing import Literal
 
 from platformdirs import user_cache_path, user_data_path
 from pydantic import Field
@@ -13,8 +14,18 @@ class Settings(BaseSettings):
 
     home: Path = user_data_path("wilks")
     cache: Path = user_cache_path("wilks")
-    broker_url: str | None = None
+    broker_url: str | None = Field(default=None, pattern="^(rediss?|unix)://", repr=False)
+    database_url: str | None = Field(default=None, pattern="^postgres(ql)?://", repr=False)
     workers: int = Field(default=min(max(os.cpu_count() or 1, 2), 8), ge=1)
     stan_workers: int = Field(default=1, ge=1)
     time_limit: float = Field(default=600.0, gt=0)
     """Seconds that one job may run."""
+    memory_limit_mb: int = Field(default=4000, ge=500)
+    """The resident memory of the process that runs one job."""
+    retention_days: float = Field(default=90.0, ge=0)
+    """For which a finished analysis is kept; 0 is for ever."""
+    log_format: Literal["text", "json"] = "text"
+
+    @property
+    def database(self) -> Path | str:
+        return self.database_url or self.home

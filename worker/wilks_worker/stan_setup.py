@@ -4,12 +4,13 @@ import logging
 
 from wilks_schemas.problems import Refusal
 from wilks_worker import toolchain
+from wilks_worker.logs import start_logging
 from wilks_worker.settings import Settings
 
 if __name__ == "__main__":
-    logging.basicConfig(format="%(message)s")
-    logging.getLogger("wilks_worker").setLevel(logging.INFO)
+    start_logging(settings := Settings())
     try:
-        toolchain.stan(Settings().cache).own_program()
+        toolchain.stan(settings.cache).own_program()
     except Refusal as refusal:
-        raise SystemExit(f"Stan is unavailable, but all else works. {refusal}") from None
+        logging.warning("Stan is unavailable, but all else works. %s", refusal)
+        raise SystemExit(1) from None

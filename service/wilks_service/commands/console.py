@@ -9,6 +9,8 @@ import typer
 if TYPE_CHECKING:
     from sqlalchemy import Engine
 
+    from wilks_worker.settings import Settings
+
 
 def fail(message: str) -> NoReturn:
     typer.echo(message, err=True)
@@ -28,17 +30,31 @@ def explained() -> Iterator[None]:
         fail(f"Cannot use {error.filename}: {error.strerror}.")
 
 
+def read_settings() -> "Settings":
+    from pydantic import ValidationError
+
+    from wilks_service.lti.settings import LtiSettings
+    from wilks_worker.settings import Settings
+
+    try:
+        LtiSettings()
+        return Settings()
+    except ValidationError as error:
+        fail("\n".join(f"WILKS_{str(found['loc'][0]).upper()}: {found['msg']}." for found in error.errors()))
+
+
 @contextmanager
 def database() -> Iterator["Engine"]:
-    """That of WILKS_HOME, whether or not a server is using it."""
-    from wilks_worker.settings import Settings
-    from wilks_worker.store.database import connect, migrate
+    """That of the settings, whether or not a server is using it."""
+    from wilks_worker.store.database import OUTAGES, connect, migrate, outage_cause
 
     with explained():
-        engine = connect(Settings().home)
+        engine = connect(read_settings().database)
         try:
             migrate(engine)
             yield engine
+        except OUTAGES as error:
+            fail(f"Cannot use the database: {outage_cause(error)}")
         finally:
             engine.dispose()
 

@@ -2,25 +2,27 @@
 
 from importlib.metadata import version
 
+import sqlalchemy as sa
 from fastapi import APIRouter
 
 from wilks_schemas.jobs import Health
 from wilks_schemas.problems import Refusal
-from wilks_worker.broker import Broker
+from wilks_service.dispatch import Dispatcher
 
 VERSION = version("wilks")
 
 
-def health_routes(broker: Broker) -> APIRouter:
+def health_routes(dispatcher: Dispatcher) -> APIRouter:
     router = APIRouter(tags=["Health"])
 
     @router.get("/healthz")
     async def check_alive() -> Health:
         return Health(status="alive", version=VERSION)
 
-    @router.get("/readyz", responses={503: {"description": "No worker can take a job yet."}})
+    @router.get("/readyz", responses={503: {"description": "No worker can take a job, or the database is away."}})
     def check_ready() -> Health:
-        if not broker.has_worker():
+        dispatcher.jobs.rows(sa.select(1))
+        if not dispatcher.broker.has_worker():
             raise Refusal("not_ready", "No worker is running yet.", "Jobs are accepted, and run once one is.")
         return Health(status="ready", version=VERSION)
 

@@ -18,25 +18,30 @@ from wilks_schemas.jobs import JobSummary
 from wilks_schemas.problems import Problem, Refusal
 from wilks_worker.broker import Queue
 from wilks_worker.store.callers import Owner
+from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store, transaction
 from wilks_worker.store.quota import free_slot
 from wilks_worker.store.tables import jobs
 
 LEASE_SECONDS = 5.0
-RESEND_SECONDS = 2.0
 MOST_ATTEMPTS = 3
+_EXPIRED_AT_ONCE = 200
 
 _SUMMARY = [jobs.c[name] for name in JobSummary.model_fields]
 _THIS = jobs.c.id == sa.bindparam("job")
 _READ = sa.select(*_SUMMARY, jobs.c.result, jobs.c.error).where(_THIS, jobs.c.owner == sa.bindparam("reader"))
 _INSERT = jobs.insert()
+_CLAIMED = jobs.c["id", "attempt", "analysis", "request", "course", "owner"]
 _CLAIM = (
     jobs.update()
     .where(_THIS, jobs.c.status == "queued")
-    .values(attempt=jobs.c.attempt + 1)
-    .returning(jobs.c.attempt, jobs.c.analysis, jobs.c.request, jobs.c.course, jobs.c.owner)
+    .values(attempt=jobs.c.attempt + 1, due_at=NOW + LEASE_SECONDS)
+    .returning(*_CLAIMED)
 )
-_WHILE_OWNED = jobs.update().where(_THIS, jobs.c.status == "running", jobs.c.attempt == sa.bindparam("own_attempt"))
+_OWNED = _THIS & (jobs.c.status == "running") & (jobs.c.attempt == sa.bindparam("own_attempt"))
+_EXPIRED = (jobs.c.status == "running") & (jobs.c.due_at < NOW)
+_WHILE_OWNED = jobs.update().where(_OWNED)
+_RENEW = _WHILE_OWNED.values(due_at=NOW + LEASE_SECONDS)
 _SUCCEED = _WHILE_OWNED.values(size=jobs.c.size + sa.bindparam("more"))
 _SHARED = (
     sa.select(jobs.c.result, jobs.c.draws, jobs.c.size)
@@ -58,9 +63,15 @@ class Record:
 
 
 @dataclass(frozen=True)
-class Claim:
+class Lease:
+    """One attempt at a job."""
+
     id: str
     attempt: int
+
+
+@dataclass(frozen=True)
+class Claim(Lease):
     analysis: str
     request: str
     owner: Owner
@@ -79,15 +90,8 @@ class Order:
     queue: Queue = "quick"
 
     def row(self) -> dict[str, Any]:
-        now = time.time()
         row = {**vars(self), "owner": self.owner.owner, "course": self.owner.course, "size": len(self.request)}
-        return row | {
-            "status": "queued",
-            "progress": 0.0,
-            "attempt": 0,
-            "created_at": now,
-            "due_at": now + RESEND_SECONDS,
-        }
+        return row | {"status": "queued", "progress": 0.0, "attempt": 0, "created_at": time.time()}
 
 
 def new_id() -> str:
@@ -139,19 +143,22 @@ class JobStore(Store):
         return self.changed(jobs.delete().filter_by(id=job_id, owner=owner.owner))
 
     def claim(self, job_id: str) -> Claim | None:
-        now = time.time()
-        changes = {"job": job_id, "status": "running", "started_at": now, "due_at": now + LEASE_SECONDS}
-        for row in self.rows(_CLAIM, changes):
-            return Claim(job_id, row.attempt, row.analysis, row.request, Owner(row.course, row.owner))
-        return None
+        return _claimed(self.rows(_CLAIM, {"job": job_id, "status": "running", "started_at": time.time()}))
 
-    def renew(self, claim: Claim, progress: float) -> bool:
+    def running(self, lease: Lease) -> Claim | None:
+        """The job, if that attempt at it is still going on."""
+        return _claimed(self.rows(sa.select(*_CLAIMED).where(_OWNED), _naming(lease)))
+
+    def renew(self, lease: Lease, progress: float) -> bool:
         """Whether the job is still the claimant's."""
-        return self._while_owned(claim, progress=progress, due_at=time.time() + LEASE_SECONDS)
+        return self.changed(_RENEW, _naming(lease) | {"progress": progress})
 
-    def succeed(self, claim: Claim, result: str, draws: str | None = None, also: Sequence[sa.Executable] = ()) -> bool:
+    def abandon(self, lease: Lease) -> None:
+        self.changed(_WHILE_OWNED, _naming(lease) | {"due_at": 0.0})
+
+    def succeed(self, lease: Lease, result: str, draws: str | None = None, also: Sequence[sa.Executable] = ()) -> bool:
         """`also` takes effect with the result, or not at all."""
-        values = {"job": claim.id, "own_attempt": claim.attempt, "more": len(result) + len(draws or "")}
+        values = _naming(lease) | {"more": len(result) + len(draws or "")}
         values |= {"status": "succeeded", "progress": 1.0, "result": result, "draws": draws, **_ending()}
         with transaction(self.engine) if also else self.engine.connect() as connection:
             if owned := bool(connection.execute(_SUCCEED, values).rowcount):
@@ -159,33 +166,53 @@ class JobStore(Store):
                     connection.execute(statement)
         return owned
 
-    def fail(self, claim: Claim, problem: Problem) -> bool:
-        return self._while_owned(claim, status="failed", error=problem.model_dump_json(), **_ending())
+    def fail(self, lease: Lease, problem: Problem) -> bool:
+        return self.changed(_WHILE_OWNED, _naming(lease) | _failure(problem))
 
     def reap(self) -> list[str]:
         """Puts jobs whose lease has run out back in the queue. Fails, and returns, those that keep losing workers."""
-        now = time.time()
-        expired = sa.select(jobs.c.id, jobs.c.attempt).where(jobs.c.status == "running", jobs.c.due_at < now)
+        # Reading first spares SQLite a write lock twice a second.
+        if not self.rows(sa.select(jobs.c.id).where(_EXPIRED).limit(1)):
+            return []
         detail = f"The job's worker stopped {MOST_ATTEMPTS} times while running it, perhaps for lack of memory."
         lost = Refusal("worker_lost", detail, "Try fewer rows or a smaller model.").problem
-        claims = [Claim(row.id, row.attempt, "", "", Owner("", "")) for row in self.rows(expired)]
-        for claim in claims:
-            if claim.attempt < MOST_ATTEMPTS:
-                self._while_owned(claim, status="queued", progress=0.0)
-        return [claim.id for claim in claims if claim.attempt >= MOST_ATTEMPTS and self.fail(claim, lost)]
+        expired, spent = jobs.update().where(_EXPIRED), jobs.c.attempt >= MOST_ATTEMPTS
+        self.changed(expired.where(~spent).values(status="queued", progress=0.0))
+        return [row.id for row in self.rows(expired.where(spent).values(_failure(lost)).returning(jobs.c.id))]
 
     def overdue(self) -> list[tuple[str, Queue]]:
-        """The id and the queue of waiting jobs whose message may have been lost, oldest first."""
-        query = sa.select(jobs.c.id, jobs.c.queue).where(jobs.c.status == "queued", jobs.c.due_at < time.time())
-        return [(row.id, row.queue) for row in self.rows(query.order_by(jobs.c.created_at).limit(1000))]
+        """The id and the queue of waiting jobs whose message may have been lost, oldest first within each queue."""
+        query = sa.select(jobs.c.id, jobs.c.queue).where(jobs.c.status == "queued", jobs.c.due_at < NOW)
+        return [(row.id, row.queue) for row in self.rows(query.order_by(jobs.c.queue, jobs.c.created_at).limit(1000))]
+
+    def expire(self, days: float) -> None:
+        """Removes analyses that finished longer ago. Coursework has sealed owners, and stays."""
+        sealed = jobs.c.owner.startswith(Owner("", "").sealed.owner)
+        old = sa.select(jobs.c.id).where(jobs.c.finished_at < NOW - days * 86_400, ~sealed).limit(_EXPIRED_AT_ONCE)
+        while batch := [row.id for row in self.rows(old)]:
+            self.changed(jobs.delete().where(jobs.c.id.in_(batch)))
+
+    def census(self) -> Sequence[tuple[Queue, str, int, float]]:
+        """For each queue and status, the number of jobs and the age of the oldest."""
+        groups = jobs.c["queue", "status"]
+        return self.rows(sa.select(*groups, sa.func.count(), NOW - sa.func.min(jobs.c.created_at)).group_by(*groups))
 
     def _row(self, query: sa.Executable, job_id: str, reader: Owner) -> Any:
         if rows := self.rows(query, {"job": job_id, "reader": reader.owner}):
             return rows[0]
         raise Refusal("not_found", f"There is no job `{job_id[:100]}`.", "It may have been deleted.", value=job_id)
 
-    def _while_owned(self, claim: Claim, **changes: object) -> bool:
-        return self.changed(_WHILE_OWNED, {"job": claim.id, "own_attempt": claim.attempt, **changes})
+
+def _claimed(rows: Sequence[Any]) -> Claim | None:
+    return next((Claim(r.id, r.attempt, r.analysis, r.request, Owner(r.course, r.owner)) for r in rows), None)
+
+
+def _naming(lease: Lease) -> dict[str, Any]:
+    return {"job": lease.id, "own_attempt": lease.attempt}
+
+
+def _failure(problem: Problem) -> dict[str, Any]:
+    return {"status": "failed", "error": problem.model_dump_json(), **_ending()}
 
 
 def _ending() -> dict[str, Any]:

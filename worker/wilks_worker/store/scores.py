@@ -4,7 +4,6 @@ A row holds no score. Its sender reads the grade that counts at that moment, so 
 `version` rises with each new grade, and a row is delivered only if it has not risen since the sender claimed it.
 """
 
-import time
 from collections.abc import Sequence
 from typing import Any
 
@@ -12,6 +11,7 @@ import sqlalchemy as sa
 
 from wilks_schemas.courses import Delivery
 from wilks_worker.store.callers import Caller, derived_id
+from wilks_worker.store.clock import NOW
 from wilks_worker.store.course_tables import scores
 from wilks_worker.store.database import Store
 
@@ -39,25 +39,27 @@ class ScoreStore(Store):
             self.changed(again.values(version=scores.c.version + 1, **subject, **fresh))
 
     def claim(self, most: int) -> list[Any]:
-        now = time.time()
-        due = (scores.c.status == "pending", scores.c.due_at <= now, scores.c.leased_until < now)
+        due = (scores.c.status == "pending", scores.c.due_at <= NOW, scores.c.leased_until < NOW)
         claimed: list[Any] = []
         for row in self.rows(sa.select(scores.c.id).where(*due).order_by(scores.c.due_at).limit(most)):
-            taking = scores.update().where(scores.c.id == row.id, *due).values(leased_until=now + LEASE_SECONDS)
+            taking = scores.update().where(scores.c.id == row.id, *due).values(leased_until=NOW + LEASE_SECONDS)
             claimed += self.rows(taking.returning(scores))
         return claimed
 
     def settle(self, claim: Any, status: str, error: str | None = None, wait: float = 0.0) -> None:
-        now, held = time.time(), scores.update().filter_by(id=claim.id, leased_until=claim.leased_until)
+        held = scores.update().filter_by(id=claim.id, leased_until=claim.leased_until)
         outcome = {
             "status": status,
             "error": error,
             "tries": claim.tries + (status != "no_score"),
-            "due_at": now + wait,
+            "due_at": NOW + wait,
         }
         self.changed(held.filter_by(version=claim.version).values(outcome))
-        sent = {"sent_at": now} if status == "delivered" else {}
-        self.changed(held.values(leased_until=now + (status != "no_score") * _GAP_SECONDS, **sent))
+        sent = {"sent_at": NOW} if status == "delivered" else {}
+        self.changed(held.values(leased_until=NOW + (status != "no_score") * _GAP_SECONDS, **sent))
+
+    def census(self) -> Sequence[tuple[str, int]]:
+        return self.rows(sa.select(scores.c.status, sa.func.count()).group_by(scores.c.status))
 
     def deliveries(self, assignment_id: str) -> list[Delivery]:
         rows: Sequence[Any] = self.rows(

@@ -2,6 +2,10 @@
 
 import sqlalchemy as sa
 
+from wilks_worker.store.clock import NOW
+
+RESEND_SECONDS = 2.0
+
 metadata = sa.MetaData()
 _SLOTTED = sa.text("slot IS NOT NULL")
 
@@ -32,7 +36,7 @@ jobs = sa.Table(
     sa.Column("status", sa.String(10), nullable=False, index=True),
     sa.Column("progress", sa.Double, nullable=False),
     sa.Column("attempt", sa.Integer, nullable=False),
-    sa.Column("due_at", sa.Double, nullable=False),
+    sa.Column("due_at", sa.Double, nullable=False, default=NOW + RESEND_SECONDS),
     sa.Column("created_at", sa.Double, nullable=False),
     sa.Column("started_at", sa.Double),
     sa.Column("finished_at", sa.Double),

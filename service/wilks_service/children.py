@@ -1,0 +1,117 @@
+"""The programs that a server runs, each under a guard. One that dies or freezes is started again."""
+
+import logging
+import os
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import suppress
+
+import psutil
+
+from wilks_worker import guard
+
+_ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
+"""There is a worker process for each core, so threads within one would only compete."""
+_KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHOLD_": str(2**25)}
+"""By default glibc returns each large temporary array to the system, and the next one pays for fresh pages."""
+_SHORT_LIFE_SECONDS = 5.0
+_MOST_SHORT_LIVES = 8
+_LOOK_SECONDS = 1.0
+_LOOKS_WHILE_FROZEN = 2
+
+logger = logging.getLogger(__name__)
+
+
+class CannotServe(Exception):
+    pass
+
+
+class _Child:
+    def __init__(self, name: str, command: list[str], environment: dict[str, str], keep: tuple[int, ...]) -> None:
+        self.name, self._command, self._environment, self._keep = name, command, environment, keep
+        self._short_lives = 0
+        self._start()
+
+    def _start(self) -> None:
+        self._guard = subprocess.Popen(
+            [sys.executable, "-I", "-S", guard.__file__, *self._command],
+            stdin=subprocess.PIPE,
+            stdout=subprocess.DEVNULL,  # Faults go to stderr. Here Celery only announces its own shutdown.
+            env=self._environment,
+            pass_fds=self._keep,
+            start_new_session=True,
+        )
+        self._started = time.monotonic()
+
+    def has_ended(self) -> bool:
+        if self._guard.poll() is None:
+            return False
+        self.release()
+        self.wait()
+        return True
+
+    def restart(self) -> None:
+        self._short_lives = self._short_lives + 1 if time.monotonic() - self._started < _SHORT_LIFE_SECONDS else 0
+        if self._short_lives >= _MOST_SHORT_LIVES:
+            raise CannotServe(f"The {self.name} keeps stopping. Its messages are above.")
+        logger.warning("The %s stopped, and is being started again.", self.name)
+        self._start()
+
+    def release(self) -> None:
+        assert self._guard.stdin is not None
+        self._guard.stdin.close()
+
+    def wait(self) -> None:
+        with suppress(subprocess.TimeoutExpired):
+            self._guard.wait(2 * guard.GRACE_SECONDS)
+        # A guard that was itself killed or frozen has left its program running.
+        with suppress(ProcessLookupError, PermissionError):
+            os.killpg(self._guard.pid, signal.SIGKILL)
+
+
+class Children:
+    def __init__(self, broker_url: str) -> None:
+        self._environment = {**_ONE_THREAD, **_KEEP_FREED_MEMORY, **os.environ, "WILKS_BROKER_URL": broker_url}
+        self._restarted: dict[_Child, bool] = {}
+        self._frozen: Counter[psutil.Process] = Counter()
+        self._looked = time.monotonic()
+
+    def start(self, name: str, command: list[str], keep: tuple[int, ...] = (), once: bool = False) -> None:
+        """`keep` holds the descriptors that the program inherits."""
+        self._restarted[_Child(name, command, self._environment, keep)] = not once
+
+    def tend(self) -> None:
+        for child in [child for child in self._restarted if child.has_ended()]:
+            if self._restarted[child]:
+                child.restart()
+            else:
+                del self._restarted[child]
+        if time.monotonic() > self._looked + _LOOK_SECONDS:
+            self._looked = time.monotonic()
+            self._kill_frozen()
+
+    def _kill_frozen(self) -> None:
+        """A process that is stopped may hold a job or the database's lock, and both are freed when it dies."""
+        earlier, self._frozen = self._frozen, Counter()
+        for process in psutil.Process().children(recursive=True):
+            with suppress(psutil.Error):
+                if process.status() == psutil.STATUS_STOPPED:
+                    self._frozen[process] = earlier[process] + 1
+                if self._frozen[process] >= _LOOKS_WHILE_FROZEN:
+                    logger.warning("Process %d is frozen, and is being killed.", process.pid)
+                    process.kill()
+
+    def __enter__(self) -> "Children":
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        """The first child goes last. It is Redis if that is ours, and the others would complain of losing it."""
+        children = list(self._restarted)
+        for group in (children[1:], children[:1]):
+            for child in group:
+                child.release()
+            for child in group:
+                child.wait()
