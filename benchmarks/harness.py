@@ -16,11 +16,11 @@ from pathlib import Path
 import psutil
 
 from wilks_worker.settings import Settings
-from wilks_worker.toolchain import environment
+from wilks_worker.toolchain import environment, stan
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "worker" / "wilks_worker" / "examples"
-R_PACKAGES = ["r-base 4.5.*", "r-bbmle", "r-jsonlite"]
+R_PACKAGES = ["r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-jsonlite"]
 
 
 class Server:
@@ -50,6 +50,7 @@ class Server:
 
 @contextmanager
 def server():
+    stan(Settings().cache).own_program()  # Or the server would be building it while it is timed.
     with tempfile.TemporaryDirectory() as home:
         command = [Path(sys.executable).with_name("wilks"), "serve", "--port", "0"]
         process = subprocess.Popen(command, env=os.environ | {"WILKS_HOME": home}, stderr=subprocess.PIPE, text=True)
@@ -70,11 +71,13 @@ def in_r(script, *arguments):
     return json.loads(done.stdout)
 
 
+def once(work):
+    start = time.perf_counter()
+    result = work()
+    return time.perf_counter() - start, result
+
+
 def timed(work, repeats):
     """The median seconds after two calls to warm up, and the last result."""
-    seconds = []
-    for _ in range(repeats + 2):
-        start = time.perf_counter()
-        result = work()
-        seconds.append(time.perf_counter() - start)
-    return statistics.median(seconds[2:]), result
+    runs = [once(work) for _ in range(repeats + 2)]
+    return statistics.median(seconds for seconds, _ in runs[2:]), runs[-1][1]

@@ -1,0 +1,56 @@
+"""The two-model fir comparison beside hand-written Stan programs under cmdstanpy's defaults."""
+
+import csv
+import logging
+import os
+import shutil
+import time
+
+import cmdstanpy
+import numpy as np
+from arviz_stats.base import array_stats
+from harness import EXAMPLES, HERE, timed
+
+from wilks_worker import toolchain
+from wilks_worker.settings import Settings
+
+PLAIN = {
+    "name": "no_wave",
+    "formula": "cones ~ dnbinom(mu = exp(log_a) * dbh^b, size = k)",
+    "priors": {"log_a": "normal(0, 5)", "b": "normal(0, 5)", "k": "exponential(0.1)"},
+}
+BY_WAVE = PLAIN | {"name": "full", "parameters": {name: {"formula": "~ 0 + wave"} for name in PLAIN["priors"]}}
+
+
+def fir_loo(wilks, scratch):
+    """An effective sample is counted by the least bulk ESS of each model. The peer is not charged for its LOO."""
+    request = {"data": wilks.upload(EXAMPLES / "fir.csv"), "models": [PLAIN, BY_WAVE]}
+    seconds, result = timed(lambda: wilks.post("bayesian-comparisons", request), 3)
+    ours = sum(min(row["ess_bulk"] for row in model["coefficients"]) for model in result["table"])
+    os.environ.update(toolchain.stan(Settings().cache).environment | {"PRECOMPILED_HEADERS": "false"})
+    logging.getLogger("cmdstanpy").disabled = True
+    trees = list(csv.DictReader((EXAMPLES / "fir.csv").open()))
+    data = {"N": len(trees), "wave": [1 + (tree["wave"] == "w") for tree in trees]}
+    data |= {"cones": [int(tree["cones"]) for tree in trees], "dbh": [float(tree["dbh"]) for tree in trees]}
+    compiling = sampling = theirs = 0
+    for name, model in (("fir_plain", "no_wave"), ("fir_by_wave", "full")):
+        start = time.perf_counter()
+        program = cmdstanpy.CmdStanModel(stan_file=shutil.copy(HERE / "peers" / f"{name}.stan", scratch))
+        compiled = time.perf_counter()
+        draws = (fit := program.sample(data, show_progress=False, output_dir=scratch)).draws()
+        compiling, sampling = compiling + compiled - start, sampling + time.perf_counter() - compiled
+        own = [
+            at for at, column in enumerate(fit.column_names) if not column.startswith("log_lik") and "__" not in column
+        ]
+        theirs += array_stats.ess(draws[..., own].T).min()
+        means = [row["mean"] for found in result["table"] if found["name"] == model for row in found["coefficients"]]
+        assert np.allclose(means, draws[..., own].mean(axis=(0, 1)), atol=0.1)
+    return [
+        ("Two-model LOO, never seen before", "CmdStan, with its compile", seconds, compiling + sampling),
+        (
+            "The same, for each 1,000 effective samples",
+            "CmdStan, compiled",
+            1000 * seconds / ours,
+            1000 * sampling / theirs,
+        ),
+    ]

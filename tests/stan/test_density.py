@@ -1,0 +1,127 @@
+"""Stan's log density equals the engine's, constants and all, for every distribution, prior and operation."""
+
+import cmdstanpy
+import numpy as np
+import pytest
+from analysing import columns
+
+from wilks_engine.bayes.approximation import Approximation, approximate, starts_for
+from wilks_engine.bayes.fitted import prepare
+from wilks_engine.bayes.priors import FAMILIES, HORSESHOES
+from wilks_engine.distributions.families import FAMILIES as GLM_FAMILIES
+from wilks_engine.formula.operations import OPERATIONS
+from wilks_engine.likelihood.model import bind_request
+from wilks_schemas.fits import FitRequest
+from wilks_stan.tapes import OPERATION_CODES, stan_data
+from wilks_worker import toolchain
+from wilks_worker.settings import Settings
+from wilks_worker.sources import read_inline
+
+RNG = np.random.default_rng(1)
+COUNTS = RNG.integers(0, 9, 30)
+DATA = columns(
+    x=np.linspace(0.1, 0.9, 30),
+    count=COUNTS,
+    rest=9 - COUNTS,
+    huge=COUNTS * 10**9,
+    amount=RNG.uniform(0.1, 0.9, 30),
+    w=RNG.integers(1, 4, 30),
+    side=RNG.integers(-1, 2, 30),
+)
+
+
+@pytest.fixture(scope="module")
+def agree():
+    program = cmdstanpy.CmdStanModel(exe_file=toolchain.stan(Settings().cache).own_program())
+
+    @np.errstate(all="ignore")
+    def check(model, tolerance=1e-8):
+        request = FitRequest(data=DATA, model=model)
+        prepared = prepare(bind_request(request, read_inline(request.data).table)[0][0], request.model.priors)
+        posterior = prepared.posterior
+        frame = approximate(posterior, starts_for(posterior, prepared.assignment))
+        frame, z = Approximation(frame.centre, 0.05 * frame.root, frame.rivals), np.cos(np.arange(len(frame.centre)))
+        theirs = program.log_prob({"z": z}, stan_data(posterior, frame), sig_figs=17).to_numpy()[0]
+        steps = 1e-4 * np.eye(len(z))
+        here, up, down = (
+            posterior.log_density(frame.centre + at @ frame.root.T) for at in (z[None], z + steps, z - steps)
+        )
+        assert theirs[0] == pytest.approx(here[0], abs=tolerance)
+        assert theirs[1:] == pytest.approx((up - down) / 2e-4, abs=1e4 * tolerance, rel=1e-4)
+
+    return check
+
+
+@pytest.mark.parametrize("awkward", [False, True], ids=["plain", "weighted and censored"])
+@pytest.mark.parametrize("family", GLM_FAMILIES)
+def test_every_distribution(agree, family, awkward):
+    distribution = GLM_FAMILIES[family].distribution
+    response = "cbind(count, rest)" if distribution.has_trials else "count" if distribution.discrete else "amount"
+    more = {"weights": "w", "right_censored": "side > 0", "left_censored": "side < 0"} if awkward else {}
+    agree({"formula": f"{response} ~ x + offset(x / 9)", "family": family, **more})
+
+
+@pytest.mark.parametrize(
+    "formula",
+    [
+        "huge ~ dnbinom(mu = a * x^b, size = k)",
+        "count ~ dnbinom(mu = m, size = exp(a + b * x))",
+        "amount ~ dnorm(a + x * (b + x), exp(c * x))",
+        "count ~ dpois(a + b * x)",
+        "count ~ dbinom(size = 9, prob = a / (1 + a * h * x))",
+    ],
+)
+def test_models_that_are_written_out(agree, formula):
+    agree({"formula": formula})
+
+
+@pytest.mark.parametrize("formula", ["I(3e9 + count) ~ dpois(m)", "I(3e9 + count) ~ dbinom(size = 9e9, prob = p)"])
+def test_counts_beyond_stans_integers(agree, formula):
+    agree({"formula": formula}, tolerance=1e-3)
+
+
+PRIORS = {
+    "normal": "normal(1, 2)",
+    "student_t": "student_t(3, 1, 2)",
+    "cauchy": "cauchy(1, 2)",
+    "double_exponential": "double_exponential(1, 2)",
+    "exponential": "exponential(2)",
+    "gamma": "gamma(3, 2)",
+    "lognormal": "lognormal(1, 2)",
+    "beta": "beta(2, 3)",
+    "uniform": "uniform(-1, 3)",
+    "inv_gamma": "inv_gamma(3, 2)",
+}
+
+
+@pytest.mark.parametrize("family", FAMILIES)
+def test_every_prior_whole_and_truncated(agree, family):
+    parameters = {"b": {"upper": 0.8}, "c": {"lower": 0.1, "upper": 0.9}}
+    priors = dict.fromkeys("abcs", PRIORS[family])
+    agree({"formula": "amount ~ dnorm(a + b * x + c * x^2, s)", "parameters": parameters, "priors": priors})
+
+
+@pytest.mark.parametrize(
+    "prior", [*HORSESHOES, "regularized_horseshoe(0.1, 3, 5)", "normal(0.5, tau)", "laplace(0, tau)"]
+)
+def test_estimated_scales(agree, prior):
+    agree({"formula": "count ~ x + w + amount", "family": "poisson", "priors": {"slopes": prior}})
+
+
+def test_every_operation(agree):
+    assert set(OPERATION_CODES) == set(OPERATIONS) - {"tetragamma", "pentagamma"}
+    special = {
+        "negate": "-({})",
+        "acosh": "acosh(1 + {})",
+        "ifelse": "ifelse({0} > 0.3, {0}, 2)",
+        "round": "round(7 * {})",
+    }
+    special |= {name: f"{name}({{}}, 0.31)" for name in ("pmin", "pmax")}
+    special |= {name: f"(({{0}} > 0.2) {name} ({{0}} < 0.4))" for name in "&|"}
+    terms = []
+    for at, name in enumerate(OPERATION_CODES):
+        form = special.get(name, f"{name}({{}})" if name[0].isalpha() else f"(({{}}) {name} 0.31)")
+        terms.append(f"{1 + at / 100} * ({form.format('a * x')} + {form.format('a')})")
+    for part in np.array_split(terms, 4):
+        formula = f"amount ~ dnorm(a + 0.01 * ({' + '.join(part)}), 1)"
+        agree({"formula": formula, "priors": {"a": "beta(500, 400)"}})
