@@ -101,6 +101,9 @@ def approximate(posterior: Posterior, starts: Array) -> Approximation:
     if not np.isfinite(found.value).any():
         detail = "No values were found that both the priors and the data allow."
         raise Refusal("no_valid_start", detail, "Widen the priors or the bounds.", field="priors")
+    if not (found.converged & (found.noise() < 1e-3)).any():
+        # With no more rows than coefficients the density has a spike where the SD is 0, and no mode to start from.
+        found.theta, found.value, found.converged[:] = starts, objective.value(starts), False
     order = np.argsort(found.value)
     order = order[
         (np.diff(found.value[order], prepend=-np.inf) > 1e-3) & (found.value[order] < found.value.min() + _RIVAL_GAP)

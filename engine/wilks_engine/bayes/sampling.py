@@ -118,7 +118,7 @@ def draw(
     size = len(frame.centre)
     dense = size <= 50 and not posterior.is_hierarchical
     covariance = np.atleast_2d(np.cov(first.u.T)) + 1e-3 * frame.root @ frame.root.T
-    root = np.linalg.cholesky(covariance if dense else np.diag(covariance.diagonal()))
+    root = np.linalg.cholesky(covariance * np.where(np.eye(size), 1.0, 0.9999 * dense))
     careful = Tuning(count, seed + 1, 1000, "dense_e" if dense else "diag_e", 0.99, 12)
     return run(
         Approximation(np.median(first.u, axis=0), root, frame.rivals), starts, careful, portion(progress, 0.7, 1.0)

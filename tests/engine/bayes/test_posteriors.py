@@ -48,6 +48,13 @@ def test_default_priors_are_stated_and_weak_in_any_units(formula, unit):
         assert abs(row.mean - plain.estimate) < 0.15 * plain.se and 1 < row.sd / plain.se < 1.15
 
 
+def test_default_priors_of_submodels_leave_the_fit_where_the_data_put_it():
+    model = {"formula": "cones ~ dnbinom(mu = a * dbh^b, size = k)", "parameters": {"a": {"formula": "~ wave"}}}
+    result = run("posteriors", "fir", model=model, seed=1)
+    for row, plain in zip(result.coefficients, run("fits", "fir", model=model).coefficients, strict=True):
+        assert abs(row.mode - plain.estimate) < 0.2 * plain.se
+
+
 def test_a_shared_scale_matches_quadrature():
     y = np.array([2.5, -1.0, 0.3, 1.8, -2.2, 0.9])
     priors = {"m": "normal(0, tau)", "tau": "exponential(1)"}

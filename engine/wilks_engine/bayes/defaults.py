@@ -1,0 +1,58 @@
+"""Weakly informative priors, scaled to the data."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array, column_lengths
+from wilks_engine.bayes.priors import Prior
+from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.specification import LINEAR_PREDICTOR
+
+_WIDTH = 2.5
+_UNITLESS_LINKS = ("log", "logit", "probit", "cloglog", "cauchit")
+
+
+def default_priors(model: BoundModel, plain: Fit | None, typical: Array, guess: Array) -> list[Prior]:
+    """Each is at least 2.5 times as wide as its centre is far from the estimate, so that none fights the data."""
+    likelihood, space = model.likelihood, model.likelihood.space
+    regular = plain.regular if plain else np.zeros(len(typical), bool)
+    # One observation's worth of error; or, where coefficients lean on each other, several standard errors.
+    errors = np.sqrt(likelihood.n) / column_lengths(likelihood.information_factor(typical[None]))[0]
+    errors = np.where(space.strides > 0, 0.0, np.minimum(errors, 1e6 * (1 + np.abs(typical))))
+    errors = np.maximum(errors, np.where(regular, 2 * plain.se if plain else 0.0, float(model.distribution.discrete)))
+    centres = np.clip(0.0, space.lower, space.upper)
+    scales, linear = _WIDTH * np.maximum(np.abs(typical - centres), errors), np.zeros(len(typical), bool)
+    layouts = [(symbol, layout) for symbol, layout in model.layouts.items() if layout.estimated]
+    for (symbol, layout), (columns, design) in zip(layouts, likelihood.predictor.blocks, strict=True):
+        if design is None:
+            continue
+        spreads, unit, linear[columns] = design.std(axis=1), np.sqrt(np.mean((typical[columns] @ design) ** 2)), True
+        if symbol == LINEAR_PREDICTOR:
+            centres[columns] = guess[columns]
+        if layout.unknown.link in _UNITLESS_LINKS:
+            unit = 1.0
+        elif symbol == LINEAR_PREDICTOR and layout.unknown.link == "identity":
+            unit = model.distribution.rough_location(likelihood.observed).std() or 1.0
+        # A slope may move its predictor by 2.5 units for each SD of its column, as in rstanarm, and an intercept lies
+        # as far out as the slopes can carry it from the middle of the data.
+        reach = np.sqrt(1 + np.sum((design.mean(axis=1)[spreads > 0] / spreads[spreads > 0]) ** 2))
+        usual = _WIDTH * unit * np.where(spreads > 0, 1 / spreads, reach)
+        if symbol == LINEAR_PREDICTOR or layout.unknown.link in _UNITLESS_LINKS:
+            scales[columns] = _WIDTH * np.abs(typical - centres)[columns]
+        scales[columns] = np.maximum(scales[columns], usual)
+    return [
+        Prior("uniform", (low, high))
+        if high - low < np.inf
+        else Prior("normal", (rounded(centre, scale), rounded(scale)))
+        if is_linear
+        else Prior("student_t", (3.0, centre, rounded(scale)))
+        for low, high, centre, scale, is_linear in zip(
+            space.lower.tolist(), space.upper.tolist(), centres.tolist(), scales, linear, strict=True
+        )
+    ]
+
+
+def rounded(value: float, scale: float | None = None) -> float:
+    """To two significant digits of `scale`, which is the value itself unless given; a size of 0 becomes 1."""
+    size = (value if scale is None else scale) or 1.0
+    return round(float(size if scale is None else value), 1 - int(np.floor(np.log10(size)))) + 0.0
