@@ -4,11 +4,17 @@ import textwrap
 
 from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.dags import DagResult, Implications
-from wilks_service.rendering.sections import Section, section, sections, shown
+from wilks_service.rendering.sections import Section, section, shown
 
 
 def _sentences(title: str, column: str, text: str) -> Section:
-    return Section(title, [column], [[line] for line in textwrap.wrap(text, 100, break_on_hyphens=False)], [True])
+    return Section(
+        title,
+        [column],
+        [[line] for line in textwrap.wrap(text, 100, break_on_hyphens=False, break_long_words=False)],
+        [True],
+        is_prose=True,
+    )
 
 
 def _sets(sets: list[list[str]] | None) -> list[str]:
@@ -20,8 +26,7 @@ def _claims(title: str, found: Implications) -> Section:
     return section(title, found.independencies, "name", *columns)
 
 
-@sections.register
-def _dag(result: DagResult) -> list[Section]:
+def dag(result: DagResult) -> list[Section]:
     parts = [
         _sentences("What to adjust for", "advice", result.advice),
         Section("Minimal adjustment sets", ["set"], [[text] for text in _sets(result.adjustment_sets)], [True]),

@@ -4,12 +4,11 @@ from wilks_schemas.cross_validations import CrossValidationResult
 from wilks_schemas.regularizations import RegularizationResult
 from wilks_schemas.simulations import SimulationResult
 from wilks_schemas.subsets import SubsetsResult
-from wilks_service.rendering.sections import Section, section, sections, shown
+from wilks_service.rendering.sections import Section, criterion_name, section, shown
 
 
-@sections.register
-def _subsets(result: SubsetsResult) -> list[Section]:
-    name = result.criterion.upper().replace("CC", "Cc")
+def subsets(result: SubsetsResult) -> list[Section]:
+    name = criterion_name(result.criterion)
     title = f"The best of {result.count:,} subsets by {name} (n = {result.n}; {result.within_2:,} within 2 units)"
     columns = ["name", "k", "loglik", result.criterion, "delta", "weight", *["eligible"] * bool(result.causal)]
     return [
@@ -20,8 +19,7 @@ def _subsets(result: SubsetsResult) -> list[Section]:
     ]
 
 
-@sections.register
-def _regularization(result: RegularizationResult) -> list[Section]:
+def regularization(result: RegularizationResult) -> list[Section]:
     seed = "" if result.seed is None else f", seed {result.seed}"
     title = (
         f"Coefficients at lambda_min = {shown('', result.lambda_min)} and lambda_1se = {shown('', result.lambda_1se)}"
@@ -33,16 +31,14 @@ def _regularization(result: RegularizationResult) -> list[Section]:
     ]
 
 
-@sections.register
-def _cross_validation(result: CrossValidationResult) -> list[Section]:
+def cross_validation(result: CrossValidationResult) -> list[Section]:
     seed, count = "" if result.seed is None else f", seed {result.seed}", len(set(result.folds))
     title = f"Held-out log-likelihood (n = {result.n}, {f'{count} folds' if count > 1 else 'validation data'}{seed})"
     columns = ["name", "elpd", "se_elpd", "elpd_diff", "se_diff", *["eligible", "reason"] * bool(result.causal)]
     return [section(title, result.table, *columns)]
 
 
-@sections.register
-def _simulation(result: SimulationResult) -> list[Section]:
+def simulation(result: SimulationResult) -> list[Section]:
     title = f"{result.replicates:,} studies of n = {result.n} (seed {result.seed})"
     accuracy = ["name", "squared_bias", "variance", "mse", "chosen_by_aic", "chosen_by_bic", "failed"]
     return [

@@ -2,9 +2,10 @@
 
 import re
 from collections.abc import Awaitable, Callable
-from typing import Annotated, Any
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Query, Request, Response
+from starlette.concurrency import run_in_threadpool
 
 from wilks_schemas import limits
 from wilks_schemas.datasets import Page
@@ -14,26 +15,51 @@ from wilks_service.access import Member, member
 from wilks_service.bodies import json_body
 from wilks_service.dispatch import Dispatcher
 from wilks_service.downloads import AS_CSV
-from wilks_service.replies import job_reply, problem_reply
+from wilks_service.plots.painter import Picture
+from wilks_service.rendering.formats import Format
+from wilks_service.replies import chosen, document_reply, job_reply, offered, problem_reply
+from wilks_service.studio import Studio
 from wilks_worker.analyses import ANALYSES
+from wilks_worker.store.callers import Caller
+from wilks_worker.store.jobs import Record
 
 _USUAL_WAIT = 30
-_AS_TEXT = {"content": {"text/plain": {"schema": {"type": "string"}}}}
+_FORMATS: dict[Format, str] = {
+    "json": "application/json",
+    "text": "text/plain",
+    "csv": "text/csv",
+    "markdown": "text/markdown",
+    "html": "text/html",
+}
+_PICTURES: dict[Picture | Literal["json", "vega-lite"], str] = {
+    "svg": "image/svg+xml",
+    "png": "image/png",
+    "json": "application/json",
+    "vega-lite": "application/vnd.vegalite+json",
+}
+FormatName = Annotated[
+    str | None, Query(alias="format", description="In place of Accept: json, text, csv, markdown or html.")
+]
+PictureName = Annotated[str | None, Query(alias="format", description="In place of Accept: svg, png or json.")]
+TableName = Annotated[str | None, Query(description="For CSV, the field of the result to give, or `summary`.")]
 
 
 def job_routes(dispatcher: Dispatcher) -> APIRouter:
-    router = APIRouter(prefix="/v1")
+    router, studio = APIRouter(prefix="/v1"), Studio(dispatcher)
     for name, analysis in ANALYSES.items():
         job: Any = Job[analysis.result]  # type: ignore[name-defined]
         router.add_api_route(
             f"/{name}",
-            _submitter(dispatcher, name),
+            _submitter(dispatcher, studio, name),
             methods=["POST"],
             name=name,
             summary=analysis.summary,
             tags=["Analyses"],
             response_model=job,
-            responses={200: _AS_TEXT, 202: {"model": job, "description": "Not finished yet. Read `Location`."}},
+            responses={
+                200: offered(_FORMATS),
+                202: {"model": job, "description": "Not finished yet. Read `Location`."},
+            },
         )
 
     @router.get("/jobs", tags=["Jobs"])
@@ -41,9 +67,29 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
         """The caller's own, newest first."""
         return dispatcher.jobs.newest(caller, page.limit, page.offset)
 
-    @router.get("/jobs/{job_id}", tags=["Jobs"], response_model=Job[dict[str, Any]], responses={200: _AS_TEXT})
-    def read_job(job_id: str, caller: Member, request: Request) -> Response:
-        return job_reply(dispatcher.jobs.get(job_id, caller), request.headers.get("accept", ""))
+    @router.get("/jobs/{job_id}", tags=["Jobs"], response_model=Job[dict[str, Any]], responses={200: offered(_FORMATS)})
+    async def read_job(
+        job_id: str,
+        caller: Member,
+        request: Request,
+        _: FormatName = None,
+        table: TableName = None,
+        plots: Annotated[bool, Query(description="False leaves the plots out of an HTML report.")] = True,
+    ) -> Response:
+        form, record = chosen(request, _FORMATS), await run_in_threadpool(dispatcher.jobs.get, job_id, caller)
+        return await _reply(studio, record, caller, form, 200, table, plots=plots)
+
+    @router.get(
+        "/jobs/{job_id}/plots/{name}",
+        tags=["Jobs"],
+        response_model=dict[str, Any],
+        responses={200: offered(_PICTURES)},
+    )
+    async def read_plot(job_id: str, name: str, caller: Member, request: Request, _: PictureName = None) -> Response:
+        """One of the job's `plots`, as SVG, PNG or a Vega-Lite spec."""
+        form, record = chosen(request, _PICTURES), await run_in_threadpool(dispatcher.jobs.get, job_id, caller)
+        picture = form if form == "svg" or form == "png" else None
+        return document_reply(await studio.plot(record, caller, name, picture), _PICTURES[form])
 
     @router.get("/jobs/{job_id}/draws", tags=["Jobs"], response_class=Response, responses={200: AS_CSV})
     def read_draws(job_id: str, caller: Member) -> Response:
@@ -61,14 +107,14 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
             dispatcher.broker.announce_finished(job_id)
         elif dispatcher.jobs.delete(job_id, caller):
             return Response(status_code=204)
-        return job_reply(dispatcher.jobs.get(job_id, caller), "")
+        return job_reply(dispatcher.jobs.get(job_id, caller))
 
     return router
 
 
-def _submitter(dispatcher: Dispatcher, analysis: str) -> Callable[[Request], Awaitable[Response]]:
+def _submitter(dispatcher: Dispatcher, studio: Studio, analysis: str) -> Callable[[Request], Awaitable[Response]]:
     async def submit(request: Request) -> Response:
-        headers = request.headers
+        headers, form = request.headers, chosen(request, _FORMATS)
         share = not re.search("no-cache|no-store", ",".join(headers.getlist("cache-control")), re.IGNORECASE)
         caller, body = await member(request), await json_body(request)
         record = await dispatcher.submit(analysis, body, caller, patience_of(request), share=share)
@@ -76,9 +122,19 @@ def _submitter(dispatcher: Dispatcher, analysis: str) -> Callable[[Request], Awa
             path = f"/v1/jobs/{record.summary.id}"
             problem = Problem.model_validate_json(record.error).model_copy(update={"instance": path})
             return problem_reply(problem, {"Location": path})
-        return job_reply(record, headers.get("accept", ""), 200 if record.finished else 202)
+        status = 200 if record.finished else 202
+        return await _reply(studio, record, caller, form, status, request.query_params.get("table"), plots=True)
 
     return submit
+
+
+async def _reply(
+    studio: Studio, record: Record, caller: Caller, form: Format, status: int, table: str | None, *, plots: bool
+) -> Response:
+    if form == "json":
+        return job_reply(record, status)
+    text = await studio.report(record, caller, form, table, plots=plots)
+    return document_reply(text, _FORMATS[form], status, f"/v1/jobs/{record.summary.id}")
 
 
 def patience_of(request: Request) -> float:

@@ -1,0 +1,1 @@
+"""Results as Vega-Lite specs, and those as pictures."""

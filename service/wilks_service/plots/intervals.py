@@ -1,0 +1,83 @@
+"""Estimates with their intervals, alone or side by side."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+from wilks_service.plots import grammar as g
+from wilks_service.plots.grammar import NothingToDraw, Spec
+from wilks_service.rendering.sections import percent
+from wilks_service.study import Study
+
+
+class Interval(NamedTuple):
+    name: str
+    group: str
+    x: float | None
+    lower: float | None
+    upper: float | None
+
+
+def coefficients(study: Study) -> Spec:
+    fit = study.result
+    rows = [Interval(row.name, "", row.estimate, row.wald_lower, row.wald_upper) for row in fit.coefficients]
+    if fit.penalty:
+        return _forest(rows, "Penalised estimates", "Estimate")
+    return _forest(rows, f"Estimates, with {percent(fit.level)} Wald intervals", "Estimate")
+
+
+def bootstrap(study: Study) -> Spec:
+    found = study.result.intervals
+    rows = [Interval(row.name, "Corrected for bias and skew", row.estimate, row.lower, row.upper) for row in found]
+    rows += [
+        Interval(row.name, "Percentile", row.estimate, row.percentile_lower, row.percentile_upper) for row in found
+    ]
+    return _forest(rows, f"{percent(study.result.level)} bootstrap intervals", "Estimate")
+
+
+def posterior(study: Study) -> Spec:
+    rows = [Interval(row.name, "", row.median, row.lower, row.upper) for row in study.result.coefficients]
+    return _forest(rows, f"Posterior medians, with {percent(study.result.level)} intervals", "Value")
+
+
+def posteriors(study: Study) -> Spec:
+    models = study.result.table[:6]
+    rows = [Interval(c.name, model.name, c.median, c.lower, c.upper) for model in models for c in model.coefficients]
+    title = f"Posterior medians, with {percent(study.result.level)} intervals"
+    return _forest(rows, title, "Value", g.first(len(models), len(study.result.table), "models"))
+
+
+def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = "") -> Spec:
+    """Coefficients share an axis unless that would shrink some interval to nothing."""
+    intervals = [row for row in intervals if row.x is not None]
+    every = list(dict.fromkeys(row.name for row in intervals))
+    if not (order := every[: g.MOST_ROWS]):
+        raise NothingToDraw("There is no finite estimate.")
+    intervals = [row for row in intervals if row.name in order]
+    groups = list(dict.fromkeys(row.group for row in intervals))
+    ends = [(row.lower, row.upper) for row in intervals if row.lower is not None and row.upper is not None]
+    reach = max((high for _, high in ends), default=0) - min((low for low, _ in ends), default=0)
+    apart = len(order) <= g.MOST_PANELS and any(high - low < reach / 25 for low, high in ends)
+
+    def strip(shown: list[str]) -> Spec:
+        rows = [row for row in intervals if row.name in shown]
+        x = g.number("x", axis if shown[-1] == order[-1] else None, padding=10)
+        place = {"x": x, "y": g.names(shown, None), "color": g.colours(groups)}
+        if len(groups) > 1:
+            place["yOffset"] = {"field": "group", "type": "nominal", "scale": {"domain": groups}}
+            place["y"]["scale"] |= {"paddingInner": 0.3, "paddingOuter": 0.15}
+        bars = [{"name": r.name, "group": r.group, "x": r.lower, "end": r.upper} for r in rows]
+        values = [value for row in rows for value in row[2:] if value is not None]
+        layers = [
+            g.guide("x", x, 0 if min(values) <= 0 <= max(values) else None),
+            g.layer(g.mark("rule", strokeWidth=2.5), bars, **place, x2=g.field("end")),
+            g.layer(
+                g.mark("circle", size=70, opacity=1),
+                [{"name": r.name, "group": r.group, "x": r.x} for r in rows],
+                **place,
+            ),
+        ]
+        return g.chart(layers, 420, len(shown) * (16 + 12 * len(groups)))
+
+    body = {"vconcat": [strip([name]) for name in order], "spacing": 12} if apart else strip(order)
+    scales = "Each has a scale of its own." if apart and len(order) > 1 else ""
+    return g.titled(body, title, scales, note, g.first(len(order), len(every), "coefficients"))

@@ -1,0 +1,105 @@
+"""The rows that a study's models were fitted to, and further analyses of just those rows."""
+
+from dataclasses import dataclass
+from typing import Any, cast
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.likelihood.response import bind_response, response_parts
+from wilks_engine.likelihood.rows import RowChoice, predictors_read
+from wilks_engine.likelihood.specification import Specification, read_models
+from wilks_engine.likelihood.unknowns import find_unknowns
+from wilks_engine.table import Table
+from wilks_schemas.diagnostics import DiagnosticsResult
+from wilks_schemas.predictions import PredictionResult
+from wilks_schemas.problems import Refusal
+from wilks_service.plots.grammar import NothingToDraw, thinned
+from wilks_service.study import Study
+
+_MOST_MODELS = 4
+
+
+@dataclass(frozen=True)
+class Sample:
+    """Some of the fitted rows, on the scale of the leading model's predictions."""
+
+    table: Table
+    """The columns that the leading models read."""
+    y: Array
+    title: str
+    trials: Array
+    """What `y` is a proportion of, or else 1."""
+    per_trial: bool
+    """Whether predictions are of one trial, as those of a binomial GLM are."""
+    weights: Array
+    censored: Array
+    count: int
+    """Of the rows before thinning."""
+
+
+class Observations:
+    def __init__(self, study: Study) -> None:
+        self._study, request = study, study.request
+        self._data = Evaluator(study.load(request.data).table)
+        specs, choice = read_models(models := request.located_models()), RowChoice(self._data, request.subset)
+        self._models = {
+            spec.name: models[at].model_dump(exclude_defaults=True) | {"name": spec.name} for at, spec in specs.items()
+        }
+        self._read, needed = {}, []
+        for spec in specs.values():
+            choice.require(spec, unknowns := find_unknowns(spec, self._data.table.columns))
+            self._read[spec.name] = [tree for _, tree in predictors_read(spec, unknowns)]
+            needed += [*response_parts(spec), *self._read[spec.name], *spec.censoring.values()]
+        self._rows = choice.rows(next(iter(specs.values())).weights)[0]
+        # A model that is run alone must still lose the rows that its rivals could not use.
+        conditions = [f"!is.na({spell(tree)})" for tree in needed if len(specs) > 1 and self._data.missing(tree).any()]
+        self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
+        self.leaders = _leaders(study, {spec.name: spec for spec in specs.values()})
+
+    def sample(self, most: int) -> Sample:
+        spec, rows, columns = self.leaders[0], self._rows[thinned(len(self._rows), most)], self._data.table.columns
+        response, ones = bind_response(spec, self._data, rows), np.ones(len(rows))
+        observed, title = response.observed, spell(response_parts(spec)[0])
+        trials = ones if spec.statement.trials is not None or observed.trials is None else observed.trials
+        if response.success_level is not None:
+            title = f"{title} = {response.success_level}"
+        elif len(response_parts(spec)) > 1:
+            title = f"{title}, as a proportion"
+        read = (name for leader in self.leaders for tree in self._read[leader.name] for name in names_in(tree))
+        table = Table({name: columns[name].take(rows) for name in read if name in columns}, len(rows))
+        weights = ones if response.weights is None else response.weights
+        censored = 0 * ones if observed.censoring is None else observed.censoring
+        per_trial = observed.trials is not None and spec.statement.trials is None
+        return Sample(table, observed.y / trials, title, trials, per_trial, weights, censored, len(self._rows))
+
+    def predictions(self, **options: object) -> PredictionResult:
+        """Of the leading models, or of the best alone if they do not predict on one scale."""
+        if len(self.leaders) > 1:
+            try:
+                models = [self._models[spec.name] for spec in self.leaders]
+                return cast(PredictionResult, self._follow("predictions", models=models, **options))
+            except Refusal as refusal:
+                if refusal.problem.status != 422:
+                    raise
+        return cast(PredictionResult, self._follow("predictions", model=self._models[self.leaders[0].name], **options))
+
+    def diagnostics(self) -> DiagnosticsResult:
+        model = self._models[self.leaders[0].name]
+        return cast(DiagnosticsResult, self._follow("diagnostics", model=model, replicates=199, seed=1))
+
+    def _follow(self, analysis: str, **fields: Any) -> object:
+        data = self._study.request.model_dump(include={"data"}, exclude_none=True)
+        return self._study.follow(analysis, data | {"subset": self._subset} | fields)
+
+
+def _leaders(study: Study, specs: dict[str, Specification]) -> list[Specification]:
+    if study.analysis != "comparisons":
+        return list(specs.values())
+    ranked = [specs[row.name] for row in study.result.table if row.status in ("optimum", "limit")]
+    if not ranked:
+        raise NothingToDraw("No model has estimates.")
+    # The last is kept because a poor model shows what the good ones get right.
+    return ranked if len(ranked) <= _MOST_MODELS else [*ranked[: _MOST_MODELS - 1], ranked[-1]]
