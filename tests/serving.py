@@ -1,11 +1,13 @@
 """A real `wilks serve`, with its own Redis and Celery workers, on a free loopback port."""
 
+import json
 import os
 import re
 import signal
 import subprocess
 import sys
 import time
+from contextlib import suppress
 from pathlib import Path
 
 import httpx
@@ -34,22 +36,77 @@ def eventually(condition, seconds=60):
     return value
 
 
-class Server:
-    """`settings` are environment variables without their WILKS_ prefix."""
+def alive(processes):
+    found = []
+    for process in processes:
+        with suppress(psutil.NoSuchProcess):
+            if process.is_running() and process.status() != psutil.STATUS_ZOMBIE:
+                found.append(process)
+    return found
 
-    def __init__(self, home, **settings):
-        self.home, self.log = home, home.with_suffix(".log")
-        variables = {f"WILKS_{name.upper()}": str(value) for name, value in {"home": home, **settings}.items()}
-        with self.log.open("w") as log:
-            command = [WILKS, "serve", "--port", "0"]
-            self.process = subprocess.Popen(command, env=ENVIRONMENT | variables, stdout=log, stderr=log)
-        self.url = eventually(self._address, 300)
-        self.client = httpx.Client(base_url=self.url, timeout=240, trust_env=False)
 
-    def _address(self):
+def variables(**settings):
+    return {f"WILKS_{name.upper()}": str(value) for name, value in settings.items()}
+
+
+class Command:
+    """A `wilks` command that runs until it is stopped. `settings` are environment variables without their prefix."""
+
+    def __init__(self, arguments, home, **settings):
+        self.home, self.log, self.settings = home, home.with_suffix(".log"), {"home": home, **settings}
+        self.log.write_text("")
+        self.launch(*arguments)
+
+    def launch(self, *arguments):
+        with self.log.open("a") as log:
+            environment = ENVIRONMENT | variables(**self.settings)
+            self.process = subprocess.Popen([WILKS, *arguments], env=environment, stdout=log, stderr=log)
+
+    def logged(self, pattern):
         assert self.process.poll() is None, self.log.read_text()
-        found = re.search(r"ready at (\S+)", self.log.read_text())
-        return found and found[1]
+        return re.search(pattern, self.log.read_text())
+
+    def events(self, message, **fields):
+        """The matching lines of a JSON log."""
+        lines = [json.loads(line) for line in re.findall(r"^{.*}$", self.log.read_text(), re.MULTILINE)]
+        return [line for line in lines if line.items() >= {"message": message, **fields}.items()]
+
+    def descendants(self):
+        return psutil.Process(self.process.pid).children(recursive=True)
+
+    def line_of(self, program):
+        """A program's guard, the program, and then the processes that it has forked, oldest first."""
+        [guard] = [
+            child for child in psutil.Process(self.process.pid).children() if program in " ".join(child.cmdline())
+        ]
+        return [guard, *sorted(alive(guard.children(recursive=True)), key=lambda p: (p.create_time(), p.pid))]
+
+    def kill(self):
+        """As a power cut would."""
+        doomed = [psutil.Process(self.process.pid), *self.descendants()]
+        for process in doomed:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+        self.process.wait()
+        eventually(lambda: not alive(doomed))
+
+    def stop(self):
+        if self.process.poll() is None:
+            self.process.send_signal(signal.SIGINT)
+        self.process.wait(60)
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        self.stop()
+
+
+class Server(Command):
+    def __init__(self, home, command="serve", **settings):
+        super().__init__([command, "--port", "0"], home, **settings)
+        self.url = eventually(lambda: self.logged(r"ready at ([^\s\"]+)"), 300)[1]
+        self.client = httpx.Client(base_url=self.url, timeout=240, trust_env=False)
 
     def result(self, analysis, **request):
         reply = self.client.post(f"/v1/{analysis}", json=request, headers={"Prefer": "wait=600"})
@@ -66,17 +123,6 @@ class Server:
     def job_when(self, path, *statuses):
         return eventually(lambda: (job := self.client.get(path).json())["status"] in statuses and job, 120)
 
-    def descendants(self):
-        return psutil.Process(self.process.pid).children(recursive=True)
-
     def stop(self):
         self.client.close()
-        if self.process.poll() is None:
-            self.process.send_signal(signal.SIGINT)
-        self.process.wait(60)
-
-    def __enter__(self):
-        return self
-
-    def __exit__(self, *_):
-        self.stop()
+        super().stop()

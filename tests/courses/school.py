@@ -5,7 +5,7 @@ import secrets
 import httpx
 from typer.testing import CliRunner
 
-from serving import Server
+from serving import Server, variables
 from wilks_service.cli import app
 
 FIR = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
@@ -28,8 +28,8 @@ def homework(**rules):
 RIGHT = {"aic": 2278.03, "best": "no_wave"}
 
 
-def wilks(*arguments, home=None, succeeds=True):
-    outcome = CliRunner().invoke(app, list(map(str, arguments)), env={"WILKS_HOME": str(home)} if home else None)
+def wilks(*arguments, succeeds=True, **settings):
+    outcome = CliRunner().invoke(app, list(map(str, arguments)), env=variables(**settings))
     assert (outcome.exit_code == 0) == succeeds, (outcome.output, outcome.exception)
     return outcome.stdout.strip() if succeeds else outcome.stderr
 
@@ -40,7 +40,7 @@ def code(reply):
 
 class School(Server):
     def wilks(self, *arguments, **options):
-        return wilks(*arguments, home=self.home, **options)
+        return wilks(*arguments, **self.settings, **options)
 
     def holding(self, key):
         headers = {"Authorization": f"Bearer {key}", "Prefer": "wait=120"}

@@ -11,7 +11,9 @@ from contextlib import suppress
 from typing import Any
 
 from billiard.process import current_process
+from billiard.util import get_logger
 from celery import signals
+from celery.concurrency.asynpool import AsynPool
 from celery.exceptions import CPendingDeprecationWarning, SecurityWarning
 from celery.worker.consumer import Consumer
 from celery.worker.state import maybe_shutdown
@@ -45,23 +47,30 @@ def main(queue: str) -> None:
         log_event("worker ready", queue=queue, processes=len(slots))
         threading.Thread(target=_keep_announcing, args=(settings, broker, queue), daemon=True).start()
 
-    # With a receiver here, Celery leaves logging as it is.
-    signals.setup_logging.connect(lambda **_: None, weak=False)
-    # Celery warns against root because a pickled message can run code. Ours are JSON, and containers are often root.
-    warnings.filterwarnings("ignore", category=SecurityWarning)
-    # On losing Redis it also warns about late acknowledgement, which Wilks does not use.
-    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
     if quick:
         warm_up()
     else:
         os.nice(10)
     # What is imported by now lives as long as the process, so the collector need not walk it during a job.
     gc.freeze()
-    # A process that has grown is replaced, so that what it keeps never counts against a later job.
-    broker.celery.conf.update(worker_consumer=_Eager, worker_max_memory_per_child=settings.memory_limit_mb * 500)
+    _adjust_celery(settings, broker)
     queues = "wilks.quick,wilks.parts" if quick else f"wilks.{queue}"
     options = ["--without-gossip", "--without-mingle", "--without-heartbeat"]
     broker.celery.worker_main(["--quiet", "worker", f"--queues={queues}", f"--concurrency={len(slots)}", *options])
+
+
+def _adjust_celery(settings: Settings, broker: Broker) -> None:
+    # A process that has reached half its limit (in kB) is replaced, so that what it keeps cannot fail a later job.
+    broker.celery.conf.update(worker_consumer=_Eager, worker_max_memory_per_child=settings.memory_limit_mb * 500)
+    # The pool often misses the death of a process until its next round, and no setting shortens that from 5 s.
+    AsynPool.timers = property(lambda pool: {pool.maintain_pool: 0.25})  # type: ignore[assignment, method-assign]
+    # With a receiver here, Celery leaves logging as it is.
+    signals.setup_logging.connect(lambda **_: None, weak=False)
+    get_logger().propagate = True
+    # Celery warns against root because a pickled message can run code. Ours are JSON, and containers are often root.
+    warnings.filterwarnings("ignore", category=SecurityWarning)
+    # On losing Redis it also warns about late acknowledgement, which Wilks does not use.
+    warnings.filterwarnings("ignore", category=CPendingDeprecationWarning)
 
 
 def _start_warden(settings: Settings, broker: Broker, slots: list[Slot]) -> None:

@@ -23,6 +23,8 @@ from wilks_worker.store.callers import Caller
 
 _HEADERS = WAITING | {"Idempotency-Key": "Any text. A retry with the same one gets the same submission."}
 _NOT_YET: dict[int | str, dict[str, Any]] = {202: {"model": Submission, "description": "Not graded yet."}}
+_SHAPED = Submission | dict[str, Any]
+"""The second is an autograder's results.json."""
 _STUDENTS_FAULT = ("past_due", "no_attempts_left")
 
 
@@ -48,7 +50,7 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
     example = {"student": "student-1", "answers": {"b": 2.32}}
 
     @router.post(
-        "", openapi_extra=takes(SubmissionRequest, example, _HEADERS), response_model=Submission, responses=_NOT_YET
+        "", openapi_extra=takes(SubmissionRequest, example, _HEADERS), response_model=_SHAPED, responses=_NOT_YET
     )
     async def submit_answers(
         assignment_id: str, caller: Member, request: Request, shape: Annotated[Shape, Query()]
@@ -78,7 +80,7 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
         rows = registrar.submissions.listed(posted.id, caller, whose, None, page.limit, page.offset)
         return [shown_submission(row, posted) for row in rows]
 
-    @router.get("/{submission_id}", response_model=Submission, responses=_NOT_YET)
+    @router.get("/{submission_id}", response_model=_SHAPED, responses=_NOT_YET)
     def read_submission(
         assignment_id: str, submission_id: str, caller: Member, shape: Annotated[Shape, Query()]
     ) -> Response:

@@ -1,0 +1,163 @@
+"""Whatever dies, freezes or fills up, each accepted job and submission gets exactly one result."""
+
+import subprocess
+import sys
+import threading
+from contextlib import suppress
+
+import httpx
+import psutil
+import pytest
+
+from courses.school import RIGHT, code
+from serving import alive, bootstrap, eventually
+from wilks_worker import warden
+from wilks_worker.broker import Broker
+from wilks_worker.settings import Settings
+from wilks_worker.slots import shared_slots
+from wilks_worker.store.callers import LOCAL
+from wilks_worker.store.database import connect, migrate
+from wilks_worker.store.jobs import JobStore, Order
+from wilks_worker.store.tables import jobs
+
+MEAN = {"data": {"columns": {"y": [1, 2, 6]}}, "model": "y ~ 1"}
+LATER = {"Prefer": "respond-async"}
+WORKER = "wilks_worker.pool quick"
+REPLICATES = 1000
+
+
+def pool_process(server):
+    return server.line_of(WORKER)[-1]
+
+
+def kill_everything(server):
+    server.kill()
+    server.launch("serve", "--port", server.url.rpartition(":")[2])
+
+
+def freeze(processes):
+    for process in processes:
+        process.suspend()
+    eventually(lambda: not alive(processes))
+
+
+FAULTS = {
+    "pool process": lambda server: pool_process(server).kill(),
+    "worker": lambda server: server.line_of(WORKER)[1].kill(),
+    "redis": lambda server: server.line_of("redis-server")[1].kill(),
+    "gateway": lambda server: server.line_of("wilks_service.gateway")[1].kill(),
+    "everything": kill_everything,
+    "frozen worker": lambda server: freeze(server.line_of(WORKER)),
+}
+
+
+@pytest.fixture(scope="module")
+def assignment(fragile):
+    return fragile.own_course.assign()
+
+
+def is_ready(server):
+    with suppress(httpx.TransportError):
+        return server.client.get("/readyz").is_success
+
+
+def accept_work(server, assignment):
+    """The paths of a job that is running, and of a job and a submission that wait behind it."""
+    student = server.own_course.member(f"student-{len(server.client.get('/v1/students').json())}")
+    running = server.start("comparisons", bootstrap(REPLICATES))
+    server.job_when(running, "running")
+    submission = student.post(f"{assignment}/submissions", json={"answers": RIGHT}, headers=LATER)
+    return running, server.start("fits", MEAN), submission.headers["Location"]
+
+
+def assert_finished_once(server, paths):
+    eventually(lambda: is_ready(server))
+    slow, quick, graded = (server.job_when(path, "succeeded", "failed") for path in paths)
+    test = slow["result"]["tests"][0]
+    assert (test["replicates"] + test["failed"], quick["result"]["n"]) == (REPLICATES, 3)
+    assert (graded["score"], graded["attempt"]) == (3, 1)
+    for job in (slow, quick, graded):
+        assert len(eventually(lambda job=job: server.events("job", job=job["id"], outcome="succeeded"))) == 1
+
+
+@pytest.mark.parametrize("fault", FAULTS)
+def test_accepted_work_finishes_once(fragile, assignment, fault):
+    paths = accept_work(fragile, assignment)
+    FAULTS[fault](fragile)
+    assert_finished_once(fragile, paths)
+
+
+@pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a process that is running.")
+def test_a_full_disk_refuses_new_work_and_keeps_the_old(fragile, assignment):
+    paths = accept_work(fragile, assignment)
+    writers = [*fragile.line_of(WORKER), *fragile.line_of("wilks_service.gateway")]
+    for process in writers:
+        process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
+    try:
+        for reply in [
+            fragile.client.post("/v1/fits", json=MEAN),
+            fragile.client.post("/v1/datasets", content="x\n1\n"),
+            fragile.client.post("/v1/datasets", files={"file": "x\n" + "1\n" * 10**6}),
+            fragile.client.post(f"{assignment}/submissions", json={"answers": RIGHT}),
+        ]:
+            assert (*code(reply), reply.headers["Retry-After"]) == (503, "storage_unavailable", "5")
+        # Once its process sleeps, it holds a result that it cannot store.
+        eventually(lambda: pool_process(fragile).cpu_percent(0.3) < 10)
+        assert fragile.client.get(paths[0]).json()["status"] == "running"
+    finally:
+        for process in alive(writers):
+            process.rlimit(psutil.RLIMIT_FSIZE, (psutil.RLIM_INFINITY, psutil.RLIM_INFINITY))
+    assert_finished_once(fragile, paths)
+
+
+def test_a_job_that_keeps_killing_its_worker_fails_alone(fragile):
+    deadly, started = fragile.start("comparisons", bootstrap()), [None]
+    fragile.job_when(deadly, "running")
+    harmless = fragile.start("fits", MEAN)
+    for _ in range(3):
+        eventually(lambda: fragile.client.get(deadly).json()["started_at"] != started[-1])
+        started.append(fragile.client.get(deadly).json()["started_at"])
+        pool_process(fragile).kill()
+    assert fragile.job_when(deadly, "failed")["error"]["code"] == "worker_lost"
+    assert fragile.job_when(harmless, "succeeded", "failed")["result"]["n"] == 3
+
+
+def test_a_job_that_passes_its_memory_limit_fails_alone(fragile):
+    columns = {"y": [row % 7 for row in range(90_000)], "g": [f"g{row % 1000}" for row in range(90_000)]}
+    greedy = fragile.start("fits", {"data": {"columns": columns}, "model": {"formula": "y ~ g", "family": "poisson"}})
+    harmless = fragile.start("fits", MEAN)
+    error = fragile.job_when(greedy, "failed", "succeeded")["error"]
+    assert error["code"] == "memory_limit" and "700 MB" in error["detail"]
+    assert fragile.job_when(harmless, "succeeded", "failed")["result"]["n"] == 3
+
+
+def test_cancelling_frees_the_worker_and_skips_a_queued_job(fragile):
+    running = fragile.start("comparisons", bootstrap())
+    fragile.job_when(running, "running")
+    queued = fragile.start("comparisons", bootstrap())
+    for path in (queued, running):
+        fragile.client.delete(path)
+    assert fragile.result("fits", **MEAN, level=0.8)["n"] == 3
+    assert fragile.client.get(queued).json()["started_at"] is None
+    assert fragile.client.get(running).json()["status"] == "cancelled"
+
+
+def test_code_that_holds_the_gil_keeps_its_lease_until_its_time_is_up(tmp_path, monkeypatch):
+    migrate(engine := connect(tmp_path))
+    (store := JobStore(engine)).add(Order("job", LOCAL, "fits", "{}", "fingerprint"), share=False)
+    [slot], claim = shared_slots(1), store.claim("job")
+    first_lease = store.rows(jobs.select())[0].due_at
+    program = "import signal; signal.signal(signal.SIGALRM, exit); print(flush=True); sum(range(10**12))"
+    with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as stuck:
+        stuck.stdout.readline()
+        slot.pid = stuck.pid
+        slot.begin(claim, helping=False)
+        monkeypatch.setattr(warden, "_GRACE_SECONDS", 0.2)
+        monkeypatch.setattr(warden.os, "getppid", lambda: stuck.poll() or 0)
+        watcher = warden.Warden(Settings(home=tmp_path, time_limit=1.5), Broker(f"unix://{tmp_path}/no-redis"))
+        (thread := threading.Thread(target=watcher.keep_watch, args=([slot], 0))).start()
+        thread.join(60)
+        ending = stuck.poll()
+        stuck.kill()
+    [job] = store.rows(jobs.select())
+    assert (ending, job.due_at > first_lease, "time_limit" in job.error) == (-9, True, True)
