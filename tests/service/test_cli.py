@@ -1,5 +1,6 @@
-"""The `wilks` command: `run`, and the ways in which `serve` declines to start."""
+"""The `wilks` command: `run`, `compare`, and the ways in which `serve` declines to start."""
 
+import csv
 import json
 import subprocess
 
@@ -82,3 +83,33 @@ def test_serve_explains_why_it_cannot_start(wilks, server):
     assert "Another `wilks serve`" in wilks("serve", "--port", 0, WILKS_HOME=str(server.home)).stderr
     assert "WILKS_PUBLIC_URL" in wilks("serve", "--port", 0, WILKS_PUBLIC_URL="https://wilks.example/a").stderr
     assert "WILKS_WORKERS" in wilks("serve", "--port", 0, WILKS_WORKERS="0").stderr
+
+
+def test_compare_ranks_formulas_and_writes_the_report(wilks, tmp_path):
+    models = ["power = cones ~ dnbinom(mu = a * dbh^b, size = k)", "cones ~ log(dbh)"]
+    fir, report = ROOT / "worker/wilks_worker/examples/fir.csv", tmp_path / "report.html"
+    outcome = wilks("compare", fir, *models, "--family", "poisson", "--format", "csv", "--report", report)
+    table = {row["name"]: float(row["aic"]) for row in csv.DictReader(outcome.stdout.splitlines())}
+    assert table == pytest.approx({"power": 2278.03, "cones ~ log(dbh)": 6327.66}, abs=0.01)
+    assert all(
+        f'data-plot="{name}">\n<div role="img"' in report.read_text() for name in ("criteria", "fit", "residuals")
+    )
+    assert "^" in wilks("compare", fir, "cones ~ * dbh").stderr
+
+
+def test_a_report_needs_a_known_suffix_and_spares_the_data(wilks, request_file, tmp_path):
+    (data := tmp_path / "data.csv").write_text("y\n1\n2\n6\n")
+    request = request_file(data="data.csv", model="y ~ 1")
+    for target in (tmp_path / "report.pdf", tmp_path / "absent/report.md", data, request):
+        assert wilks("run", request, "--report", target).exit_code == 2
+    assert data.read_text() == "y\n1\n2\n6\n"
+    assert wilks("run", request, "--report", tmp_path / "report.md").exit_code == 0
+    assert "| (Intercept) | 3 |" in (tmp_path / "report.md").read_text()
+
+
+def test_run_shows_progress_only_on_a_terminal(wilks, request_file, monkeypatch):
+    monkeypatch.setattr("wilks_service.commands.analyses._QUIET_SECONDS", 0)
+    request = request_file(data={"example": "horse"}, model="deaths ~ dpois(lambda)", replicates=99, seed=1)
+    watched, piped = (wilks("run", request, TTY_COMPATIBLE=flag, TERM="xterm") for flag in "10")
+    assert "100%" in watched.stderr and piped.stderr == ""
+    assert watched.stdout == piped.stdout and "bootstrap intervals" in piped.stdout

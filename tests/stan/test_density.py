@@ -3,8 +3,8 @@
 import cmdstanpy
 import numpy as np
 import pytest
-from analysing import columns
 
+from analysing import columns
 from wilks_engine.bayes.approximation import Approximation, approximate, starts_for
 from wilks_engine.bayes.fitted import prepare
 from wilks_engine.bayes.priors import FAMILIES, HORSESHOES

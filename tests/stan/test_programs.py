@@ -7,6 +7,7 @@ from pathlib import Path
 
 import psutil
 import pytest
+
 from analysing import by_name, columns, refusal, run, warned
 from serving import Server, eventually
 

@@ -12,7 +12,8 @@ from wilks_engine.fitting.minimise import minimise
 from wilks_engine.fitting.newton import examine
 from wilks_engine.fitting.orthants import minimise_with_corners
 from wilks_engine.likelihood.augmented import Augmented
-from wilks_engine.likelihood.likelihood import Expansion, Likelihood
+from wilks_engine.likelihood.expansion import Expansion
+from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_schemas.problems import Refusal
 
 _RIVAL_GAP = 8.0

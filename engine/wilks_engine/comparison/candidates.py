@@ -69,7 +69,7 @@ def _warm_starts(model: BoundModel, earlier: list[Fit]) -> list[Array]:
     ]
     if not alike:
         return []
-    source = min(alike, key=lambda fit: fit.value + fit.k)
+    source = min(alike, key=lambda fit: fit.value)
     start = carried_over(model, source.model, source.theta)
     return [] if np.isnan(start).any() else [start]
 

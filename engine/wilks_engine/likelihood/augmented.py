@@ -6,7 +6,8 @@ from typing import Protocol, Self
 import numpy as np
 
 from wilks_engine.arrays import Array, triangle
-from wilks_engine.likelihood.likelihood import Expansion, Likelihood
+from wilks_engine.likelihood.expansion import Expansion
+from wilks_engine.likelihood.likelihood import Likelihood
 
 
 class Term(Protocol):

@@ -3,27 +3,16 @@
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
 from wilks_engine.arrays import BLOCK_CELLS, Array, Rows, Values, blocks_of, triangle
-from wilks_engine.compiled import kernel
 from wilks_engine.distributions.base import Density, Observed
-from wilks_engine.likelihood.predictor import Block, Derivatives, Predictor, per_coefficient
+from wilks_engine.likelihood.expansion import Expansion, add_symmetric, crossed, weighted_product
+from wilks_engine.likelihood.predictor import Derivatives, Predictor, per_coefficient
 from wilks_engine.likelihood.space import Space
 
 _TEMPORARIES = 24
-
-
-class Expansion(NamedTuple):
-    value: Array
-    gradient: Array
-    curvature: Array
-
-    def void_invalid(self) -> bool:
-        """Gives an infinite value to each member with any number undefined. Says whether some had a value before."""
-        return _void_invalid(*self)
 
 
 @dataclass(frozen=True)
@@ -144,13 +133,13 @@ class Likelihood:
             columns, jacobian = sides[j]
             gradient[:, columns] += pull @ jacobian[0].T if len(jacobian) == 1 else (jacobian @ pull[..., None])[..., 0]
         for (j, k), weight in weights.items():
-            product = _weighted_product(sides[j][1], weight, sides[k][1])
-            _add_symmetric(curvature, sides[j][0], sides[k][0], product, j != k)
+            product = weighted_product(sides[j][1], weight, sides[k][1])
+            add_symmetric(curvature, sides[j][0], sides[k][0], product, j != k)
         if derivatives.second:
             bending = np.zeros((members, size, size))
             for j, a, b, entry in derivatives.second:
                 if j in pulls:
-                    _add_symmetric(bending, a.columns, b.columns, _crossed(a, b, pulls[j] * entry), a is not b)
+                    add_symmetric(bending, a.columns, b.columns, crossed(a, b, pulls[j] * entry), a is not b)
             if exact_count < members:
                 bending[~exact] = 0.0
             curvature += bending if basis is None else basis.swapaxes(1, 2) @ bending @ basis
@@ -184,35 +173,3 @@ class Likelihood:
         for j, pull in pulls.items():
             pulls[j] = self._weighted(pull if first[j].slope is None else pull * first[j].slope)
         return self._value(outputs, terms.value), pulls, weights
-
-
-@kernel
-def _void_invalid(value: Array, gradient: Array, curvature: Array) -> bool:
-    had_value = False
-    for m in range(len(value)):
-        if not np.isfinite(value[m] + gradient[m].sum() + curvature[m].sum()):
-            had_value |= np.isfinite(value[m])
-            value[m], gradient[m], curvature[m] = np.inf, 0.0, 0.0
-    return had_value
-
-
-def _weighted_product(left: Array, weight: Values, right: Array) -> Array:
-    """The sum over rows of weight × left × rightᵀ. For many members with one design, that is one matrix product."""
-    if len(left) == len(right) == 1 and np.shape(weight)[1:] == left.shape[2:] and len(weight) > 2 * right.shape[1]:
-        pairs = (left[0, :, None] * right[0]).reshape(-1, left.shape[2])
-        return np.asarray((weight @ pairs.T).reshape(len(weight), left.shape[1], right.shape[1]))
-    return np.asarray((left * per_coefficient(weight)) @ right.swapaxes(1, 2))
-
-
-def _add_symmetric(matrix: Array, rows: slice, columns: slice, block: Array, mirrored: bool) -> None:
-    target = matrix[:, rows, columns]
-    target += block
-    if mirrored:
-        target = matrix[:, columns, rows]
-        target += block.swapaxes(-1, -2)
-
-
-def _crossed(a: Block, b: Block, weight: Array) -> Array:
-    """The sum over rows of weight × (a's design) × (b's design)ᵀ."""
-    left = weight[..., None, :] if a.design is None else weight[..., None, :] * a.design
-    return np.asarray(left.sum(axis=-1, keepdims=True) if b.design is None else left @ b.design.T)

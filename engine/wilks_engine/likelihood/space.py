@@ -8,6 +8,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
+from wilks_engine.compiled import kernel
 
 
 class Wall(NamedTuple):
@@ -47,8 +48,10 @@ class Space:
 
     def moved(self, theta: Array, step: Array) -> Array:
         """A step, taken on the log scale where that applies, and cut off at the bounds."""
-        trial = np.where(self.logged(theta), theta * np.exp(step / theta), theta + step)
-        return np.clip(trial, self.lower, self.upper) if self.bounded else trial
+        cells = np.empty((2, *np.broadcast(theta, step).shape))
+        cells[0], cells[1] = theta, step
+        _move(cells.reshape(2, -1), self.strides, self.lower, self.upper)
+        return np.asarray(cells[0])
 
     def pressed(self, theta: Array, gradient: Array) -> Array:
         """Which coefficients are held by a bound that the likelihood would have them cross."""
@@ -56,11 +59,12 @@ class Space:
 
     def trespass(self, outputs: Sequence[Values]) -> Values:
         """Infinity for each member that is beyond a wall in some row, 0 for the others."""
-        inside: Values = True
+        total: Values = 0.0
         for wall in self.walls:
-            for _, gap in wall.gaps(outputs[wall.output]):
-                inside = inside & (gap.min(axis=-1) >= 0)
-        return np.where(inside, 0.0, np.inf)
+            total = total + _beyond(
+                np.array(outputs[wall.output], order="C", ndmin=2, copy=None), float(wall.lower), float(wall.upper)
+            )
+        return total
 
     def near_wall(self, outputs: Sequence[Values]) -> Values:
         near: Values = False
@@ -86,3 +90,21 @@ class Space:
                     stiffness + weight * near * far * (near + far),
                 )
         return terms
+
+
+@kernel
+def _move(cells: Array, strides: Array, lower: Array, upper: Array) -> None:
+    for at in range(cells.shape[1]):
+        j, theta, step = at % len(strides), cells[0, at], cells[1, at]
+        trial = theta * np.exp(step / theta) if strides[j] > 0 and theta != 0 else theta + step
+        cells[0, at] = lower[j] if trial < lower[j] else upper[j] if trial > upper[j] else trial
+
+
+@kernel
+def _beyond(values: Array, lower: float, upper: float) -> Array:
+    found = np.zeros(len(values))
+    for m in range(len(values)):
+        for value in values[m]:
+            if not lower <= value <= upper:
+                found[m] = np.inf
+    return found

@@ -10,7 +10,8 @@ from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.minimise import Minimum
 from wilks_engine.fitting.orthants import minimise_with_corners
 from wilks_engine.fitting.starts import scatter
-from wilks_engine.likelihood.likelihood import Expansion, Likelihood
+from wilks_engine.likelihood.expansion import Expansion
+from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
 
 _MOST_ROUNDS = 60

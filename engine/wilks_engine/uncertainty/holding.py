@@ -13,7 +13,8 @@ from wilks_engine.fitting.newton import Settings
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.augmented import Augmented
-from wilks_engine.likelihood.likelihood import Expansion, Likelihood
+from wilks_engine.likelihood.expansion import Expansion
+from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.uncertainty.quantities import Quantity
 
 STIFFNESS = 100.0

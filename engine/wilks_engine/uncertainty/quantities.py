@@ -11,7 +11,7 @@ from wilks_engine.formula.graph import Graph
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
 from wilks_engine.formula.tree import Call, Name, Tree, names_in
-from wilks_engine.likelihood.likelihood import Expansion
+from wilks_engine.likelihood.expansion import Expansion
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.likelihood.specification import read_expression
 from wilks_engine.phrases import suggestion

@@ -1,7 +1,8 @@
 import numpy as np
 import pytest
-from analysing import by_name, columns, refusal, run, warned
 from scipy import integrate, optimize, special, stats
+
+from analysing import by_name, columns, refusal, run, warned
 
 COUNTS = {"name": "m", "formula": "y ~ dpois(rate)", "priors": {"rate": "gamma(1, 0.1)"}}
 Y = np.array([0.3, -0.4, 1.2, 0.8, 0.1, 0.6, 1.5, -0.2])

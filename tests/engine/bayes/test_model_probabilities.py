@@ -2,8 +2,9 @@ import itertools
 
 import numpy as np
 import pytest
-from analysing import by_name, columns, refusal, run
 from scipy import special, stats
+
+from analysing import by_name, columns, refusal, run
 
 PRIORS = {"intercept": "normal(0, 5)", "slopes": "normal(0, 0.5)"}
 CREEPERS = {"formula": "creepers ~ .", "family": "poisson", "priors": PRIORS}

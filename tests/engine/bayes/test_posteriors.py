@@ -3,8 +3,9 @@ import io
 
 import numpy as np
 import pytest
-from analysing import by_name, columns, example, run, warned
 from scipy import integrate, stats
+
+from analysing import by_name, columns, example, run, warned
 
 CREEPERS = {"formula": "creepers ~ .", "family": "poisson"}
 

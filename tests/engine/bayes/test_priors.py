@@ -1,9 +1,9 @@
 import numpy as np
 import pytest
-from analysing import refusal
 from hypothesis import given
 from hypothesis import strategies as st
 
+from analysing import refusal
 from wilks_engine.bayes.priors import FAMILIES, Prior, read_prior
 from wilks_schemas.problems import Refusal
 

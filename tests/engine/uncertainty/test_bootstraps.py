@@ -33,7 +33,7 @@ def test_weights_stand_for_independent_rows():
 
 
 def test_infinite_replicates_open_the_interval():
-    data = columns(y=[5, 4, 6, 1, 0, 0], g=list("aaabbb"))
+    data = columns(y=[15, 14, 16, 1, 0, 0], g=list("aaabbb"))
     result = run("bootstraps", data, model={"formula": "y ~ g", "family": "poisson"}, seed=2)
     row = by_name(result.intervals)["gb"]
     assert row.infinite / 1999 == pytest.approx(np.exp(-1), abs=0.04)
