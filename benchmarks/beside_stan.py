@@ -9,8 +9,8 @@ import time
 import cmdstanpy
 import numpy as np
 from arviz_stats.base import array_stats
-from harness import EXAMPLES, HERE, timed
 
+from harness import EXAMPLES, HERE, timed
 from wilks_worker import toolchain
 from wilks_worker.settings import Settings
 

@@ -2,10 +2,10 @@
 
 import numpy as np
 import statsmodels.api as sm
-from harness import timed
 from iminuit import Minuit
 from scipy import special
 
+from harness import timed
 from wilks_schemas.datasets import InlineData
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.sources import read_inline

@@ -1,0 +1,54 @@
+"""A class at its deadline: 300 comparisons in 10 seconds, while Stan is sampling."""
+
+import json
+import random
+import statistics
+import time
+from concurrent.futures import ThreadPoolExecutor
+from http.client import HTTPConnection
+
+from harness import HERE, server
+
+STUDENTS, SECONDS = 300, 10
+SAMPLING = {
+    "data": {"example": "fir"},
+    "models": [{"name": f"m{n}", "formula": f"cones ~ dnbinom(mu = exp(a) * dbh^b, size = k + {n})"} for n in range(8)],
+    "draws": 20_000,
+}
+
+
+def _call(wilks, method, path, body=None):
+    connection = HTTPConnection("127.0.0.1", wilks.port)
+    headers = {"Prefer": "respond-async", "Cache-Control": "no-cache"}
+    connection.request(method, f"/v1/{path}", body and json.dumps(body), headers)
+    job = json.load(connection.getresponse())
+    connection.close()
+    assert job["status"] in ("queued", "running", "cancelled"), f"The Stan job did not last: {str(job)[:500]}"
+    return job
+
+
+def deadline(wilks, scratch):
+    """The 95th percentile of the seconds from when a student means to send until they have their answer."""
+    request = (HERE.parent / "examples" / "fir.json").read_bytes()
+    # This waits for Stan's worker and program, so that the long job samples from its start.
+    wilks.post("posteriors", {"data": {"example": "fir"}, "model": "cones ~ dbh", "draws": 100})
+    stan = f"jobs/{_call(wilks, 'POST', 'bayesian-comparisons', SAMPLING)['id']}"
+    while _call(wilks, "GET", stan)["status"] == "queued":
+        time.sleep(0.05)
+    start, arrivals = time.perf_counter() + 0.5, random.Random(1)
+
+    def student(moment):
+        time.sleep(max(moment - time.perf_counter(), 0))
+        assert len(wilks.post("comparisons", request)["table"]) == 5
+        return time.perf_counter() - moment
+
+    with ThreadPoolExecutor(STUDENTS) as students:
+        waits = list(students.map(student, [start + arrivals.uniform(0, SECONDS) for _ in range(STUDENTS)]))
+    assert _call(wilks, "GET", stan)["status"] == "running"
+    _call(wilks, "DELETE", stan)
+    return statistics.quantiles(waits, n=20)[-1]
+
+
+if __name__ == "__main__":
+    with server() as running:
+        print(f"p95: {deadline(running, None):.3f} s")
