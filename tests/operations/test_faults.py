@@ -3,7 +3,9 @@
 import subprocess
 import sys
 import threading
+import time
 from contextlib import suppress
+from datetime import datetime
 
 import httpx
 import psutil
@@ -71,7 +73,6 @@ def accept_work(server, assignment):
 
 
 def assert_finished_once(server, paths):
-    eventually(lambda: is_ready(server))
     slow, quick, graded = (server.job_when(path, "succeeded", "failed") for path in paths)
     test = slow["result"]["tests"][0]
     assert (test["replicates"] + test["failed"], quick["result"]["n"]) == (REPLICATES, 3)
@@ -83,8 +84,13 @@ def assert_finished_once(server, paths):
 @pytest.mark.parametrize("fault", FAULTS)
 def test_accepted_work_finishes_once(fragile, assignment, fault):
     paths = accept_work(fragile, assignment)
+    struck = time.time()
     FAULTS[fault](fragile)
+    eventually(lambda: is_ready(fragile))
+    ready = time.time()
     assert_finished_once(fragile, paths)
+    starts = [datetime.fromisoformat(fragile.client.get(path).json()["started_at"]).timestamp() for path in paths[:2]]
+    print(f"Work resumed in {max(ready, *starts) - struck:.1f} s.")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a process that is running.")
