@@ -1,0 +1,174 @@
+"""The page at `/`, in headless Chromium."""
+
+import ast
+import json
+import re
+import subprocess
+import sys
+
+import pytest
+from playwright.sync_api import expect
+
+from courses.school import School
+from presentation.samples import FIR, ODD, POISSON
+from serving import ENVIRONMENT, ROOT, bootstrap
+
+expect.set_options(timeout=60_000)
+
+
+@pytest.fixture
+def page(browser, server):
+    """At the page. `faults` collects console errors, and calls to any other host."""
+    with browser.new_context() as context:
+        page = context.new_page()
+        page.faults = faults = []
+        page.on("console", lambda message: message.type == "error" and faults.append(message.text))
+        page.on("pageerror", lambda error: faults.append(str(error)))
+        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or faults.append(sent.url))
+        page.goto(server.url)
+        yield page
+
+
+def write(page, *formulas):
+    for at, formula in enumerate(formulas):
+        page.get_by_label("Formula").nth(at).fill(formula)
+
+
+def run(page):
+    page.get_by_role("button", name="Run", exact=True).click()
+
+
+def run_example(page, analysis):
+    expect(page.locator("#example option")).not_to_have_count(1)
+    page.locator("#analysis").select_option(analysis)
+    page.get_by_role("button", name="Fill in an example").click()
+    run(page)
+
+
+def test_two_models_of_the_uploaded_fir_file_give_a_table_and_a_plot(page):
+    page.locator("#file").set_input_files(ROOT / "worker/wilks_worker/examples/fir.csv")
+    expect(page.locator("#columns tbody tr")).to_contain_text(["wave", "dbh", "cones"])
+    write(page, FIR, POISSON)
+    run(page)
+    expect(page.get_by_role("group", name="Models by AIC").locator("tbody tr")).to_contain_text(["2278.03", "6327.66"])
+    expect(page.locator("[data-plot=fit] svg")).to_be_visible()
+    assert page.locator("[data-plot=fit] .mark-symbol path").count() >= 2 * 242
+    with page.expect_download() as download:
+        page.get_by_role("button", name="CSV", exact=True).click()
+    assert "2278.03" in download.value.path().read_text()
+    assert page.faults == []
+
+
+def test_an_error_appears_at_its_token(page):
+    page.locator("#example").select_option("fir")
+    page.get_by_role("button", name="Add a model").click()
+    write(page, "", "cones ~ dbh", "cones ~ I(wave == '🌲') + dhb")
+    run(page)
+    expect(page.get_by_role("group", name="Model 3").get_by_role("alert").locator("mark")).to_have_text("dhb")
+    assert (
+        page.evaluate(
+            "(({value, selectionStart, selectionEnd}) => value.slice(selectionStart, selectionEnd))(document.activeElement)"
+        )
+        == "dhb"
+    )
+
+
+def test_a_long_job_shows_progress_and_can_be_cancelled(page, server):
+    page.locator("#example").select_option("fir")
+    write(page, FIR, FIR)
+    second = page.get_by_role("group", name="Model 2")
+    second.get_by_text("Submodels").click()
+    second.get_by_label("As JSON").fill(json.dumps(bootstrap()["models"][1]))
+    page.get_by_text("More options").click()
+    page.get_by_label("test_method").select_option("bootstrap")
+    page.get_by_label("replicates").fill("100000")
+    run(page)
+    expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile(r"0\.\d"))
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator("#status")).to_have_text("Cancelled.")
+    assert server.client.get("/v1/jobs").json()[0]["status"] == "cancelled" and page.faults == []
+
+
+@pytest.mark.parametrize(
+    ("analysis", "key", "name"), [("regularizations", "End", "big_trees"), ("posteriors", "Home", "b")]
+)
+def test_a_slider_shrinks_the_estimates(page, analysis, key, name):
+    run_example(page, analysis)
+    estimate = page.locator(".slider tr", has=page.get_by_role("rowheader", name=name, exact=True)).locator("td").first
+    before = estimate.inner_text(timeout=240_000)
+    page.get_by_role("slider").press(key)
+    expect(estimate).not_to_have_text(before)
+    assert abs(float(estimate.inner_text())) < float(before) / 2 and page.faults == []
+
+
+def test_the_copied_code_repeats_the_request(page):
+    page.locator("#example").select_option("horse")
+    write(page, "deaths ~ dpois(lambda)")
+    page.get_by_label("Name", exact=True).first.fill(ODD)
+    run(page)
+    expect(page.locator("#status")).to_have_text("Done.")
+
+    def code(language):
+        page.get_by_label("Language").select_option(language)
+        return page.locator("#snippet").text_content()
+
+    def output(*command):
+        return subprocess.run(
+            command, env=ENVIRONMENT | {"no_proxy": "127.0.0.1"}, capture_output=True, text=True, check=True
+        ).stdout
+
+    assert f"\n{ODD} " in output("bash", "-c", code("curl"))
+    assert ast.literal_eval(output(sys.executable, "-c", code("python")))["best"] == ODD
+    assert json.loads(re.search(r'r"(-*)\((.*?)\)\1"', code("r"), re.DOTALL)[2])["models"][0]["name"] == ODD
+    page.get_by_role("button", name="Copy").click()
+    expect(page.locator("#copied")).to_have_text("Copied.")
+    assert page.faults == []
+
+
+def test_it_works_by_keyboard_in_a_narrow_frame_of_another_site(page, server):
+    site = "http://127.0.0.1:1/course"
+    page.route(
+        site,
+        lambda route: route.fulfill(
+            content_type="text/html", body=f'<iframe src="{server.url}" width="340" height="640">'
+        ),
+    )
+    page.goto(server.url + "/healthz")
+    page.goto(site)
+    frame = page.frames[1]
+    expect(frame.locator("#example option")).not_to_have_count(1)
+    expect(frame.get_by_label("Formula")).to_have_count(2)
+    for target, typed in [("#example", "reed"), ("textarea", "Killed ~ Initial"), ("#run", "\n")]:
+        reached = any(
+            page.keyboard.press("Tab") or frame.evaluate("s => document.activeElement.matches(s)", target)
+            for _ in range(30)
+        )
+        assert reached, target
+        page.keyboard.type(typed)
+    expect(frame.locator("[data-plot=fit] svg")).to_be_visible()
+    assert frame.evaluate("document.documentElement.scrollWidth <= document.documentElement.clientWidth")
+
+
+def test_a_student_enters_a_key_and_waits_out_a_limit(page, tmp_path):
+    with School(tmp_path / "home", workers=2) as school:
+        course = school.course()
+        student = course.member(jobs=1)
+        busy = student.post("/v1/comparisons", json=bootstrap(), headers={"Prefer": "respond-async"}).headers[
+            "Location"
+        ]
+        page.goto(school.url)
+        page.get_by_label("This server needs a key").fill(student.headers["Authorization"].split()[1])
+        page.keyboard.press("Enter")
+        run_example(page, "fits")
+        expect(page.locator("#status")).to_contain_text("Trying again in 2 s")
+        student.delete(busy)
+        expect(page.locator("[data-plot=residuals] svg")).to_be_visible()
+        assert "$WILKS_KEY" in page.locator("#snippet").text_content()
+        jobs = student.get("/v1/jobs").json()
+        assert {"fits", "predictions", "diagnostics"} <= {job["analysis"] for job in jobs}
+        plot = f"/v1/jobs/{next(job['id'] for job in jobs if job['analysis'] == 'fits')}/plots/fit"
+        assert [client.get(plot).status_code for client in (student, course.member("student-2"), school.client)] == [
+            200,
+            404,
+            401,
+        ]
