@@ -10,9 +10,9 @@ import tempfile
 from pathlib import Path
 
 import numpy as np
-from deadline import deadline
 
 from beside_stan import fir_loo
+from deadline import deadline
 from diagrams import sparse_diagram
 from harness import EXAMPLES, HERE, in_r, once, server, timed
 from in_process import in_process

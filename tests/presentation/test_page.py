@@ -65,12 +65,8 @@ def test_an_error_appears_at_its_token(page):
     write(page, "", "cones ~ dbh", "cones ~ I(wave == '🌲') + dhb")
     run(page)
     expect(page.get_by_role("group", name="Model 3").get_by_role("alert").locator("mark")).to_have_text("dhb")
-    assert (
-        page.evaluate(
-            "(({value, selectionStart, selectionEnd}) => value.slice(selectionStart, selectionEnd))(document.activeElement)"
-        )
-        == "dhb"
-    )
+    selected = "field => field.value.slice(field.selectionStart, field.selectionEnd)"
+    assert page.locator(":focus").evaluate(selected) == "dhb"
 
 
 def test_a_long_job_shows_progress_and_can_be_cancelled(page, server):

@@ -63,6 +63,12 @@ def test_the_curve_is_the_fit_and_the_points_are_its_rows(finish, spec):
     assert len(points) == job["result"]["n"] and min(row["x"] for row in points) > 6
 
 
+def test_a_model_with_no_predictors_shows_the_frequencies_that_it_expects(finish, spec):
+    job = finish("fits", data={"example": "horse"}, model="deaths ~ dpois(lambda)")
+    (expected,) = values(spec(job, "fit"), "line")
+    assert [row["count"] for row in expected] == pytest.approx(280 * stats.poisson.pmf(range(5), 0.7))
+
+
 def test_a_comparison_is_checked_on_the_rows_that_all_its_models_used(finish, spec):
     columns = {"y": [1.1, 2.3, 2.8, 4.1, 5.2, 5.8, 7.1, 90], "x": list(range(8)), "odd z": [3, 1, 4, 1, 5, 9, 2, None]}
     job = finish("comparisons", data={"columns": columns}, models=["y ~ x", "y ~ `odd z`"])

@@ -9,6 +9,7 @@ from wilks_engine.prediction.grid import Cell, labelled_rows
 from wilks_schemas.predictions import Prediction, PredictionResult
 from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import Spec
+from wilks_service.plots.histograms import histograms
 from wilks_service.plots.observations import Observations, Sample
 from wilks_service.rendering.sections import percent
 from wilks_service.study import Study
@@ -36,10 +37,10 @@ def fit(study: Study) -> Spec:
     held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
     if along:
         charts = [_along(sample, rows, along, factors, joined=bool(result.along)) for rows in shown.values()]
+    elif factors:
+        charts = [_by_group(sample, rows, factors) for rows in shown.values()]
     else:
-        charts = [
-            _by_group(sample, rows, factors) if factors else _histogram(sample, rows[0]) for rows in shown.values()
-        ]
+        return histograms(seen, sample, shown, result.level)
     body = g.panels(charts, list(shown) if any(shown) else [])
     if len(charts) > 1:
         body["resolve"] = {"scale": {"y": "shared"}}
@@ -52,7 +53,7 @@ def fit(study: Study) -> Spec:
         "The three best models, and the last." if len(each) == 4 < len(getattr(study.result, "table", ())) else "",
         f"Predicted at {listed(held, 4)}." if held else "",
         f"A random {len(sample.y):,} of {sample.count:,} rows." if sample.count > len(sample.y) else "",
-        "Triangles are censored values." if sample.censored.any() and (along or factors) else "",
+        "Triangles are censored values." if sample.censored.any() else "",
         "" if along else g.first(g.MOST_ROWS, groups, "groups"),
     )
 
@@ -155,28 +156,5 @@ def _by_group(sample: Sample, rows: list[Prediction], factors: list[str]) -> Spe
             g.layer(g.mark("rule", g.BLUE, strokeWidth=2, opacity=0.45), outer, **place, y2=g.field("end")),
             g.layer(g.mark("rule", g.BLUE, strokeWidth=5), inner, **place, y2=g.field("end")),
             g.layer(g.mark("point", g.BLUE, fill="white", opacity=1, size=50), means, **place),
-        ]
-    )
-
-
-def _histogram(sample: Sample, row: Prediction) -> Spec:
-    """For a model with no predictors."""
-    known = np.isfinite(sample.y)
-    values = sample.y[known]
-    whole = np.all(values == values.round()) and np.ptp(values) <= 40 and np.abs(values).max() < 1e9
-    edges = np.arange(values.min() - 0.5, values.max() + 1) if whole else "sturges"
-    counts, edges = np.histogram(values, np.histogram_bin_edges(values, edges), weights=sample.weights[known])
-    bars = [
-        {"y": low, "end": high, "count": n, "base": 0} for low, high, n in zip(edges, edges[1:], counts, strict=False)
-    ]
-    x = g.number("y", sample.title, {"tickMinStep": 1, "format": "d"} if whole else None, nice=False)
-    mean, inner, outer = _figures(row)
-    height, span = g.number("count", "Observations", zero=True), {"x": x, "x2": g.field("end")}
-    return g.chart(
-        [
-            g.layer(g.mark("rect", g.BLUE, opacity=0.09), [outer], **span),
-            g.layer(g.mark("rect", g.GREY, stroke="white", opacity=0.7), bars, **span, y=height, y2=g.field("base")),
-            g.layer(g.mark("rect", g.BLUE, opacity=0.3), [inner], **span),
-            g.layer(g.mark("rule", g.BLUE, strokeWidth=2), [mean], x=x),
         ]
     )

@@ -123,7 +123,7 @@ def _kinds(result: DagResult) -> list[str]:
 
 
 def _centres(result: DagResult, widest: float) -> dict[str, Array]:
-    """As the diagram gave them, or else with causes to the left of their effects, or above them if the chain is long."""
+    """As the diagram gave them, or else with causes left of their effects, or above them if the chain is long."""
     given = np.array([(node.x, node.y) for node in result.nodes], float)
     if np.isfinite(np.ptp(given, axis=0)).all() and len(np.unique(given, axis=0)) == len(given):
         room = np.array([max(460, 3 * widest), 260]) * max(np.sqrt(len(given) / 8), 1)

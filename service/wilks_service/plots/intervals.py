@@ -1,6 +1,7 @@
 """Estimates with their intervals, alone or side by side."""
 
 from collections.abc import Sequence
+from statistics import median
 from typing import NamedTuple
 
 from wilks_service.plots import grammar as g
@@ -47,20 +48,17 @@ def posteriors(study: Study) -> Spec:
 
 
 def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = "") -> Spec:
-    """Coefficients share an axis unless that would shrink some interval to nothing."""
     intervals = [row for row in intervals if row.x is not None]
     every = list(dict.fromkeys(row.name for row in intervals))
     if not (order := every[: g.MOST_ROWS]):
         raise NothingToDraw("There is no finite estimate.")
     intervals = [row for row in intervals if row.name in order]
     groups = list(dict.fromkeys(row.group for row in intervals))
-    ends = [(row.lower, row.upper) for row in intervals if row.lower is not None and row.upper is not None]
-    reach = max((high for _, high in ends), default=0) - min((low for low, _ in ends), default=0)
-    apart = len(order) <= g.MOST_PANELS and any(high - low < reach / 25 for low, high in ends)
+    axes = _axes(intervals, order)
 
     def strip(shown: list[str]) -> Spec:
         rows = [row for row in intervals if row.name in shown]
-        x = g.number("x", axis if shown[-1] == order[-1] else None, padding=10)
+        x = g.number("x", axis if shown == axes[-1] else None, padding=10)
         place = {"x": x, "y": g.names(shown, None), "color": g.colours(groups)}
         if len(groups) > 1:
             place["yOffset"] = {"field": "group", "type": "nominal", "scale": {"domain": groups}}
@@ -78,6 +76,25 @@ def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = ""
         ]
         return g.chart(layers, 420, len(shown) * (16 + 12 * len(groups)))
 
-    body = {"vconcat": [strip([name]) for name in order], "spacing": 12} if apart else strip(order)
-    scales = "Each has a scale of its own." if apart and len(order) > 1 else ""
+    body = {"vconcat": list(map(strip, axes)), "spacing": 12} if len(axes) > 1 else strip(order)
+    scales = "The axes differ in scale." if len(axes) > 1 else ""
     return g.titled(body, title, scales, note, g.first(len(order), len(every), "coefficients"))
+
+
+def _axes(intervals: Sequence[Interval], order: list[str]) -> list[list[str]]:
+    """The names on each axis. They share one unless that would shrink some interval to nothing."""
+    ends = [(row.name, row.lower, row.upper) for row in intervals if row.lower is not None and row.upper is not None]
+
+    def crowded(names: list[str]) -> bool:
+        pairs = [(low, high) for name, low, high in ends if name in names]
+        reach = max((high for _, high in pairs), default=0) - min((low for low, _ in pairs), default=0)
+        return any(high - low < reach / 25 for low, high in pairs)
+
+    if not crowded(order):
+        return [order]
+    usual = median(max(-low, high) for _, low, high in ends)
+    far = list(dict.fromkeys(name for name, low, high in ends if max(-low, high) > 6 * usual))
+    near = [name for name in order if name not in far]
+    if not near or (crowded(near) and len(order) <= g.MOST_PANELS):
+        return [[name] for name in order]
+    return [near, *([name] for name in far)]

@@ -1,13 +1,16 @@
 """The rows that a study's models were fitted to, and further analyses of just those rows."""
 
-from dataclasses import dataclass
+from collections.abc import Callable
+from dataclasses import dataclass, replace
 from typing import Any, cast
 
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.base import Observed
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.likelihood.model import bind_models
 from wilks_engine.likelihood.response import bind_response, response_parts
 from wilks_engine.likelihood.rows import RowChoice, predictors_read
 from wilks_engine.likelihood.specification import Specification, read_models
@@ -74,6 +77,25 @@ class Observations:
         censored = 0 * ones if observed.censoring is None else observed.censoring
         per_trial = observed.trials is not None and spec.statement.trials is None
         return Sample(table, observed.y / trials, title, trials, per_trial, weights, censored, len(self._rows))
+
+    def density(self, name: str) -> Callable[[Array], Array] | None:
+        """Of a leading model whose rows are all alike, if the result has its estimates. No name means the best."""
+        spec = next((spec for spec in self.leaders if spec.name == name), self.leaders[0])
+        fits = getattr(self._study.result, "table", [self._study.result])
+        rows = next((fit.coefficients for fit in fits if getattr(fit, "name", None) == spec.name), [])
+        model = bind_models({"model": spec}, self._data, self._subset)[0][0]
+        estimates, observed = {row.name: row.estimate for row in rows}, model.likelihood.observed
+        theta = np.array([[estimates.get(coefficient) for coefficient in model.names]], float)
+        in_proportions = observed.trials is not None and (spec.statement.trials is None or np.ptp(observed.trials))
+        if np.isnan(theta).any() or in_proportions or spell(response_parts(spec)[0]) != spell(response_parts(self.leaders[0])[0]):
+            return None
+
+        def at(values: Array) -> Array:
+            alike = model.likelihood.take(np.zeros(len(values), int))
+            asked = replace(alike, density=model.distribution, observed=Observed(values, alike.observed.trials))
+            return np.asarray(np.exp(asked.pointwise(theta)[0]))
+
+        return at
 
     def predictions(self, **options: object) -> PredictionResult:
         """Of the leading models, or of the best alone if they do not predict on one scale."""

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from wilks_engine.phrases import listed
 from wilks_schemas.comparisons import LikelihoodRatioTest
 from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import NothingToDraw, Spec
@@ -39,7 +40,9 @@ def criteria(study: Study) -> Spec:
     weights = _shares([(row.name, row.weight) for row in rows], "Weight", labelled=False)
     body = {"hconcat": [g.chart(distances, 250, _STEP * len(rows)), weights | {"width": 170}]}
     note = g.first(len(rows), getattr(study.result, "count", len(ranked)), "models")
-    return g.titled(body, f"Models by {name}", "The shaded strip is within 2 units of the best.", note)
+    unranked = [row.name for row in study.result.table if row.delta is None]
+    left_out = f"Not eligible: {listed(unranked, 3)}." if unranked else ""
+    return g.titled(body, f"Models by {name}", "The shaded strip is within 2 units of the best.", note, left_out)
 
 
 def importance(study: Study) -> Spec:
