@@ -20,6 +20,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -69,6 +78,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_ComparisonResult_'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -126,6 +144,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -177,6 +204,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_RegionResult_'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -236,6 +272,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -293,6 +338,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -347,6 +401,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -397,6 +460,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_SubsetsResult_'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -453,6 +525,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -506,6 +587,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_CrossValidationResult_'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -564,6 +654,15 @@ paths:
             text/plain:
               schema:
                 type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
         4XX:
           description: The request was refused.
           content:
@@ -612,6 +711,468 @@ paths:
           type: string
       security:
       - key: []
+  /v1/posteriors:
+    post:
+      tags:
+      - Analyses
+      summary: Sample one model's posterior
+      operationId: posteriors
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_PosteriorResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_PosteriorResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/PosteriorRequest'
+            example:
+              data:
+                example: fir
+              model:
+                formula: cones ~ dnbinom(mu = exp(log_a) * dbh^b, size = k)
+                priors:
+                  log_a: normal(0, 5)
+                  b: normal(0, 5)
+                  k: exponential(0.1)
+              seed: 1
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/bayesian-comparisons:
+    post:
+      tags:
+      - Analyses
+      summary: Rank models by LOO, WAIC, DIC and Bayes factors
+      operationId: bayesian_comparisons
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_BayesianComparisonResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_BayesianComparisonResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/BayesianComparisonRequest'
+            example:
+              data:
+                example: routes
+              models:
+              - name: trend
+                formula: y ~ dnorm(mean = mu, sd = 0.15)
+                priors:
+                  mu: normal(0, 0.05)
+              - name: none
+                formula: y ~ dnorm(mean = 0, sd = 0.15)
+              bayes_factors: true
+              seed: 1
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/loo:
+    post:
+      tags:
+      - Analyses
+      summary: PSIS-LOO and WAIC of a log-likelihood matrix
+      operationId: loo
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_LooResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_LooResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/LooRequest'
+            example:
+              data:
+                csv: 'log_lik.1,log_lik.2
+
+                  -1.27,-1.077
+
+                  -1.448,-0.988
+
+                  -1.265,-1.08
+
+                  -0.935,-1.665
+
+                  -1.483,-0.976
+
+                  -1.305,-1.055
+
+                  -1.037,-1.337
+
+                  -1.354,-1.028
+
+                  -1.277,-1.073
+
+                  -1.253,-1.089
+
+                  -1.172,-1.156
+
+                  -1.341,-1.035
+
+                  -1.001,-1.414
+
+                  -1.121,-1.212
+
+                  -1.048,-1.318
+
+                  -1.36,-1.025
+
+                  -1.175,-1.153
+
+                  -1.089,-1.253
+
+                  -0.994,-1.432
+
+                  -1.097,-1.241
+
+                  -1.166,-1.162
+
+                  -1.093,-1.247
+
+                  -1.66,-0.936
+
+                  -1.527,-0.963
+
+                  -0.993,-2.511
+
+                  -0.921,-1.978
+
+                  -1.118,-1.215
+
+                  -1.06,-1.296
+
+                  -1.227,-1.108
+
+                  -1.229,-1.107
+
+                  -2.116,-0.93
+
+                  -0.952,-1.574
+
+                  -1.07,-1.281
+
+                  -2.07,-0.926
+
+                  -1.379,-1.016
+
+                  -1.385,-1.014
+
+                  -1.041,-1.329
+
+                  -0.92,-1.843
+
+                  -1.213,-1.119
+
+                  -1.195,-1.134
+
+                  -0.941,-1.628
+
+                  -1.01,-1.393
+
+                  -1.144,-1.185
+
+                  -0.971,-1.5
+
+                  -1.137,-1.192
+
+                  -1.191,-1.138
+
+                  -1.174,-1.154
+
+                  -1.043,-1.326
+
+                  -1.358,-1.026
+
+                  -1.477,-0.978
+
+                  -1.262,-1.082
+
+                  -0.988,-1.447
+
+                  -1.412,-1.002
+
+                  -1.044,-1.325
+
+                  -1.472,-0.98
+
+                  -0.956,-1.556
+
+                  -1.487,-0.975
+
+                  -1.158,-1.17
+
+                  -0.939,-1.638
+
+                  -1.084,-1.26
+
+                  -1.179,-1.149
+
+                  -1.246,-1.094
+
+                  -0.966,-1.516
+
+                  -0.952,-1.572
+
+                  -1.223,-1.111
+
+                  -1.051,-1.312
+
+                  -1.234,-1.102
+
+                  -1.423,-0.997
+
+                  -0.92,-1.843
+
+                  -1.24,-1.098
+
+                  -1.627,-0.941
+
+                  -1.088,-1.254
+
+                  -0.99,-1.444
+
+                  -1.42,-0.999
+
+                  -1.24,-1.098
+
+                  -1.479,-0.977
+
+                  -1.077,-1.27
+
+                  -0.925,-1.755
+
+                  -1.134,-1.196
+
+                  -1.055,-1.305
+
+                  -1.429,-0.995
+
+                  -1.221,-1.113
+
+                  -0.92,-1.833
+
+                  -0.944,-1.613
+
+                  -1.474,-0.979
+
+                  -1.391,-1.011
+
+                  -1.018,-1.376
+
+                  -1.164,-1.164
+
+                  -1.305,-1.055
+
+                  -1.313,-1.05
+
+                  -1.471,-0.98
+
+                  -1.241,-1.097
+
+                  -1.138,-1.191
+
+                  -1.097,-1.242
+
+                  -1.549,-0.958
+
+                  -0.939,-2.2
+
+                  -1.127,-1.204
+
+                  -1.173,-1.155
+
+                  -0.927,-1.726
+
+                  -1.266,-1.08
+
+                  '
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/model-probabilities:
+    post:
+      tags:
+      - Analyses
+      summary: Spike-and-slab probabilities of terms
+      operationId: model_probabilities
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_ModelProbabilitiesResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_ModelProbabilitiesResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelProbabilitiesRequest'
+            example:
+              data:
+                example: creepers
+              model:
+                formula: creepers ~ .
+                family: poisson
+                priors:
+                  intercept: normal(0, 5)
+                  slopes: normal(0, 0.5)
+              top: 10
+              seed: 1
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
   /v1/dags:
     post:
       tags:
@@ -626,6 +1187,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_DagResult_'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -720,6 +1290,35 @@ paths:
         schema:
           type: string
           title: Job Id
+      - name: format
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'In place of Accept: json, text, csv, markdown or html.'
+          title: Format
+        description: 'In place of Accept: json, text, csv, markdown or html.'
+      - name: table
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: For CSV, the field of the result to give, or `summary`.
+          title: Table
+        description: For CSV, the field of the result to give, or `summary`.
+      - name: plots
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: False leaves the plots out of an HTML report.
+          default: true
+          title: Plots
+        description: False leaves the plots out of an HTML report.
       responses:
         '200':
           description: Successful Response
@@ -728,6 +1327,15 @@ paths:
               schema:
                 $ref: '#/components/schemas/Job_dict_str__Any__'
             text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
               schema:
                 type: string
         4XX:
@@ -766,6 +1374,62 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '204':
           description: Removed.
+      security:
+      - key: []
+  /v1/jobs/{job_id}/plots/{name}:
+    get:
+      tags:
+      - Jobs
+      summary: Read Plot
+      description: One of the job's `plots`, as SVG, PNG or a Vega-Lite spec.
+      operationId: read_plot
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Job Id
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Name
+      - name: format
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: 'In place of Accept: svg, png or json.'
+          title: Format
+        description: 'In place of Accept: svg, png or json.'
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Plot
+            image/svg+xml:
+              schema:
+                type: string
+            image/png:
+              schema:
+                type: string
+            application/vnd.vegalite+json:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
       security:
       - key: []
   /v1/jobs/{job_id}/draws:
@@ -1147,7 +1811,7 @@ paths:
               schema:
                 $ref: '#/components/schemas/Problem'
         '503':
-          description: No worker can take a job yet.
+          description: No worker can take a job, or the database is away.
       security: []
   /v1/me:
     get:
@@ -1695,7 +2359,11 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Submission'
+                anyOf:
+                - $ref: '#/components/schemas/Submission'
+                - type: object
+                  additionalProperties: true
+                title: Response Submit Answers
         4XX:
           description: The request was refused.
           content:
@@ -1817,7 +2485,11 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/Submission'
+                anyOf:
+                - $ref: '#/components/schemas/Submission'
+                - type: object
+                  additionalProperties: true
+                title: Response Read Submission
         4XX:
           description: The request was refused.
           content:
@@ -2048,6 +2720,26 @@ paths:
       responses:
         '204':
           description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /metrics:
+    get:
+      tags:
+      - Health
+      summary: Read Metrics
+      description: For Prometheus. Once there are keys, it needs one of the course `operators`.
+      operationId: read_metrics
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            text/plain: {}
         4XX:
           description: The request was refused.
           content:
@@ -2376,6 +3068,251 @@ components:
       - se
       - r_adjusted_se
       title: Average
+    BayesianComparisonResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        best:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Best
+          description: By `elpd_loo`.
+        n:
+          type: integer
+          title: N
+        level:
+          type: number
+          title: Level
+        seed:
+          type: integer
+          title: Seed
+        table:
+          items:
+            $ref: '#/components/schemas/BayesianRow'
+          type: array
+          title: Table
+        rows:
+          items:
+            type: integer
+          type: array
+          title: Rows
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
+      type: object
+      required:
+      - warnings
+      - best
+      - n
+      - level
+      - seed
+      - table
+      - rows
+      - causal
+      title: BayesianComparisonResult
+    BayesianRow:
+      properties:
+        elpd_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd Loo
+        se_elpd_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Elpd Loo
+        p_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Loo
+        se_p_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se P Loo
+        looic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Looic
+          description: −2 × `elpd_loo`.
+        waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Waic
+        se_waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Waic
+        p_waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Waic
+        pareto_k:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Pareto K
+        k_threshold:
+          type: number
+          title: K Threshold
+          description: Above this, importance sampling is unreliable for a row.
+        unreliable_rows:
+          items:
+            type: integer
+          type: array
+          title: Unreliable Rows
+          description: Those above it that were not repaired.
+        name:
+          type: string
+          title: Name
+        eligible:
+          type: boolean
+          title: Eligible
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+          description: Why the causal diagram allows it, or does not.
+        exposure:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: object
+          title: Exposure
+          description: The causal exposure's coefficients.
+        elpd_diff:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd Diff
+          description: From the best.
+        se_diff:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Diff
+        pointwise:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Pointwise
+          description: In the order of `rows`.
+        repaired_rows:
+          items:
+            type: integer
+          type: array
+          title: Repaired Rows
+        dic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Dic
+        p_dic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Dic
+        aic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Aic
+        stacking_weight:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Stacking Weight
+        pseudo_bma_weight:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Pseudo Bma Weight
+        log_marginal:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Marginal
+          description: With `bayes_factors`, as are the next four.
+        se_log_marginal:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Log Marginal
+        log_bayes_factor:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Bayes Factor
+          description: Against the model with the highest marginal likelihood under the priors as given.
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+          description: If one of the models is true, and each is as likely beforehand.
+        sensitivity:
+          items:
+            $ref: '#/components/schemas/Sensitivity'
+          type: array
+          title: Sensitivity
+        coefficients:
+          items:
+            $ref: '#/components/schemas/PosteriorCoefficient'
+          type: array
+          title: Coefficients
+        sampling:
+          $ref: '#/components/schemas/Sampling'
+      type: object
+      required:
+      - elpd_loo
+      - se_elpd_loo
+      - p_loo
+      - se_p_loo
+      - looic
+      - waic
+      - se_waic
+      - p_waic
+      - pareto_k
+      - k_threshold
+      - unreliable_rows
+      - name
+      - eligible
+      - reason
+      - exposure
+      - elpd_diff
+      - se_diff
+      - pointwise
+      - repaired_rows
+      - dic
+      - p_dic
+      - aic
+      - stacking_weight
+      - pseudo_bma_weight
+      - log_marginal
+      - se_log_marginal
+      - log_bayes_factor
+      - probability
+      - sensitivity
+      - coefficients
+      - sampling
+      title: BayesianRow
     BootstrapInterval:
       properties:
         name:
@@ -3615,6 +4552,35 @@ components:
       - weight
       - share
       title: Importance
+    Inclusion:
+      properties:
+        name:
+          type: string
+          title: Name
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+          description: Its Monte Carlo error.
+        rhat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Rhat
+          description: For the sampler.
+      type: object
+      required:
+      - name
+      - probability
+      - se
+      - rhat
+      title: Inclusion
     Independence:
       properties:
         name:
@@ -3761,6 +4727,70 @@ components:
       - started_at
       - finished_at
       title: JobSummary
+    Job_BayesianComparisonResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/BayesianComparisonResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[BayesianComparisonResult]
     Job_BootstrapResult_:
       properties:
         id:
@@ -4145,6 +5175,134 @@ components:
       - error
       - plots
       title: Job[FitResult]
+    Job_LooResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/LooResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[LooResult]
+    Job_ModelProbabilitiesResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/ModelProbabilitiesResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[ModelProbabilitiesResult]
     Job_NoneType_:
       properties:
         id:
@@ -4208,6 +5366,70 @@ components:
       - error
       - plots
       title: Job[NoneType]
+    Job_PosteriorResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/PosteriorResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[PosteriorResult]
     Job_PredictionResult_:
       properties:
         id:
@@ -4828,6 +6050,102 @@ components:
       - jwt
       title: Link
       description: The browser posts `jwt` to `url`, as the form field `JWT`.
+    LooResult:
+      properties:
+        elpd_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Elpd Loo
+        se_elpd_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Elpd Loo
+        p_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Loo
+        se_p_loo:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se P Loo
+        looic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Looic
+          description: −2 × `elpd_loo`.
+        waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Waic
+        se_waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se Waic
+        p_waic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Waic
+        pareto_k:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Pareto K
+        k_threshold:
+          type: number
+          title: K Threshold
+          description: Above this, importance sampling is unreliable for a row.
+        unreliable_rows:
+          items:
+            type: integer
+          type: array
+          title: Unreliable Rows
+          description: Those above it that were not repaired.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        n:
+          type: integer
+          title: N
+        draws:
+          type: integer
+          title: Draws
+        pointwise:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Pointwise
+      type: object
+      required:
+      - elpd_loo
+      - se_elpd_loo
+      - p_loo
+      - se_p_loo
+      - looic
+      - waic
+      - se_waic
+      - p_waic
+      - pareto_k
+      - k_threshold
+      - unreliable_rows
+      - warnings
+      - n
+      - draws
+      - pointwise
+      title: LooResult
     ModelPredictions:
       properties:
         name:
@@ -4849,6 +6167,90 @@ components:
       - weight
       - predictions
       title: ModelPredictions
+    ModelProbabilitiesResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        n:
+          type: integer
+          title: N
+        method:
+          type: string
+          enum:
+          - enumerate
+          - sample
+          title: Method
+        count:
+          type: integer
+          title: Count
+          description: The subsets that were enumerated or visited.
+        acceptance:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Acceptance
+          description: The share of the sampler's jumps that were accepted.
+        seed:
+          type: integer
+          title: Seed
+        inclusion:
+          items:
+            $ref: '#/components/schemas/Inclusion'
+          type: array
+          title: Inclusion
+        table:
+          items:
+            $ref: '#/components/schemas/ModelProbability'
+          type: array
+          title: Table
+        priors:
+          additionalProperties:
+            type: string
+          type: object
+          title: Priors
+      type: object
+      required:
+      - warnings
+      - n
+      - method
+      - count
+      - acceptance
+      - seed
+      - inclusion
+      - table
+      - priors
+      title: ModelProbabilitiesResult
+    ModelProbability:
+      properties:
+        name:
+          type: string
+          title: Name
+        terms:
+          items:
+            type: string
+          type: array
+          title: Terms
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+        log_marginal:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Marginal
+          description: Null for the sampler.
+      type: object
+      required:
+      - name
+      - terms
+      - probability
+      - log_marginal
+      title: ModelProbability
     NewKey:
       properties:
         id:
@@ -5265,6 +6667,147 @@ components:
       - end
       title: Position
       description: 'A token in a formula: characters `start` up to, not including, `end`, counted from 0.'
+    PosteriorCoefficient:
+      properties:
+        name:
+          type: string
+          title: Name
+        prior:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Prior
+          description: As it was used, with any truncation. Null in a Stan program.
+        default_prior:
+          type: boolean
+          title: Default Prior
+        mode:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mode
+          description: Of the joint posterior, on this scale. Null under a shared scale or a horseshoe, and in a Stan program.
+        mean:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mean
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+        sd:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Sd
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+          description: The central interval.
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        mcse:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Mcse
+          description: The Monte Carlo error of `mean`.
+        rhat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Rhat
+        ess_bulk:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ess Bulk
+        ess_tail:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ess Tail
+      type: object
+      required:
+      - name
+      - prior
+      - default_prior
+      - mode
+      - mean
+      - median
+      - sd
+      - lower
+      - upper
+      - mcse
+      - rhat
+      - ess_bulk
+      - ess_tail
+      title: PosteriorCoefficient
+    PosteriorResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        name:
+          type: string
+          title: Name
+        n:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: N
+        level:
+          type: number
+          title: Level
+        seed:
+          type: integer
+          title: Seed
+        coefficients:
+          items:
+            $ref: '#/components/schemas/PosteriorCoefficient'
+          type: array
+          title: Coefficients
+          description: Then any shared scales. The draws are at the job's path followed by `/draws`.
+        sampling:
+          $ref: '#/components/schemas/Sampling'
+        prior_checks:
+          items:
+            $ref: '#/components/schemas/PredictiveCheck'
+          type: array
+          title: Prior Checks
+        posterior_checks:
+          items:
+            $ref: '#/components/schemas/PredictiveCheck'
+          type: array
+          title: Posterior Checks
+        prior_curves:
+          items:
+            $ref: '#/components/schemas/PriorCurve'
+          type: array
+          title: Prior Curves
+          description: For the first 12 coefficients whose prior has a closed form.
+      type: object
+      required:
+      - warnings
+      - name
+      - n
+      - level
+      - seed
+      - coefficients
+      - sampling
+      - prior_checks
+      - posterior_checks
+      - prior_curves
+      title: PosteriorResult
     Power:
       properties:
         name:
@@ -5405,6 +6948,77 @@ components:
       - predictions
       - models
       title: PredictionResult
+    PredictiveCheck:
+      properties:
+        name:
+          type: string
+          enum:
+          - mean
+          - sd
+          - min
+          - max
+          - zeros
+          title: Name
+        observed:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Observed
+        median:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Median
+          description: Over datasets simulated from the draws; `lower` and `upper` enclose `level` of them.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+          description: The share of those that exceed the observed value, with ties counted half.
+      type: object
+      required:
+      - name
+      - observed
+      - median
+      - lower
+      - upper
+      - p_value
+      title: PredictiveCheck
+    PriorCurve:
+      properties:
+        name:
+          type: string
+          title: Name
+        x:
+          items:
+            type: number
+          type: array
+          title: X
+        density:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Density
+      type: object
+      required:
+      - name
+      - x
+      - density
+      title: PriorCurve
+      description: A coefficient's prior density where its posterior lies.
     Problem:
       properties:
         type:
@@ -5437,6 +7051,7 @@ components:
           - launch_refused
           - likely_typo
           - limit_exceeded
+          - memory_limit
           - method_not_allowed
           - no_adjustment_set
           - no_attempts_left
@@ -5454,6 +7069,7 @@ components:
           - sampling_failed
           - stan_unavailable
           - storage_full
+          - storage_unavailable
           - syntax_error
           - time_limit
           - too_large
@@ -5940,6 +7556,45 @@ components:
       - name
       - same_implications
       title: RivalResult
+    Sampling:
+      properties:
+        chains:
+          type: integer
+          title: Chains
+        draws:
+          type: integer
+          title: Draws
+          description: Of all chains together.
+        divergences:
+          type: integer
+          title: Divergences
+        max_rhat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Max Rhat
+        min_ess:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Min Ess
+        careful:
+          type: boolean
+          title: Careful
+          description: Whether the first run's diagnostics were poor, so that these are from a second, slower one.
+        trustworthy:
+          type: boolean
+          title: Trustworthy
+      type: object
+      required:
+      - chains
+      - draws
+      - divergences
+      - max_rhat
+      - min_ess
+      - careful
+      - trustworthy
+      title: Sampling
     Selection:
       properties:
         name:
@@ -5988,6 +7643,28 @@ components:
       - terms
       - replicates
       title: Selection
+    Sensitivity:
+      properties:
+        scale:
+          type: number
+          title: Scale
+          description: What the scale of every prior was multiplied by.
+        log_marginal:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Marginal
+        log_bayes_factor:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Log Bayes Factor
+      type: object
+      required:
+      - scale
+      - log_marginal
+      - log_bayes_factor
+      title: Sensitivity
     SimulatedModel:
       properties:
         name:
@@ -6647,6 +8324,86 @@ components:
       - questions
       title: AssignmentRequest
       type: object
+    BayesianComparisonRequest:
+      additionalProperties: false
+      properties:
+        data:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: Stan programs that bring their own data need none.
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        level:
+          default: 0.95
+          description: The confidence level of intervals.
+          maximum: 0.999999
+          minimum: 0.01
+          title: Level
+          type: number
+        draws:
+          default: 1000
+          description: From each of four chains.
+          maximum: 20000
+          minimum: 100
+          title: Draws
+          type: integer
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+        models:
+          items:
+            oneOf:
+            - anyOf:
+              - $ref: '#/components/schemas/Model'
+              - type: string
+            - $ref: '#/components/schemas/StanProgram'
+          maxItems: 64
+          minItems: 1
+          title: Models
+          type: array
+        refit:
+          default: true
+          description: Repairs the rows whose Pareto k is too high.
+          title: Refit
+          type: boolean
+        max_refits:
+          default: 10
+          description: For each model.
+          maximum: 200
+          minimum: 1
+          title: Max Refits
+          type: integer
+        bayes_factors:
+          default: false
+          title: Bayes Factors
+          type: boolean
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+      required:
+      - models
+      title: BayesianComparisonRequest
+      type: object
     BootstrapRequest:
       additionalProperties: false
       properties:
@@ -7234,6 +8991,36 @@ components:
       - assignment
       title: LinkRequest
       type: object
+    LooRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        r_eff:
+          anyOf:
+          - type: number
+          - items:
+              type: number
+            type: array
+          default: 1.0
+          description: 'The draws'' relative efficiency: one number, or one for each observation.'
+          title: R Eff
+      required:
+      - data
+      title: LooRequest
+      type: object
     Model:
       additionalProperties: false
       description: A likelihood written out, or a GLM formula with its family.
@@ -7326,6 +9113,76 @@ components:
       required:
       - formula
       title: Model
+      type: object
+    ModelProbabilitiesRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+        prior_inclusion:
+          default: 0.5
+          description: Each term's chance of being in the model, beforehand.
+          exclusiveMaximum: 1
+          exclusiveMinimum: 0
+          title: Prior Inclusion
+          type: number
+        keep:
+          default: []
+          items:
+            type: string
+          maxItems: 2000
+          title: Keep
+          type: array
+        method:
+          default: auto
+          enum:
+          - auto
+          - enumerate
+          - sample
+          title: Method
+          type: string
+        steps:
+          default: 1500
+          description: For each of the sampler's 16 chains.
+          maximum: 100000
+          minimum: 100
+          title: Steps
+          type: integer
+        top:
+          default: 25
+          maximum: 10000
+          minimum: 1
+          title: Top
+          type: integer
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+      required:
+      - data
+      - model
+      title: ModelProbabilitiesRequest
       type: object
     Parameter:
       additionalProperties: false
@@ -7448,6 +9305,61 @@ components:
       required:
       - method
       title: Personal
+      type: object
+    PosteriorRequest:
+      additionalProperties: false
+      properties:
+        data:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: Stan programs that bring their own data need none.
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        level:
+          default: 0.95
+          description: The confidence level of intervals.
+          maximum: 0.999999
+          minimum: 0.01
+          title: Level
+          type: number
+        draws:
+          default: 1000
+          description: From each of four chains.
+          maximum: 20000
+          minimum: 100
+          title: Draws
+          type: integer
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+        model:
+          oneOf:
+          - anyOf:
+            - $ref: '#/components/schemas/Model'
+            - type: string
+          - $ref: '#/components/schemas/StanProgram'
+          title: Model
+      required:
+      - model
+      title: PosteriorRequest
       type: object
     PredictionRequest:
       additionalProperties: false
@@ -8020,6 +9932,30 @@ components:
       - data
       - truth
       title: SimulationRequest
+      type: object
+    StanProgram:
+      additionalProperties: false
+      description: A program of the caller's own, with `log_lik` among its generated quantities.
+      properties:
+        name:
+          default: stan
+          maxLength: 10000
+          minLength: 1
+          title: Name
+          type: string
+        stan:
+          maxLength: 100000
+          title: Stan
+          type: string
+        stan_data:
+          additionalProperties: true
+          default: {}
+          description: Its data. A variable that is not given here is the dataset's column of that name, and `N` is its rows.
+          title: Stan Data
+          type: object
+      required:
+      - stan
+      title: StanProgram
       type: object
     SubmissionRequest:
       additionalProperties: false

@@ -101,12 +101,12 @@ def test_a_full_disk_refuses_new_work_and_keeps_the_old(fragile, assignment):
         process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
     try:
         for reply in [
-            fragile.client.post("/v1/fits", json=MEAN),
-            fragile.client.post("/v1/datasets", content="x\n1\n"),
+            fragile.client.post("/v1/fits", json=MEAN | {"level": 0.77}),
+            fragile.client.post("/v1/datasets", content="never_stored\n1\n"),
             fragile.client.post("/v1/datasets", files={"file": "x\n" + "1\n" * 10**6}),
             fragile.client.post(f"{assignment}/submissions", json={"answers": RIGHT}),
         ]:
-            assert (*code(reply), reply.headers["Retry-After"]) == (503, "storage_unavailable", "5")
+            assert (*code(reply), reply.headers.get("Retry-After")) == (503, "storage_unavailable", "5")
         # Once its process sleeps, it holds a result that it cannot store.
         eventually(lambda: pool_process(fragile).cpu_percent(0.3) < 10)
         assert fragile.client.get(paths[0]).json()["status"] == "running"

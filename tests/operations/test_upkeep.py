@@ -53,7 +53,7 @@ def test_neither_a_backup_nor_a_restore_overwrites(term, fragile):
 @pytest.mark.parametrize("length", [0, 10, 20_000])
 def test_a_backup_that_was_cut_short_is_refused(term, tmp_path, length):
     (file := tmp_path / "cut").write_bytes(term[0].read_bytes()[:length])
-    assert "not a whole backup" in wilks("restore", file, home=tmp_path / "home", succeeds=False)
+    assert "not a whole backup" in " ".join(wilks("restore", file, home=tmp_path / "home", succeeds=False).split())
 
 
 def test_retention_removes_old_analyses_and_nothing_of_a_course(term, tmp_path):

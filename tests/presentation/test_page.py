@@ -5,6 +5,9 @@ import json
 import re
 import subprocess
 import sys
+import threading
+from functools import partial
+from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 
 import pytest
 from playwright.sync_api import expect
@@ -60,9 +63,10 @@ def test_two_models_of_the_uploaded_fir_file_give_a_table_and_a_plot(page):
 
 
 def test_an_error_appears_at_its_token(page):
-    page.locator("#example").select_option("fir")
+    table = "cones,dbh,🌲\n1,2,3\n4,5,7\n9,6,1\n".encode()
+    page.locator("#file").set_input_files({"name": "trees.csv", "mimeType": "text/csv", "buffer": table})
     page.get_by_role("button", name="Add a model").click()
-    write(page, "", "cones ~ dbh", "cones ~ I(wave == '🌲') + dhb")
+    write(page, "", "cones ~ dbh", "cones ~ `🌲` + dhb")
     run(page)
     expect(page.get_by_role("group", name="Model 3").get_by_role("alert").locator("mark")).to_have_text("dhb")
     selected = "field => field.value.slice(field.selectionStart, field.selectionEnd)"
@@ -121,15 +125,17 @@ def test_the_copied_code_repeats_the_request(page):
     assert page.faults == []
 
 
-def test_it_works_by_keyboard_in_a_narrow_frame_of_another_site(page, server):
-    site = "http://127.0.0.1:1/course"
-    page.route(
-        site,
-        lambda route: route.fulfill(
-            content_type="text/html", body=f'<iframe src="{server.url}" width="340" height="640">'
-        ),
-    )
-    page.goto(server.url + "/healthz")
+@pytest.fixture
+def site(server, tmp_path):
+    """The address of a page of another origin, which frames ours."""
+    (tmp_path / "index.html").write_text(f'<iframe src="{server.url}" width="340" height="640"></iframe>')
+    with ThreadingHTTPServer(("127.0.0.1", 0), partial(SimpleHTTPRequestHandler, directory=tmp_path)) as host:
+        threading.Thread(target=host.serve_forever).start()
+        yield f"http://127.0.0.1:{host.server_port}"
+        host.shutdown()
+
+
+def test_it_works_by_keyboard_in_a_narrow_frame_of_another_site(page, site):
     page.goto(site)
     frame = page.frames[1]
     expect(frame.locator("#example option")).not_to_have_count(1)

@@ -126,7 +126,7 @@ def test_users_text_stays_text(server, finish):
     job = finish("comparisons", **odd_comparison())
     pictures = {name: server.client.get(path).text for name, path in job["plots"].items()}
     assert all("<img" not in svg and "not drawn" not in svg and words(svg) for svg in pictures.values())
-    assert {'a.b[0]"', "__proto__", "constructor"} <= set(words(pictures["fit"]))
+    assert {'a.b[0]"', "__proto__", "constructor"} <= {word.strip() for word in words(pictures["fit"])}
     assert any(word.startswith("=1+1 <img") for word in words(pictures["criteria"]))
 
 

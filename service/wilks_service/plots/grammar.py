@@ -4,6 +4,7 @@ Users' text goes only into values and titles. Fields have fixed names, and no sp
 """
 
 import math
+import re
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -24,6 +25,10 @@ MOST_POINTS = 1500
 MOST_ROWS = 25
 MOST_PANELS = 12
 WIDTH, HEIGHT = 460, 290
+_INHERITED = re.compile(
+    r"__\w+__|constructor|to(Locale)?String|valueOf|hasOwnProperty|isPrototypeOf|propertyIsEnumerable"
+)
+"""Vega groups rows in plain JavaScript objects, which already have these keys. A space after one is not drawn."""
 _CONFIG = {
     "font": "Liberation Sans, Arial, Helvetica, sans-serif",
     # Vega-Lite would paste titles into the expressions that describe each mark.
@@ -146,6 +151,8 @@ def _plain(value: Any) -> Any:
         return {key: _plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple):
         return [_plain(item) for item in value]
+    if isinstance(value, str) and _INHERITED.fullmatch(value):
+        return f"{value} "
     if isinstance(value, str):
         return printable(value if len(value) <= 400 else f"{value[:300]}…{value[-99:]}")
     return (value.item() if isinstance(value, np.generic) else value) if _defined(value) else None

@@ -87,7 +87,11 @@ class Observations:
         estimates, observed = {row.name: row.estimate for row in rows}, model.likelihood.observed
         theta = np.array([[estimates.get(coefficient) for coefficient in model.names]], float)
         in_proportions = observed.trials is not None and (spec.statement.trials is None or np.ptp(observed.trials))
-        if np.isnan(theta).any() or in_proportions or spell(response_parts(spec)[0]) != spell(response_parts(self.leaders[0])[0]):
+        if (
+            np.isnan(theta).any()
+            or in_proportions
+            or spell(response_parts(spec)[0]) != spell(response_parts(self.leaders[0])[0])
+        ):
             return None
 
         def at(values: Array) -> Array:

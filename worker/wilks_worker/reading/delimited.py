@@ -6,6 +6,7 @@ import re
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import islice
 
 from wilks_schemas import limits
@@ -18,7 +19,8 @@ _SEPARATORS = ("\t", ";", "|", ",", " ")
 _SAMPLE_ROWS = 100
 _SAMPLE_CHARACTERS = 500_000
 _MOST_SEPARATORS = 100 * limits.COLUMNS
-_MOST_LINES = 2 * limits.ROWS + 1000
+_LINES_OF_NOTES = 1000
+_MOST_LINES = 2 * limits.ROWS + _LINES_OF_NOTES
 """Some programs write an empty line after every row."""
 _ESCAPED_QUOTE = {" ": r'\\"', "\t": r'\\"(?![\t\r\n])'}
 """R's write.table puts a backslash before a quotation mark inside a cell."""
@@ -26,7 +28,8 @@ _ESCAPED_QUOTE = {" ": r'\\"', "\t": r'\\"(?![\t\r\n])'}
 
 def delimited_cells(text: str) -> Cells:
     text = text.removesuffix("\x1a")
-    _check_lines(text)
+    breaks = max(text.count("\n"), text.count("\r"))
+    _check_lines(text, breaks)
     if declared := re.match(r'"?sep=(.)"?[\r\n]', text):
         separator, text = declared[1] if declared[1] in _SEPARATORS else ",", text[declared.end() :]
     else:
@@ -35,13 +38,24 @@ def delimited_cells(text: str) -> Cells:
         text = re.sub(_ESCAPED_QUOTE[separator], '""', text)
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
     bare_commas = separator == "," and '"' not in text[:_SAMPLE_CHARACTERS]
-    cells = gather(_rows(lines, separator), "lost" if separator == " " else "kept", bare_commas=bare_commas)
+    cells = gather(
+        _rows(lines, separator),
+        "lost" if separator == " " else "kept",
+        bare_commas=bare_commas,
+        check_width=partial(_check_cells, text, breaks),
+    )
     cells.separator = separator
     return cells
 
 
-def _check_lines(text: str) -> None:
-    breaks = max(text.count("\n"), text.count("\r"))
+def _check_cells(text: str, breaks: int, width: int) -> None:
+    """An empty cell takes one byte in the file, or none, but sixteen in memory."""
+    if breaks * width > limits.CELLS:
+        filled = sum(1 for _ in re.finditer(r'[^\s,;|"][^\r\n]*', text))
+        check_size(filled - _LINES_OF_NOTES, width)
+
+
+def _check_lines(text: str, breaks: int) -> None:
     if breaks > _MOST_LINES:
         check_size(breaks, 1)
     if not breaks and text.strip():

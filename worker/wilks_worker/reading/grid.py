@@ -1,7 +1,7 @@
 """Gathers rows of cells into named columns, leaving out what is not data and saying so."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Literal
 
@@ -24,13 +24,23 @@ EmptyCells = Literal["kept", "absent", "lost"]
 """What a format does with an empty cell: writes it, leaves it off the end of a row, or loses its place."""
 
 
-def gather(rows: Iterator[Row], empty_cells: EmptyCells, *, bare_commas: bool = False) -> Cells:
-    """With `bare_commas`, a cell too many may be the second half of a number with a decimal comma."""
+def gather(
+    rows: Iterator[Row],
+    empty_cells: EmptyCells,
+    *,
+    bare_commas: bool = False,
+    check_width: Callable[[int], None] = lambda _: None,
+) -> Cells:
+    """With `bare_commas`, a cell too many may be the second half of a number with a decimal comma.
+
+    `check_width` hears the number of columns before any is stored, and may refuse the table.
+    """
     sample = []
     for row in islice(_without_long_gaps(rows), _SAMPLE_ROWS):
         check_size(0, filled := extent(row))
         sample.append([tidy(cell) for cell in row[:filled]] + [""] * min(len(row) - filled, limits.COLUMNS))
     header = find_header(sample)
+    check_width(len(header.names))
     written = len(sample[header.position])
     for number, row in enumerate(filter(any, sample[header.position + 1 :]), 1):
         if empty_cells != "absent" and written + header.is_short < extent(row) <= len(header.names):
