@@ -16,7 +16,7 @@ from wilks_worker.store.tables import metadata
 
 MEAN = {"data": {"columns": {"y": [1, 2, 6]}}, "model": "y ~ 1"}
 ON_FIR = {"data": {"example": "fir"}, "seed": 7}
-SQUARES = " + ".join(f"I(x{n}^2)" for n in range(3))
+SQUARES = " + ".join(f"I(x{n}^2)" for n in range(6))
 WIDE = {f"x{n}": [(row * (n + 3) ** 2 % 101) / 50 for row in range(400)] for n in range(10)}
 LARGE = {
     "bootstraps": ON_FIR | {"model": FIR, "replicates": 8000},

@@ -1,6 +1,7 @@
 """A Celery worker with its pool of processes and its warden: `python -m wilks_worker.pool QUEUE`."""
 
 import gc
+import logging
 import multiprocessing
 import os
 import sys
@@ -66,7 +67,7 @@ def _adjust_celery(settings: Settings, broker: Broker) -> None:
     AsynPool.timers = property(lambda pool: {pool.maintain_pool: 0.25})  # type: ignore[assignment, method-assign]
     # With a receiver here, Celery leaves logging as it is.
     signals.setup_logging.connect(lambda **_: None, weak=False)
-    get_logger().propagate = True
+    get_logger().handlers = logging.root.handlers
     # Celery warns against root because a pickled message can run code. Ours are JSON, and containers are often root.
     warnings.filterwarnings("ignore", category=SecurityWarning)
     # On losing Redis it also warns about late acknowledgement, which Wilks does not use.

@@ -82,7 +82,7 @@ class Observations:
         """Of a leading model whose rows are all alike, if the result has its estimates. No name means the best."""
         spec = next((spec for spec in self.leaders if spec.name == name), self.leaders[0])
         fits = getattr(self._study.result, "table", [self._study.result])
-        rows = next((fit.coefficients for fit in fits if getattr(fit, "name", None) == spec.name), [])
+        rows = [row for fit in fits if getattr(fit, "name", None) == spec.name for row in fit.coefficients]
         model = bind_models({"model": spec}, self._data, self._subset)[0][0]
         estimates, observed = {row.name: row.estimate for row in rows}, model.likelihood.observed
         theta = np.array([[estimates.get(coefficient) for coefficient in model.names]], float)
