@@ -1,4 +1,4 @@
-FROM python:3.13-slim
+FROM python:3.11-slim
 
 # The cache holds CmdStan, its compiler and the built programs. The home holds nothing that must last.
 ENV WILKS_HOME=/var/lib/wilks \
@@ -10,7 +10,10 @@ RUN useradd --uid 10001 --create-home wilks \
     && install -d -o wilks -g wilks "$WILKS_HOME" "$WILKS_CACHE"
 
 COPY . /tmp/wilks
-RUN pip install --no-cache-dir /tmp/wilks && rm -r /tmp/wilks
+# uv keeps to the tested versions in pyproject.toml.
+RUN pip install --no-cache-dir uv \
+    && uv --directory /tmp/wilks pip install --system --no-cache --compile-bytecode . \
+    && rm -r /tmp/wilks
 
 USER 10001
 WORKDIR /var/lib/wilks

@@ -10,7 +10,7 @@ import numpy as np
 
 from harness import server
 
-STUDIES = int(sys.argv[1]) if sys.argv[1:] else 1000
+STUDIES = int(sys.argv[1]) if sys.argv[1:] else 4000
 TREES = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
 TADPOLES = "killed ~ dbinom(size = offered, prob = a / (1 + a * h * offered))"
 
@@ -51,7 +51,7 @@ def profile_of_tadpoles(wilks, rng):
 
 def bootstrap_of_tadpoles(wilks, rng):
     """Bootstrap intervals cover, the same"""
-    request = {"data": tadpoles(rng), "model": TADPOLES, "replicates": 999, "seed": 1}
+    request = {"data": tadpoles(rng), "model": TADPOLES, "replicates": 999, "seed": int(rng.integers(2**31))}
     return covers(wilks.post("bootstraps", request), {"a": 0.5, "h": 0.016})
 
 
