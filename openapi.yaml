@@ -6380,6 +6380,7 @@ components:
           - rough_marginal
           - rows_dropped
           - selection_bias
+          - small_sample
           - terms_left_out
           - test_unavailable
           - too_close_to_call

@@ -62,6 +62,7 @@ WarningCode = Literal[
     "rough_marginal",
     "rows_dropped",
     "selection_bias",
+    "small_sample",
     "terms_left_out",
     "test_unavailable",
     "too_close_to_call",

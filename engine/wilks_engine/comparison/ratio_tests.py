@@ -17,6 +17,8 @@ _NEGLIGIBLE_P = 1e-6
 _MOST_UNASKED_WORK = 20_000_000
 """Rows × replicates × starts, above which a bootstrap must be asked for."""
 _NO_GAIN = 1e-6
+_TOO_LENIENT = 0.075
+"""The true size at which a 5% test earns a warning."""
 _NOTES = {
     "interior": None,
     "edge": "The reduced model lies on a boundary of the full one, so the reference is an equal mixture of "
@@ -84,7 +86,28 @@ def ratio_test(
             f"In `{name}`, {failed:,} of {request.replicates:,} replicates could not be refitted and are left out."
         )
         notices.append(Notice(code="refits_failed", message=message))
-    return test, notices
+    return test, notices + _small_sample_notices(test, full)
+
+
+def _small_sample_notices(test: LikelihoodRatioTest, full: Fit) -> list[Notice]:
+    """Where the scatter is estimated too, the measure is the F test, which is exact for a normal linear model."""
+    n, has_scatter = full.model.likelihood.n, len(full.model.likelihood.predictor.tape.cores) > 1
+    if test.method != "chisq" or not has_scatter or n < full.k or test.p_value is None or test.p_value > 0.1:
+        return []
+    residual_df = n - full.k + 1
+
+    assert test.deviance is not None
+
+    def f_test_p(deviance: float) -> float:
+        return float(special.fdtrc(test.df, residual_df, np.expm1(deviance / n) * residual_df / test.df))
+
+    if f_test_p(special.chdtri(test.df, 0.05)) < _TOO_LENIENT or f_test_p(test.deviance) < 0.001:
+        return []
+    message = (
+        f"With {n} rows for {full.k} parameters, the chi-square p-value of `{test.name}` is too small. For a normal "
+        f'linear model the exact one would be {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
+    )
+    return [Notice(code="small_sample", message=message)]
 
 
 def _obstacle(pair: NestedPair, request: ComparisonRequest, method: TestMethod, scale: float) -> str | None:

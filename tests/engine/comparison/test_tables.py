@@ -131,3 +131,14 @@ def test_the_jacobian_of_a_square_root():
 )
 def test_models_of_different_observations_are_refused(models):
     assert refusal("comparisons", DATA, models=models).code == "incomparable_models"
+
+
+@pytest.mark.parametrize(("rows", "doubtful"), [(8, True), (200, False)])
+def test_a_chi_square_test_on_few_rows_is_set_beside_the_f_test(rows, doubtful):
+    x = np.linspace(0, 1, rows)
+    noise = sm.OLS(np.random.default_rng(1).normal(size=rows), sm.add_constant(x)).fit().resid
+    y = 2.2 * x / x.std() / np.sqrt(rows - 2) + noise / noise.std()
+    result = run("comparisons", columns(x=x, y=y), models=["y ~ 1", "y ~ x"])
+    exact = sm.OLS(y, sm.add_constant(x)).fit().f_pvalue
+    said = [f"would be {exact:.2g}." in notice.message for notice in result.warnings if notice.code == "small_sample"]
+    assert result.tests[0].p_value < 0.05 and said == [True] * doubtful
