@@ -6,7 +6,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.fitting.minimise import Minimum, minimise
 from wilks_engine.fitting.newton import Settings, newton
 from wilks_engine.fitting.projection import Projection
-from wilks_engine.fitting.starts import has_own_start, scatter
+from wilks_engine.fitting.starts import across_poles, has_own_start, scatter
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.likelihood.structure import Structure
@@ -45,6 +45,7 @@ def explore(model: BoundModel, known_starts: Array, rng: np.random.Generator) ->
         return np.asarray(starts[np.r_[order[: keep - keep // 3], rng.permutation(rest)[: keep // 3]]])
 
     first = [known_starts, promising(scatter(model, sample, _FIRST_ROUND[0], rng), _FIRST_ROUND[1])]
+    first.append(across_poles(sample, first[-1][:2]))
     if has_own_start(model):
         own = scatter(model, sample, 32, rng, own=True)
         first.insert(0, np.vstack([own[:1], promising(own, 2)]))

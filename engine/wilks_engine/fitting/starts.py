@@ -46,6 +46,24 @@ def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array:
     return np.asarray(np.clip(start, model.likelihood.space.lower, model.likelihood.space.upper))
 
 
+def across_poles(likelihood: Likelihood, starts: Array) -> Array:
+    """Where a mean that divides by a parameter must change sign, starts from a regression of 1 / y.
+
+    No descent can carry a pole past a row, so it has to begin between the right two.
+    """
+    y, tape = likelihood.observed.y, likelihood.predictor.tape
+    graph = tape.graph
+    divisions = [node for node in graph.ancestors(tape.outputs[0]) if graph.operations[node] == "/"]
+    if not (y.min() < 0 < y.max() and any(graph.needs[graph.operands[node][1]] for node in divisions)):
+        return starts[:0]
+    outputs, jacobians = likelihood.predictor.jacobians(starts)
+    # Rows are weighted by y², since the error of 1 / y is that of y over y².
+    ratios = y / outputs[0]
+    slopes, gaps = np.nan_to_num(jacobians[0] * ratios[:, None] ** 2, posinf=0.0, neginf=0.0), y * (ratios - 1)
+    steps = np.linalg.pinv(slopes.swapaxes(1, 2)) @ np.nan_to_num(gaps)[..., None]
+    return np.asarray(np.clip(starts + steps[..., 0], likelihood.space.lower, likelihood.space.upper))
+
+
 def lifted(block: Block, values: Array) -> Array:
     """The coefficients that bring a parameter nearest to `values`: (members, 1 or rows)."""
     design = block.design

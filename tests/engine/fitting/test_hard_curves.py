@@ -43,3 +43,14 @@ def test_like_terms_follow_their_starts():
     }
     found = by_name(run("fits", columns(x=x, y=y), model=model).coefficients)
     assert (found["b"].estimate, found["d"].estimate) == pytest.approx((6, 1), rel=0.01)
+
+
+@pytest.mark.parametrize("model", [{"formula": "y ~ x", "link": "inverse"}, "y ~ dnorm(a / (x - b), s)"])
+@pytest.mark.parametrize("seed", [4, 8, 15])
+def test_a_pole_among_the_data_is_found(model, seed):
+    rng = np.random.default_rng(seed)
+    x = rng.uniform(0, 4, 30)
+    y = 1 / (0.7 * x - 1) + rng.normal(0, 0.3, 30)
+    nearest = optimize.least_squares(lambda b: 1 / (b[0] + b[1] * x) - y, [-1, 0.7])
+    expected = -15 * (np.log(2 * np.pi * np.mean(nearest.fun**2)) + 1)
+    assert run("fits", columns(x=x, y=y), model=model).loglik == pytest.approx(expected, abs=1e-4)
