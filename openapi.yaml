@@ -3610,6 +3610,17 @@ components:
           - type: number
           - type: 'null'
           title: Max
+        earliest:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Earliest
+          description: With `latest`, the range of a date column, in ISO 8601.
+        latest:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Latest
         distinct:
           anyOf:
           - type: integer
@@ -3631,6 +3642,8 @@ components:
       - missing
       - min
       - max
+      - earliest
+      - latest
       - distinct
       - levels
       title: ColumnSummary

@@ -54,6 +54,9 @@ class ColumnSummary(Output):
     missing: int
     min: Number = None
     max: Number = None
+    earliest: str | None = None
+    """With `latest`, the range of a date column, in ISO 8601."""
+    latest: str | None = None
     distinct: int | None = None
     """The number of levels of a text column."""
     levels: list[str] | None = None

@@ -5,7 +5,7 @@ import numpy as np
 from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
 from wilks_engine.comparison.ranking import common_c_hat, ranked
-from wilks_engine.comparison.ratio_tests import NestedPair, ratio_test
+from wilks_engine.comparison.ratio_tests import NestedPair, deviance_scale, ratio_test
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.phrases import suggestion
 from wilks_engine.progress import Progress, portion
@@ -27,7 +27,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
         notices += question.notices(any(question.judge(model).eligible for model in models))
 
     pairs = sorted(found.embeddings) if asked is None else [_nested(found, at, *pair) for at, pair in enumerate(asked)]
-    seed, scale = tables.seed(request.seed), max(c_hat, 1.0) if request.criterion.startswith("q") else 1.0
+    seed, scale = tables.seed(request.seed), deviance_scale(request.criterion, c_hat)
     stops, logliks = np.linspace(fitting_share, 1, len(pairs) + 1).tolist(), found.logliks
     tests = []
     for at, (small, large) in enumerate(pairs):

@@ -47,10 +47,14 @@ def boundary_p(deviance: float, df: int) -> float:
     return 1.0 if deviance <= _NO_GAIN else 0.5 * (chi_square_p(deviance, df - 1) + chi_square_p(deviance, df))
 
 
+def deviance_scale(criterion: str, c_hat: float | None) -> float:
+    """What a deviance is divided by before it is tested."""
+    return max(c_hat or 1.0, 1.0) if criterion.startswith("q") else 1.0
+
+
 def ratio_test(
     pair: NestedPair, request: ComparisonRequest, scale: float, seed: int, progress: Progress
 ) -> tuple[LikelihoodRatioTest, list[Notice]]:
-    """`scale` divides the deviance; it is c-hat under a quasi criterion, and otherwise 1."""
     reduced, full, place = pair.reduced, pair.full, pair.embedding.place
     name, df, deviance = f"{reduced.model.name} vs {full.model.name}", full.k - reduced.k, pair.deviance
     p = (chi_square_p if place == "interior" else boundary_p)(deviance / scale, df)

@@ -45,7 +45,8 @@ def _coefficient_notices(fit: Fit) -> list[tuple[WarningCode, str]]:
         message = (
             "The likelihood has no finite maximum: it keeps rising as "
             f"{listed(runaways) or 'the model nears a limit'}. "
-            f"{_likely_cause(fit)} The log-likelihood is the limit, so AIC and likelihood ratio tests still hold."
+            f"{_likely_cause(fit)} The log-likelihood is the limit, so AIC still holds, "
+            "but a chi-square test can be too lenient."
         )
         found.append(("infinite_estimate", message))
     if names := fit.having("on_bound"):

@@ -8,7 +8,7 @@ from wilks_engine.comparison.nesting import embed, generic_point
 from wilks_engine.comparison.special_cases import same_variable
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
-from wilks_engine.likelihood.model import bind_request
+from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.table import Table, Tables
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.models import Model
@@ -35,9 +35,17 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
         # A vast model could hold a worker for minutes, and is not the one asked for.
         if len(own.names) > _SPARE_COEFFICIENTS + 2 * len(wanted.names):
             return "Your model estimates more parameters than the one asked for."
-        maximise(own)
+        alone = maximise(own)
     except Refusal as refusal:
         return f"Your model cannot be fitted. {refusal.problem.detail} {refusal.problem.hint or ''}".strip()
+    if _counts_failures(own, wanted):
+        right_fit = maximise(wanted)
+        alike = alone.k == right_fit.k and abs(alone.loglik - right_fit.loglik) <= _SAME_LOGLIK
+        return (
+            None
+            if alike and _agree_by_row(alone, right_fit)
+            else "Your model is another likelihood. Check its link and its predictors."
+        )
     try:
         result = run_comparison(both, Tables({"data": table}, lambda _, name: name), lambda _: None)
         fits = [maximise(model) for model in bind_request(both, table)[0]]
@@ -53,13 +61,23 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
         return f"{_ANOTHER} Check {'how its parameters depend on the predictors' if alike else 'its distribution'}."
     if not same_variable(fits[0].model, fits[1].model):
         return None
-    if all(fit.regular.all() for fit in fits) and np.allclose(
-        _by_row(fits[0]), _by_row(fits[1]), rtol=0, atol=_SAME_ROW
-    ):
+    if all(fit.regular.all() for fit in fits) and _agree_by_row(*fits):
         return None
     rng = np.random.default_rng(0)
     nested = (embed(one, [(other.model, generic_point(other, rng))], rng)[0] for one, other in (fits, fits[::-1]))
     return None if any(nested) else _ANOTHER
+
+
+def _counts_failures(own: BoundModel, wanted: BoundModel) -> bool:
+    """Whether one calls a success what the other calls a failure, in the same rows."""
+    ours, theirs = own.likelihood.observed, wanted.likelihood.observed
+    if ours.trials is None or theirs.trials is None or not np.array_equal(own.rows, wanted.rows):
+        return False
+    return np.array_equal(ours.trials, theirs.trials) and np.array_equal(ours.y, theirs.trials - theirs.y)
+
+
+def _agree_by_row(one: Fit, other: Fit) -> bool:
+    return np.allclose(_by_row(one), _by_row(other), rtol=0, atol=_SAME_ROW)
 
 
 def _by_row(fit: Fit) -> Array:

@@ -91,6 +91,6 @@ def _numbers(key: QuestionKey, given: dict[str, dict[str, float]]) -> _Mark:
     else:
         digits = key.cells[""]["value"].digits
         remark = "That is not the value." + (
-            f" Give at least {digits} significant digits." if digits and not slips else ""
+            f" If you rounded it, keep at least {digits} significant digits." if digits and not slips else ""
         )
     return _Mark(right / total, remark, tuple(dict.fromkeys(slips)), len(slips) / total)

@@ -43,8 +43,8 @@ class Spot:
             return self.at(label)
         items = self.items()
         names = [name_of(item.value) for item in items]
-        if label in names:
-            return items[names.index(label)]
+        if label in (bare := [name and name.replace("`", "") for name in names]):
+            return items[bare.index(label)]
         if re.fullmatch(r"-?[0-9]{1,9}", label) and -len(items) <= int(label) < len(items):
             return items[int(label)]
         raise _broken(f"`{self.field}` has no row `{label}`.", *suggestion(label, filter(None, names)))
@@ -70,7 +70,7 @@ def steps_of(path: str) -> list[tuple[bool, str]]:
         )
         if not rest.startswith("[") or (end := next(ends, None)) is None:
             raise _broken(f"The path cannot be read at `{rest[:40]}`.", "Write it as `coefficients[a].estimate`.")
-        steps.append((True, rest[1:end].strip().strip("\"'`")))
+        steps.append((True, rest[1:end].strip().strip("\"'").replace("`", "")))
         rest = rest[end + 1 :]
     return steps
 

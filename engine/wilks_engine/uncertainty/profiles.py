@@ -43,7 +43,7 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         restarted=bool(restarts),
         intervals=intervals,
         curves=[_curve(fit, profile, row, rise) for profile, row in zip(profiles, intervals, strict=True)],
-        warnings=notices + limit_notices(quantities, profiles),
+        warnings=notices + limit_notices(quantities, profiles) + _other_sign_notices(fit, quantities, profiles, rise),
     )
 
 
@@ -92,6 +92,25 @@ def limit_notices(quantities: list[Quantity], profiles: list[Profile]) -> list[N
         )
         notices.append(Notice(code="interval_has_gaps", message=message))
     return notices
+
+
+def _other_sign_notices(fit: Fit, quantities: list[Quantity], profiles: list[Profile], rise: float) -> list[Notice]:
+    """For coefficients that leave by one infinity and return from the other, as a half-saturation constant can."""
+    likelihood, names = fit.model.likelihood, []
+    for quantity, profile in zip(quantities, profiles, strict=True):
+        far = [end.last.theta for end in profile.ends if end.status == "unbounded"]
+        if quantity.index is None or len(far) != 1:
+            continue
+        mirrored = np.where(np.abs(far[0]) > 10 * np.abs(fit.theta), -far[0], far[0])
+        allowed = np.all((mirrored >= likelihood.space.lower) & (mirrored <= likelihood.space.upper))
+        flipped = mirrored[quantity.index] != far[0][quantity.index]
+        if allowed and flipped and likelihood.value(mirrored[None])[0] < fit.value + rise:
+            names.append(quantity.name)
+    message = (
+        f"For {quoted(names)}, large values of the other sign are under the cutoff too, though the interval is only "
+        "the piece that holds the estimate. If one sign is meaningless, set a bound at 0."
+    )
+    return [Notice(code="open_interval", message=message)] if names else []
 
 
 def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float) -> Curve:

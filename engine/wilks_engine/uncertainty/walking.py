@@ -3,6 +3,7 @@
 import math
 from collections.abc import Generator
 from dataclasses import dataclass, field
+from itertools import pairwise
 from typing import TypeVar
 
 from wilks_engine.progress import Progress
@@ -95,6 +96,7 @@ def walk(course: Course, origin: Point) -> Walk[End]:
             if course.pieces > 1 and not math.isnan(limit):
                 beyond = min(course.u(limit) + min(0.3 * (course.u(limit) - start), longest), course.u(course.bound))
                 points.append((yield course.ask(beyond, point, inside, course.unit)))
+                yield from _fill(course, points)
             return End("failed" if math.isnan(limit) else "found", limit, point, points)
         moved, earlier, gain = course.u(point.x) - here, gain, abs(point.value - inside.value)
         if moved <= 0:
@@ -116,6 +118,22 @@ def walk(course: Course, origin: Point) -> Walk[End]:
         # A profile that is falling leads to another optimum, which a long step could pass over.
         step = min(step, moved / 2 + course.unit / 2) if course.rate(point) * moved < -0.02 and point.trusted else step
     return End("failed", math.nan, inside, points)
+
+
+def _fill(course: Course, points: list[Point]) -> Walk[None]:
+    """Adds points where one long step from a plateau has passed over the bend of the curve."""
+    for _ in range(0 if course.jumps else course.pieces):
+        inner = sorted(
+            (p for p in points if p.trusted and p.value <= course.cutoff + BETTER), key=lambda p: course.u(p.x)
+        )
+        for near, far in pairwise(inner):
+            low, high = course.u(near.x), course.u(far.x)
+            rise = course.z(far.value) - course.z(near.value)
+            if rise > 0.1 and course.rate(far) * (high - low) > 3 * rise:
+                points.append((yield course.ask((low + high) / 2, far, near, course.unit)))
+                break
+        else:
+            return
 
 
 def _limit_near(course: Course, point: Point, start: float) -> float | None:

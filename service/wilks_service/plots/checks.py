@@ -94,9 +94,12 @@ def residuals(study: Study) -> Spec:
         g.guide("y", y, 0, g.INK),
         g.layer(g.mark("line", g.RED), [{"x": across[p].mean(), "y": values[p].mean()} for p in parts], x=x, y=y),
     ]
+    # A table of frequencies is sorted by its response, so its order shows nothing.
+    has_trend = varies or not any(model.weights for model in study.request.located_models().values())
     return g.titled(
-        g.panels([g.chart(quantiles), g.chart(trend)]),
+        g.panels([g.chart(quantiles), *[g.chart(trend)] * has_trend]),
         f"Residuals of {result.name}",
-        "The band holds each point 95% of the time." + " The red line joins the means of bins." * bool(parts),
+        "The band holds each point 95% of the time."
+        + " The red line joins the means of bins." * bool(parts and has_trend),
         f"The points are thinned from {result.n:,}." if n > g.MOST_POINTS else "",
     )

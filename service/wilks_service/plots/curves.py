@@ -11,6 +11,7 @@ from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import Spec
 from wilks_service.plots.histograms import histograms
 from wilks_service.plots.observations import Observations, Sample
+from wilks_service.plots.rankings import ineligible
 from wilks_service.rendering.sections import percent
 from wilks_service.study import Study
 
@@ -29,12 +30,12 @@ def fit(study: Study) -> Spec:
     varied = [name for name in grid[0] if len({at[name] for at in grid}) > 1]
     along = result.along or next((name for name in varied if _is_a_scale(sample, name, own and study.request.at)), None)
     factors = [name for name in varied if name != along]
-    if sample.per_trial:
-        # One trial is 0 or 1, so its interval would fill the plot.
+    held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
+    # The band of one trial would fill the plot. That at held values would miss points which have other values.
+    if means_only := sample.per_trial or bool(held and not (own and study.request.at)):
         shown = {
             name: [row.model_copy(update={"prediction_lower": None}) for row in rows] for name, rows in shown.items()
         }
-    held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
     if along:
         charts = [_along(sample, rows, along, factors, joined=bool(result.along)) for rows in shown.values()]
     elif factors:
@@ -49,12 +50,21 @@ def fit(study: Study) -> Spec:
         body,
         "Data and the average of the models" if own and each else "Data and fit",
         f"With {percent(result.level)} intervals for the mean"
-        + ("." if sample.per_trial else " (dark) and for one new observation (light)."),
+        + ("." if means_only else " (dark) and for one new observation (light)."),
         "The three best models, and the last." if len(each) == 4 < len(getattr(study.result, "table", ())) else "",
-        f"Predicted at {listed(held, 4)}." if held else "",
+        "The other models predict on another scale, and are left out." if len(seen.leaders) > 1 and not each else "",
+        ineligible(study),
+        f"Predicted at {listed(held, 4)}. The points have their own values." if held else "",
+        f"Only {groups} groups have a curve." if along and _has_more_groups(sample, factors, groups) else "",
         f"A random {len(sample.y):,} of {sample.count:,} rows." if sample.count > len(sample.y) else "",
         "Triangles are censored values." if sample.censored.any() else "",
         "" if along else g.first(g.MOST_ROWS, groups, "groups"),
+    )
+
+
+def _has_more_groups(sample: Sample, factors: list[str], groups: int) -> bool:
+    return groups <= len(g.PALETTE) and groups < len(
+        {_group(at, factors) for _, at in labelled_rows(sample.table, factors)}
     )
 
 
@@ -108,6 +118,8 @@ def _along(sample: Sample, rows: list[Prediction], along: str, factors: list[str
     x, y = g.number("x", along, nice=False, padding=8), g.number("y", sample.title, nice=False, padding=8)
     if sample.table.columns[along].kind == "date":
         x |= {"type": "temporal", "scale": {"type": "utc"}}
+    elif np.all(np.abs(sample.table.columns[along].values - 2000) < 500):
+        x |= {"axis": {"format": "f"}}  # Years take no comma.
     place = {"x": x, "y": y, "color": g.colours(key_colours, ", ".join(factors) or None)}
     figures = (_figures(row, x=row.at[along], group=_group(row.at, factors)) for row in rows)
     means, inner, outer = zip(*figures, strict=True)

@@ -5,6 +5,7 @@ Users' text goes only into values and titles. Fields have fixed names, and no sp
 
 import math
 import re
+import textwrap
 from collections.abc import Iterable, Sequence
 from typing import Any
 
@@ -36,11 +37,11 @@ _CONFIG = {
     "view": {"stroke": None},
     "axis": {
         "labelFontSize": 12, "titleFontSize": 13, "titleFontWeight": "normal", "titlePadding": 8, "titleLimit": 440,
-        "labelLimit": 280, "gridColor": "#eceff3", "domainColor": GREY, "tickColor": GREY, "labelFlush": False,
+        "labelLimit": 420, "gridColor": "#eceff3", "domainColor": GREY, "tickColor": GREY, "labelFlush": False,
     },
     "axisQuantitative": {"tickCount": 6},
     "legend": {
-        "orient": "bottom", "labelFontSize": 12, "titleFontSize": 12, "labelLimit": 230, "symbolOpacity": 1,
+        "orient": "bottom", "labelFontSize": 12, "titleFontSize": 12, "labelLimit": 520, "symbolOpacity": 1,
         "symbolStrokeWidth": 2, "columnPadding": 16, "offset": 12,
     },
     "title": {
@@ -94,7 +95,7 @@ def colours(keys: Iterable[str] | dict[str, str], title: str | None = None, name
     """`keys` may name a colour for each."""
     domain = list(dict.fromkeys(keys))
     scale = {"domain": domain, "range": list(keys.values()) if isinstance(keys, dict) else PALETTE}
-    across = max(520 // (6 * min(max(map(len, domain), default=0), 38) + 40), 1)
+    across = max(520 // (6 * min(max(map(len, domain), default=0), 80) + 40), 1)
     legend = {"columns": across} if any(domain) else None
     return {"field": name, "type": "nominal", "title": title, "scale": scale, "legend": legend}
 
@@ -115,7 +116,9 @@ def panels(charts: Sequence[Spec], titles: Sequence[str] = ()) -> Spec:
         raise NothingToDraw("The result holds no finite figures for it.")
     size = {"width": 260, "height": 190} if len(charts) > 1 else {}
     style = {"fontSize": 13, "fontWeight": "normal", "anchor": "middle", "frame": "group", "offset": 6, "limit": 280}
-    headings = [{"title": {"text": title, **style}} for title in titles] or [{}] * len(charts)
+    headings = [
+        {"title": {"text": textwrap.wrap(title, 42, max_lines=5, placeholder="…") or "", **style}} for title in titles
+    ] or [{}] * len(charts)
     return {"concat": [part | size | heading for part, heading in zip(charts, headings, strict=True)], "columns": 2}
 
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from statistics import median
 from typing import NamedTuple
 
+from wilks_engine.phrases import listed
 from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import NothingToDraw, Spec
 from wilks_service.rendering.sections import percent
@@ -22,7 +23,9 @@ def coefficients(study: Study) -> Spec:
     fit = study.result
     rows = [Interval(row.name, "", row.estimate, row.wald_lower, row.wald_upper) for row in fit.coefficients]
     if fit.penalty:
-        return _forest(rows, "Penalised estimates", "Estimate")
+        return _forest(rows, "Penalised estimates", "Estimate", bare=True)
+    if fit.status == "not_converged":
+        raise NothingToDraw("The fit did not converge, so it has no estimates.")
     return _forest(rows, f"Estimates, with {percent(fit.level)} Wald intervals", "Estimate")
 
 
@@ -47,7 +50,9 @@ def posteriors(study: Study) -> Spec:
     return _forest(rows, title, "Value", g.first(len(models), len(study.result.table), "models"))
 
 
-def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = "") -> Spec:
+def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = "", *, bare: bool = False) -> Spec:
+    """With `bare`, no estimate is expected to have an interval."""
+    absent = dict.fromkeys(row.name for row in intervals if row.x is None)
     intervals = [row for row in intervals if row.x is not None]
     every = list(dict.fromkeys(row.name for row in intervals))
     if not (order := every[: g.MOST_ROWS]):
@@ -63,11 +68,25 @@ def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = ""
         if len(groups) > 1:
             place["yOffset"] = {"field": "group", "type": "nominal", "scale": {"domain": groups}}
             place["y"]["scale"] |= {"paddingInner": 0.3, "paddingOuter": 0.15}
-        bars = [{"name": r.name, "group": r.group, "x": r.lower, "end": r.upper} for r in rows]
         values = [value for row in rows for value in row[2:] if value is not None]
+        margin = 0.2 * (max(values) - min(values))
+        low, high = min(values) - margin, max(values) + margin
+        ranged = [(r, {"name": r.name, "group": r.group}) for r in rows if (r.lower, r.upper) != (None, None)]
+        bars = [
+            at | {"x": low if r.lower is None else r.lower, "end": high if r.upper is None else r.upper}
+            for r, at in ranged
+        ]
+        arrows = {
+            "triangle-left": [at | {"x": low} for r, at in ranged if r.lower is None],
+            "triangle-right": [at | {"x": high} for r, at in ranged if r.upper is None],
+        }
         layers = [
             g.guide("x", x, 0 if min(values) <= 0 <= max(values) else None),
             g.layer(g.mark("rule", strokeWidth=2.5), bars, **place, x2=g.field("end")),
+            *(
+                g.layer(g.mark("point", shape=shape, filled=True, size=110, opacity=1), tips, **place)
+                for shape, tips in arrows.items()
+            ),
             g.layer(
                 g.mark("circle", size=70, opacity=1),
                 [{"name": r.name, "group": r.group, "x": r.x} for r in rows],
@@ -78,7 +97,17 @@ def _forest(intervals: Sequence[Interval], title: str, axis: str, note: str = ""
 
     body = {"vconcat": list(map(strip, axes)), "spacing": 12} if len(axes) > 1 else strip(order)
     scales = "The axes differ in scale." if len(axes) > 1 else ""
-    return g.titled(body, title, scales, note, g.first(len(order), len(every), "coefficients"))
+    lone = dict.fromkeys(row.name for row in intervals if (row.lower, row.upper) == (None, None) and not bare)
+    return g.titled(
+        body,
+        title,
+        scales,
+        note,
+        "An arrow is an end with no limit." * any((row.lower is None) != (row.upper is None) for row in intervals),
+        f"No interval: {listed(lone, 4)}." if lone else "",
+        f"No finite estimate: {listed(absent, 4)}." if absent else "",
+        g.first(len(order), len(every), "coefficients"),
+    )
 
 
 def _axes(intervals: Sequence[Interval], order: list[str]) -> list[list[str]]:

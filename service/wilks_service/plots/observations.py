@@ -65,7 +65,7 @@ class Observations:
     def sample(self, most: int) -> Sample:
         spec, rows, columns = self.leaders[0], self._rows[thinned(len(self._rows), most)], self._data.table.columns
         response, ones = bind_response(spec, self._data, rows), np.ones(len(rows))
-        observed, title = response.observed, spell(response_parts(spec)[0])
+        observed, title = response.observed, spell(response_parts(spec)[0]).replace("`", "")
         trials = ones if spec.statement.trials is not None or observed.trials is None else observed.trials
         if response.success_level is not None:
             title = f"{title} = {response.success_level}"

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from wilks_engine.comparison.ratio_tests import deviance_scale
 from wilks_engine.phrases import listed
 from wilks_schemas.comparisons import LikelihoodRatioTest
 from wilks_service.plots import grammar as g
@@ -12,6 +13,11 @@ from wilks_service.study import Study
 
 _STEP = 26
 _MOST_TESTS = 6
+
+
+def ineligible(study: Study) -> str:
+    names = [row.name for row in getattr(study.result, "table", ()) if not row.eligible]
+    return f"The causal diagram rules out {listed(names, 3)}." if names else ""
 
 
 def criteria(study: Study) -> Spec:
@@ -40,9 +46,11 @@ def criteria(study: Study) -> Spec:
     weights = _shares([(row.name, row.weight) for row in rows], "Weight", labelled=False)
     body = {"hconcat": [g.chart(distances, 250, _STEP * len(rows)), weights | {"width": 170}]}
     note = g.first(len(rows), getattr(study.result, "count", len(ranked)), "models")
-    unranked = [row.name for row in study.result.table if row.delta is None]
-    left_out = f"Not eligible: {listed(unranked, 3)}." if unranked else ""
-    return g.titled(body, f"Models by {name}", "The shaded strip is within 2 units of the best.", note, left_out)
+    unranked = [row.name for row in study.result.table if row.delta is None and row.eligible]
+    left_out = f"Not ranked: {listed(unranked, 3)}." if unranked else ""
+    return g.titled(
+        body, f"Models by {name}", "The shaded strip is within 2 units of the best.", note, left_out, ineligible(study)
+    )
 
 
 def importance(study: Study) -> Spec:
@@ -68,7 +76,10 @@ def probabilities(study: Study) -> Spec:
 def elpd(study: Study) -> Spec:
     ranked = [row for row in study.result.table if row.elpd_diff is not None]
     rows = ranked[: g.MOST_ROWS]
-    x, y = g.number("x", "Difference in elpd from the best", padding=12), g.names((row.name for row in rows), None)
+    x, y = (
+        g.number("x", "Difference in elpd from the best" + " eligible model" * bool(ineligible(study)), padding=12),
+        g.names((row.name for row in rows), None),
+    )
     if not rows:
         raise NothingToDraw("No model has a rank.")
 
@@ -81,24 +92,27 @@ def elpd(study: Study) -> Spec:
     dots = g.layer(dot, [{"name": row.name, "x": row.elpd_diff} for row in rows], x=x, y=y)
     body = g.chart([g.guide("x", x, 0), bars(2, 1.5), bars(1, 4), dots], 420, 34 * len(rows))
     note = "Thick bars reach one standard error of the difference, and thin bars two."
-    return g.titled(body, "Held-out predictive density", note, g.first(len(rows), len(ranked), "models"))
+    return g.titled(
+        body, "Held-out predictive density", note, ineligible(study), g.first(len(rows), len(ranked), "models")
+    )
 
 
 def tests(study: Study) -> Spec:
     usable = [test for test in study.result.tests if test.deviance is not None and test.df > 0]
-    drawn = usable[:_MOST_TESTS]
+    drawn, scale = usable[:_MOST_TESTS], deviance_scale(study.result.criterion, study.result.c_hat)
     return g.titled(
-        g.panels([_chi_square(test) for test in drawn], [test.name for test in drawn]),
+        g.panels([_chi_square(test, scale) for test in drawn], [test.name for test in drawn]),
         "Likelihood ratio tests",
         "The chi-square density, with its top 5% shaded. The red line is the observed deviance.",
+        f"Each deviance is divided by c-hat, {scale:.3g}." * (scale != 1),
         "A boundary or bootstrap p-value does not come from this density, which is only for comparison."
         * any(test.method != "chisq" for test in drawn),
         g.first(len(drawn), len(usable), "tests"),
     )
 
 
-def _chi_square(test: LikelihoodRatioTest) -> Spec:
-    half, deviance, critical = test.df / 2, max(test.deviance or 0, 0), special.chdtri(test.df, 0.05)
+def _chi_square(test: LikelihoodRatioTest, scale: float) -> Spec:
+    half, deviance, critical = test.df / 2, max(test.deviance or 0, 0) / scale, special.chdtri(test.df, 0.05)
     end = float(np.clip(1.15 * deviance, special.chdtri(test.df, 0.002), 8 * critical))
     at = np.union1d(np.linspace(end / 150, end, 150), [critical])
     density = np.exp(special.xlogy(half - 1, at / 2) - at / 2 - special.gammaln(half)) / 2

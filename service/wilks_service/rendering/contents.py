@@ -8,12 +8,15 @@ from functools import cache
 from importlib.metadata import version
 from typing import Any
 
+from wilks_engine.likelihood.specification import read_models
 from wilks_schemas.base import Notice
 from wilks_service.rendering.layouts import LAYOUTS, sections, sentences
 from wilks_service.rendering.sections import Section, printable
 from wilks_service.study import Study
 
 _LONGEST_FIELD = 20_000
+_CODE = re.compile(r"`((?:`[\w%][^`]*`|[^`])+)`")
+"""A formula in backquotes may hold a name in its own."""
 
 
 @dataclass(frozen=True)
@@ -50,12 +53,12 @@ def contents_of(study: Study) -> Contents:
 
 def spans(sentence: str) -> list[tuple[str, bool]]:
     """The pieces of a message, each with whether it was in backquotes."""
-    return [(piece, at % 2 == 1) for at, piece in enumerate(re.split("`([^`]+)`", printable(sentence)))]
+    return [(piece, at % 2 == 1) for at, piece in enumerate(_CODE.split(printable(sentence)))]
 
 
 def _models(request: Any) -> Section:
-    rows = []
-    for model in (request.entries() if hasattr(request, "entries") else request.located_models()).values():
+    rows, specs = [], read_models(request.located_models())
+    for field, model in (request.entries() if hasattr(request, "entries") else request.located_models()).items():
         given = model.model_dump(exclude_defaults=True, exclude={"name", "formula", "stan", "stan_data"})
         details = [
             f"{name} {value}" if option == "formula" else f"{name}: {option} {value}"
@@ -64,7 +67,8 @@ def _models(request: Any) -> Section:
         ]
         details += [f"{name} ~ {prior}" for name, prior in given.pop("priors", {}).items()]
         details += [f"{option} {value}" for option, value in given.items()]
-        rows.append([model.name or "", getattr(model, "formula", "A Stan program"), "; ".join(details)])
+        name, formula = specs[field].name if field in specs else model.name, getattr(model, "formula", "A Stan program")
+        rows.append([name if name and name != formula else "", formula, "; ".join(details)])
     used = [at for at in range(3) if any(row[at] for row in rows)]
     columns = [("name", "formula", "with")[at] for at in used]
     return Section("Models", columns, [[row[at] for at in used] for row in rows], [True] * len(used))

@@ -4,6 +4,7 @@ from collections.abc import Callable, Iterable
 from dataclasses import dataclass
 from typing import Any
 
+from wilks_engine.phrases import quoted
 from wilks_schemas.base import Result
 from wilks_service.rendering import (
     bayesian_sections,
@@ -75,4 +76,10 @@ def sections(result: Result) -> list[Section]:
 def sentences(result: Result) -> list[str]:
     causal = getattr(result, "causal", None)
     advice = [f"{causal.advice} {selection_sentences.DIAGRAM}"] if causal else []
+    if causal and (barred := [row.name for row in getattr(result, "table", ()) if not row.eligible]):
+        advice.insert(
+            0,
+            f"The diagram rules out {quoted(barred, 3)} for this question. "
+ "A model can predict better and still give a biased effect.",
+        )
     return [*layout_of(result).sentences(result), *advice]

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from wilks_engine.comparison.ratio_tests import deviance_scale
 from wilks_schemas.bootstraps import BootstrapResult
 from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.diagnostics import DiagnosticsResult
@@ -16,9 +17,12 @@ from wilks_service.rendering.sections import Section, criterion_name, section, s
 def fit(result: FitResult) -> list[Section]:
     status = ["status"] if any(row.status != "estimated" for row in result.coefficients) else []
     columns = ["name", "estimate", "se", "wald_lower", "wald_upper", *status]
+    levels = [["the response", "success", result.success_level]] if result.success_level else []
+    levels += [[factor, "reference", level] for factor, level in result.reference_levels.items()]
     return [
         section(f"{result.name} ({result.distribution})", [result], "n", "k", "loglik", "aic", "aicc", "bic", "status"),
         section(f"Coefficients, with {100 * result.level:g}% Wald intervals", result.coefficients, *columns),
+        Section("Levels", ["of", "role", "level"], levels, [True] * 3),
     ]
 
 
@@ -27,10 +31,13 @@ def comparison(result: ComparisonResult) -> list[Section]:
     dispersion = f", c-hat = {shown('', result.c_hat)}" if criterion.startswith("q") else ""
     title = f"Models by {criterion_name(criterion)} (n = {result.n}{dispersion})"
     seed = "" if result.seed is None else f" (seed {result.seed})"
+    scaled = ", with each deviance divided by c-hat for its p-value" * (
+        deviance_scale(result.criterion, result.c_hat) != 1
+    )
     return [
         section(title, result.table, "name", "k", "loglik", criterion, "delta", "weight"),
         *causal_sections.question_sections(result),
-        section(f"Likelihood ratio tests{seed}", result.tests, "name", "deviance", "df", "p_value", "method"),
+        section(f"Likelihood ratio tests{scaled}{seed}", result.tests, "name", "deviance", "df", "p_value", "method"),
     ]
 
 

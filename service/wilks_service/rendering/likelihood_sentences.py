@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 
 from wilks_engine.phrases import counted, quoted
 from wilks_schemas.bootstraps import BootstrapResult
-from wilks_schemas.comparisons import ComparisonResult
+from wilks_schemas.comparisons import ComparedModel, ComparisonResult
+from wilks_schemas.cross_validations import Scored
 from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_schemas.fits import FitResult
 from wilks_schemas.predictions import PredictionResult
@@ -17,6 +18,11 @@ WEIGHTS = (
     "true, and the best of them may still fit badly."
 )
 ZEROS = "A coefficient that the lasso sets to zero may still have an effect: a correlated term can stand in for it."
+
+
+def among(table: Sequence[ComparedModel | Scored]) -> str:
+    """What to say before naming the best model, if a diagram has ruled some out."""
+    return "" if all(row.eligible for row in table) else "Of the models that the diagram allows, "
 
 
 def fit(result: FitResult) -> Iterator[str]:
@@ -44,7 +50,7 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
         yield f"`{result.best}` is the only model that could be ranked, so its weight says nothing in its favour."
     else:
         close = [row.name for row in others if (row.delta or 0) <= 2]
-        yield f"`{result.best}` has the lowest {name}. " + (
+        yield f"{among(result.table)}`{result.best}` has the lowest {name}. " + (
             f"With {quoted(close)} within 2 units of it, the data do not single out one model."
             if close
             else f"The next, `{others[0].name}`, is {shown('delta', others[0].delta)} units behind."
@@ -56,6 +62,8 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
             f"In {quoted(rejected, 4)}, the larger model gains more than chance would usually give it if the reduced "
             "one were true (p ≤ 0.05). That does not say that the effect is large."
         )
+        if {notice.code for notice in result.warnings} & {"small_sample", "infinite_estimate", "overdispersion"}:
+            yield "But these p-values may be too small, for the reason in the warnings."
     if kept := [test for test, p in tested.items() if p > 0.05]:
         yield (
             f"In {quoted(kept, 4)}, the reduced model is not rejected at the 5% level. Keeping it does not show that "
@@ -118,5 +126,5 @@ def diagnostics(result: DiagnosticsResult) -> Iterator[str]:
 
 def _limits(rows: Sequence[Limits]) -> Iterator[str]:
     if endless := [row.name for row in rows if "unbounded" in (row.lower_status, row.upper_status)]:
-        yield f"On at least one side the data set no limit to {quoted(endless)}."
+        yield f"On at least one side the data set no limit to {quoted(endless)}. See the warnings."
     yield "These limits assume that the model is right, and that it was chosen before the data were seen."

@@ -18,7 +18,7 @@ def report_markdown(contents: Contents) -> str:
 
 
 def prose(sentence: str) -> str:
-    return "".join(f"`{piece}`" if is_code else _escaped(piece) for piece, is_code in spans(sentence))
+    return "".join(_code(piece) if is_code else _escaped(piece) for piece, is_code in spans(sentence))
 
 
 def _section(section: Section) -> str:
@@ -28,6 +28,11 @@ def _section(section: Section) -> str:
     header, *rows = ([_escaped(cell) for cell in row] for row in (section.columns, *section.rows))
     rule = [":--" if is_text else "--:" for is_text in section.is_text]
     return heading + "\n".join(f"| {' | '.join(row)} |" for row in (header, rule, *rows))
+
+
+def _code(text: str) -> str:
+    fence = "`" * (1 + max(map(len, re.findall("`+", text)), default=0))
+    return f"{fence} {text} {fence}" if "`" in text else f"`{text}`"
 
 
 def _escaped(text: str) -> str:

@@ -36,7 +36,7 @@ def shown(name: str, value: object) -> str:
         return str(value)
     if name in ("p_value", "p_adjusted"):
         return "<1e-15" if value < 1e-15 else f"{value:#.3g}"
-    return f"{value:.{_FIXED[name]}f}" if name in _FIXED and abs(value) < 1e12 else f"{value:.5g}"
+    return f"{value:z.{_FIXED[name]}f}" if name in _FIXED and abs(value) < 1e12 else f"{value:.5g}"
 
 
 def section(title: str, rows: Iterable[BaseModel], *columns: str) -> Section:

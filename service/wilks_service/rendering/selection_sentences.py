@@ -8,7 +8,7 @@ from wilks_schemas.dags import DagResult
 from wilks_schemas.regularizations import RegularizationResult
 from wilks_schemas.simulations import SimulationResult
 from wilks_schemas.subsets import SubsetsResult
-from wilks_service.rendering.likelihood_sentences import WEIGHTS, ZEROS
+from wilks_service.rendering.likelihood_sentences import WEIGHTS, ZEROS, among
 from wilks_service.rendering.sections import criterion_name
 
 DIAGRAM = "The advice is only as good as the diagram, which is an assumption that no table here can prove."
@@ -16,8 +16,9 @@ DIAGRAM = "The advice is only as good as the diagram, which is an assumption tha
 
 def subsets(result: SubsetsResult) -> Iterator[str]:
     if result.best is not None:
+        field = "the subsets that the diagram allows" if result.causal else counted(result.count, "subset")
         yield (
-            f"Of {counted(result.count, 'subset')}, `{result.best}` has the lowest {criterion_name(result.criterion)}"
+            f"Of {field}, `{result.best}` has the lowest {criterion_name(result.criterion)}"
             f", with {counted(result.within_2 - 1, 'other')} within 2 units. Having been picked from many, it will "
             "tend to look better here than on new data."
         )
@@ -40,14 +41,14 @@ def regularization(result: RegularizationResult) -> Iterator[str]:
 
 
 def ranked_by_elpd(best: str | None, table: Sequence[Scored]) -> Iterator[str]:
-    others = [row for row in table if row.name != best and row.elpd_diff is not None]
+    others = [row for row in table if row.name != best and row.eligible and row.elpd_diff is not None]
     if best is None:
         yield "No model could be ranked. The warnings say why."
     elif not others:
         yield f"`{best}` is the only model that could be ranked."
     else:
         close = [row.name for row in others if abs(row.elpd_diff or 0) <= max(2 * (row.se_diff or 0), 4)]
-        yield f"`{best}` scores best on rows that it was not fitted to. " + (
+        yield f"{among(table)}`{best}` scores best on rows that it was not fitted to. " + (
             f"Its lead over {quoted(close)} is under 4 units or two standard errors, which is too little to rely on."
             if close
             else "It leads each of the others by more than 4 units and two standard errors."

@@ -13,6 +13,7 @@ from typing import Any
 import numpy as np
 import sqlalchemy as sa
 
+from wilks_engine.formula.conversions import as_factor
 from wilks_engine.table import Column, Doubt, Reading, Table
 from wilks_schemas.courses import OwnedDataset
 from wilks_schemas.datasets import ColumnSummary, Dataset
@@ -125,12 +126,16 @@ def _described(row: Any, reader: Owner) -> OwnedDataset:
 
 def _summary(name: str, column: Column) -> ColumnSummary:
     numeric, text = column.kind == "numeric", column.kind == "text"
+    ends = np.array([np.fmin.reduce(column.values, initial=np.nan), np.fmax.reduce(column.values, initial=np.nan)])
+    dates = as_factor(Column("date", ends)).levels if column.kind == "date" else ()
     return ColumnSummary(
         name=name,
         type="mixed" if column.doubt else column.kind,
         missing=int(np.isnan(column.values).sum()),
-        min=np.fmin.reduce(column.values) if numeric else None,
-        max=np.fmax.reduce(column.values) if numeric else None,
+        min=ends[0] if numeric else None,
+        max=ends[1] if numeric else None,
+        earliest=dates[0] if dates else None,
+        latest=dates[-1] if dates else None,
         distinct=len(column.levels) if text else None,
         levels=list(column.levels[:_LEVELS_SHOWN]) if text else None,
     )

@@ -6,7 +6,7 @@ import { clearProblems, showProblem } from "./problems.js";
 
 let examples = [];
 let latest = Promise.resolve();
-let file;
+let file, optionsUsed;
 
 /** What a request gives as `data`, once any upload has ended. */
 export const chosenData = () => latest;
@@ -24,8 +24,12 @@ export function chooseExample(name) {
 }
 
 export function chooseFile(chosen) {
+  const controls = [...byId("reading").querySelectorAll("[name]")];
+  // What settled an earlier file could misread this one.
+  if (file !== chosen && optionsUsed) for (const control of controls) control.value = "";
   [byId("example").value, file] = ["", chosen];
-  const given = [...byId("reading").querySelectorAll("[name]")].filter((control) => control.value);
+  const given = controls.filter((control) => control.value);
+  optionsUsed = given.length > 0;
   const options = Object.fromEntries(given.map((control) => [control.name, control.value]));
   choose(file.name, "", async () => [await upload(chosen, { ...options, name: chosen.name.slice(0, 200) })]);
 }
@@ -57,8 +61,10 @@ function choose(name, credit, read) {
 }
 
 function describe(dataset, name, credit) {
-  const values = ({ levels, distinct, min, max }) =>
-    levels ? levels.slice(0, 4).join(", ") + (distinct > 4 ? ", …" : "") : min == null ? "" : `${shown(min)} to ${shown(max)}`;
+  const values = ({ levels, distinct, min, max, earliest, latest }) => {
+    if (levels) return levels.slice(0, 4).join(", ") + (distinct > 4 ? ", …" : "");
+    return earliest ? `${earliest} to ${latest}` : min == null ? "" : `${shown(min)} to ${shown(max)}`;
+  };
   const rows = dataset.columns.map((c) => [c.name, c.type, c.missing, values(c)].map((text) => make("td", {}, text)));
   return [
     make("p", { class: "note" }, make("strong", {}, name), `: ${dataset.rows.toLocaleString("en")} rows. ${credit}`),

@@ -10,7 +10,7 @@ export function make(tag, attributes = {}, ...children) {
 }
 
 /** A message from the server, with what it has in backquotes as code. */
-export const prose = (text) => text.split(/`([^`]+)`/).map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
+export const prose = (text) => text.split(/`((?:`[\p{L}\d_%][^`]*`|[^`])+)`/u).map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
 
 export const shown = (value) => (value == null ? "NA" : String(Number(value.toPrecision(4))));
 
