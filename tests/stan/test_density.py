@@ -40,7 +40,7 @@ def agree():
         prepared = prepare(bind_request(request, read_inline(request.data).table)[0][0], request.model.priors)
         posterior = prepared.posterior
         frame = approximate(posterior, starts_for(posterior, prepared.assignment))
-        frame, z = Approximation(frame.centre, 0.05 * frame.root, frame.rivals), np.cos(np.arange(len(frame.centre)))
+        frame, z = Approximation(frame.centre, 0.05 * frame.root), np.cos(np.arange(len(frame.centre)))
         theirs = program.log_prob({"z": z}, stan_data(posterior, frame), sig_figs=17).to_numpy()[0]
         steps = 1e-4 * np.eye(len(z))
         here, up, down = (

@@ -17,6 +17,8 @@ from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_schemas.problems import Refusal
 
 _RIVAL_GAP = 8.0
+_MOST_MODES = 8
+_SCATTERED_CELLS = 2_000_000
 
 
 @dataclass(frozen=True)
@@ -61,8 +63,8 @@ class Approximation:
 
     centre: Array
     root: Array
-    rivals: Array
-    """u at other modes that are nearly as high."""
+    rivals: tuple["Approximation", ...] = ()
+    """At other modes that are nearly as high."""
 
 
 def smoothed(posterior: Posterior, multipliers: Array | float = 1.0) -> Likelihood:
@@ -90,7 +92,25 @@ def starts_for(posterior: Posterior, assignment: Assignment) -> Array:
         [assignment.typical, *(theta for _, theta in (assignment.plain.others if assignment.plain else ()))]
     )
     inside = np.where(starts <= posterior.lower[:count], low, np.where(starts >= posterior.upper[:count], high, starts))
-    return np.vstack([inside, middle])
+    return np.vstack(
+        [inside, middle, *([] if assignment.single_optimum else _far_starts(posterior, assignment, inside[0]))]
+    )
+
+
+def _far_starts(posterior: Posterior, assignment: Assignment, home: Array) -> list[Array]:
+    """Where the user's priors may hold another mode: at the other sign, or anywhere that they reach.
+
+    A default prior is not searched, so that `s` in `s^2` keeps its sign.
+    """
+    count, own = len(home), np.array([key is not None for key in assignment.keys])
+    if posterior.is_hierarchical or not own.any():
+        return []
+    starts = int(np.clip(_SCATTERED_CELLS // (posterior.likelihood.predictor.rows * count), 8, 96))
+    rng = np.random.default_rng(0)
+    drawn = posterior.prior_quantiles(rng.uniform(0.005, 0.995, (starts, count)))
+    changed = own & (rng.random(drawn.shape) < rng.random((starts, 1)) + 1 / count)
+    found = np.vstack([np.where(changed, drawn, home), home * (1 - 2 * np.eye(count)[own]), np.where(own, -home, home)])
+    return list(found[np.all((found > posterior.lower) & (found < posterior.upper), axis=1)])
 
 
 def approximate(posterior: Posterior, starts: Array) -> Approximation:
@@ -105,25 +125,32 @@ def approximate(posterior: Posterior, starts: Array) -> Approximation:
     if not (found.converged & (found.noise() < 1e-3)).any():
         # With no more rows than coefficients the density has a spike where the SD is 0, and no mode to start from.
         found.theta, found.value, found.converged[:] = starts, objective.value(starts), False
-    order = np.argsort(found.value)
-    order = order[
-        (np.diff(found.value[order], prepend=-np.inf) > 1e-3) & (found.value[order] < found.value.min() + _RIVAL_GAP)
-    ]
-    points = np.tile(x, (len(order), 1))
-    points[:, :count] = (found.theta[order] - posterior.location) / multipliers
-    u = posterior.unconstrained(points)
-    local = examine(
-        objective,
-        found.theta[order[:1]],
-        np.ones((1, count), bool),
-        found.converged[order[:1]] & ~found.on_wall[order[:1]],
-    )
-    root = np.eye(size)
-    spread = local.spread()[0] / (multipliers * np.exp(posterior.constrained(u[:1])[1][0, :count]))[:, None]
-    root[:count, :count] = triangle([spread.T]).T
-    # How the coefficients lean on each other changes with a shared scale, so only their own widths are of use.
-    root = np.diag(np.linalg.norm(root, axis=1)) if posterior.is_hierarchical else root
-    return Approximation(u[0], root, u[1:][found.converged[order[1:]]])
+
+    def unconstrained(at: int) -> Array:
+        point = x.copy()
+        point[0, :count] = (found.theta[at] - posterior.location) / multipliers
+        return np.asarray(posterior.unconstrained(point)[0])
+
+    def around(at: int) -> Approximation:
+        u, one = unconstrained(at), np.array([at])
+        local = examine(
+            objective, found.theta[one], np.ones((1, count), bool), found.converged[one] & ~found.on_wall[one]
+        )
+        root = np.eye(size)
+        spread = local.spread()[0] / (multipliers * np.exp(posterior.constrained(u[None])[1][0, :count]))[:, None]
+        root[:count, :count] = triangle([spread.T]).T
+        # How the coefficients lean on each other changes with a shared scale, so only their own widths are of use.
+        return Approximation(u, np.diag(np.linalg.norm(root, axis=1)) if posterior.is_hierarchical else root)
+
+    # Of modes that are equally high, that of the earliest start leads.
+    best, *rest = np.argsort(found.value.round(4), kind="stable").tolist()
+    modes = [around(best)]
+    for at in rest:
+        if found.converged[at] and found.value[at] < found.value[best] + _RIVAL_GAP and len(modes) < _MOST_MODES:
+            u = unconstrained(at)
+            if all(np.linalg.norm(np.linalg.lstsq(mode.root, u - mode.centre)[0]) > 1 for mode in modes):
+                modes.append(around(at))
+    return replace(modes[0], rivals=tuple(modes[1:]))
 
 
 def joint_mode(posterior: Posterior, start: Array) -> Array:

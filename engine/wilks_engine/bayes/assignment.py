@@ -31,6 +31,7 @@ class Assignment:
     """The maximum likelihood fit, if there is one."""
     typical: Array
     """Finite, plausible values."""
+    single_optimum: bool
 
 
 def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
@@ -65,7 +66,15 @@ def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
     for name in used:
         widths = [own.arguments[-1] for own, prior in zip(defaults, priors, strict=False) if prior.shared_scale == name]
         scales[name] = read.get(name) or Prior("student_t", (3.0, 0.0, rounded(np.median(widths) / 2.5)))
-    return Assignment(priors, keys, scales, [name for name in used if name not in read], plain, typical)
+    return Assignment(
+        priors,
+        keys,
+        scales,
+        [name for name in used if name not in read],
+        plain,
+        typical,
+        model.structure.generalised_linear,
+    )
 
 
 def _keys_by_coefficient(model: BoundModel) -> list[list[str]]:

@@ -52,6 +52,8 @@ def log_normaliser(posterior: Posterior, u: Array, rng: np.random.Generator) -> 
     size = u.shape[1]
     if not size:
         return Estimate(float(posterior.log_density(u[:1])[0]), 0.0)
+    if posterior.underflows(u):
+        return Estimate(np.nan, np.inf)
     chains = u.reshape(CHAINS, -1, size)
     halves = [part.reshape(-1, size) for part in np.split(chains[:, : chains.shape[1] // 2 * 2], 2, axis=1)]
     found = []

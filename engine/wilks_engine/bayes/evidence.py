@@ -56,7 +56,10 @@ class Evidence:
         weights[row] -= 1
         rest = replace(posterior, likelihood=replace(likelihood, weights=weights))
         without, alone = self._sample(rest), likelihood.take(np.array([row]))
-        if not without.report.trustworthy and self.draws.report.trustworthy and (without.report.max_rhat or 1) > 1.05:
+        unmixed = (
+            self.draws.report.trustworthy and not without.report.trustworthy and (without.report.max_rhat or 1) > 1.05
+        )
+        if unmixed or rest.underflows(without.u):
             return Estimate(np.nan, np.inf)
         direct = log_ratio(
             *(alone.pointwise(draws.theta)[:, 0] for draws in (self.draws, without)), second_is_chained=True

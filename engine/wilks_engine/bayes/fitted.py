@@ -10,6 +10,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.approximation import Approximation, approximate, joint_mode, starts_for
 from wilks_engine.bayes.assignment import Assignment, assign_priors
+from wilks_engine.bayes.modes import separate_modes
 from wilks_engine.bayes.posterior import Posterior, build_posterior
 from wilks_engine.bayes.sampling import CHAINS, Chains, Draws, Sampler, draw, draw_program, sampling_notices
 from wilks_engine.formula.evaluation import Evaluator
@@ -71,7 +72,14 @@ class Sampled:
     """None for a Stan program."""
 
     def notices(self) -> list[Notice]:
-        return (self.own[0].notices() if self.own else []) + sampling_notices(self.report)
+        notices = (self.own[0].notices() if self.own else []) + sampling_notices(self.report)
+        if self.own and self.own[1].rivals and (count := separate_modes(self.own[1], self.own[2].u)) > 1:
+            message = (
+                f"The posterior has {count} modes, and the draws are shared among them. A mean or an interval may lie "
+                "between them. If they are one curve written in several ways, bound a parameter or move its prior."
+            )
+            notices.append(Notice(code="multiple_optima", message=message))
+        return notices
 
     def table(self, level: float) -> list[PosteriorCoefficient]:
         values = self.chains.values.reshape(self.report.draws, len(self.names))
@@ -124,7 +132,7 @@ def sample_model(sampler: Sampler, prepared: Prepared, count: int, seed: int, pr
         elif posterior.log_density(np.empty((1, 0)))[0] > -np.inf:
             nothing, shown = np.empty((CHAINS * count, 0)), Chains(np.empty((CHAINS, count, 0)), 0)
             frame, draws = (
-                Approximation(np.empty(0), nothing[:0], nothing[:0]),
+                Approximation(np.empty(0), nothing[:0]),
                 Draws(nothing, nothing, shown, shown.report(careful=False)),
             )
         else:

@@ -111,10 +111,15 @@ def _check(prepared: Prepared, lattice: Lattice) -> None:
     if prepared.posterior.is_hierarchical:
         detail = "A slab's prior cannot have a scale that is estimated."
         raise Refusal("invalid_prior", detail, "The spike already does that work. Give a number.", field="model.priors")
-    if not (model.structure.generalised_linear and lattice.shares_columns()):
-        detail = "The model must be linear on a link's scale, and its factors must keep their coding in every subset."
-        hint = "Add the intercept and the main effects; or list the models at /v1/bayesian-comparisons."
-        raise Refusal("invalid_model", detail, hint, field="model")
+    if not model.structure.generalised_linear:
+        detail = (
+            "This model may have several optima, as a nonlinear mean, a normal with a link, a Student t and "
+            "zero-inflation can. The sums over subsets need one."
+        )
+        raise Refusal("invalid_model", detail, "List the models at /v1/bayesian-comparisons.", field="model")
+    if not lattice.shares_columns():
+        detail = "The model's factors must keep their coding in every subset."
+        raise Refusal("invalid_model", detail, "Add the intercept and the main effects.", field="model")
     posterior, chances = prepared.posterior, np.random.default_rng(0).random((500, len(optional)))
     if model.likelihood.space.walls and not posterior.is_valid(posterior.prior_quantiles(chances)).all():
         detail = "The priors can put a mean or a probability out of range, by more in some subsets than in others."

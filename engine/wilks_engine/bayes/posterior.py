@@ -97,6 +97,10 @@ class Posterior:
             x[:, places] = law.isf(law.sf(low) - reach) if np.any(low > law.median()) else law.ppf(law.cdf(low) + reach)
         return x
 
+    def underflows(self, u: Array) -> bool:
+        """Whether draws come as near to a bound as the arithmetic can, so that they miss whatever mass is nearer."""
+        return bool(np.any(u[:, np.isfinite(self.lower)] < -650))
+
     def is_valid(self, theta: Array) -> Array:
         """Whether every row's arguments are in range."""
         valid = np.ones(len(theta), bool)

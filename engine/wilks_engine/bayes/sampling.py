@@ -9,6 +9,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.approximation import Approximation
+from wilks_engine.bayes.modes import mixed
 from wilks_engine.bayes.posterior import Posterior
 from wilks_engine.progress import Progress, portion
 from wilks_engine.seeds import stream
@@ -97,10 +98,11 @@ def draw(
 ) -> Draws:
     """A quick run that relies on the approximation; and if its diagnostics are poor, one with full adaptation."""
 
-    def run(frame: Approximation, starts: Array, tuning: Tuning, report: Progress) -> Draws:
-        inits = np.linalg.solve(frame.root, (starts - frame.centre).T).T
-        chains = sampler.sample(posterior, frame, inits, tuning, report)
-        u = frame.centre + chains.values.reshape(CHAINS * tuning.draws, -1) @ frame.root.T
+    def run(axes: Approximation, starts: Array, tuning: Tuning, report: Progress) -> Draws:
+        inits = np.linalg.solve(axes.root, (starts - axes.centre).T).T
+        chains = sampler.sample(posterior, axes, inits, tuning, report)
+        u = axes.centre + chains.values.reshape(CHAINS * tuning.draws, -1) @ axes.root.T
+        u = mixed(posterior, frame, u, stream(tuning.seed, 12)) if frame.rivals else u
         theta = posterior.theta(x := posterior.constrained(u)[0])
         values = np.c_[theta, x[:, list(posterior.named_scales.values())]].reshape(CHAINS, tuning.draws, -1)
         shown = Chains(values, chains.divergences)
@@ -120,9 +122,7 @@ def draw(
     covariance = np.atleast_2d(np.cov(first.u.T)) + 1e-3 * frame.root @ frame.root.T
     root = np.linalg.cholesky(covariance * np.where(np.eye(size), 1.0, 0.9999 * dense))
     careful = Tuning(count, seed + 1, 1000, "dense_e" if dense else "diag_e", 0.99, 12)
-    return run(
-        Approximation(np.median(first.u, axis=0), root, frame.rivals), starts, careful, portion(progress, 0.7, 1.0)
-    )
+    return run(Approximation(np.median(first.u, axis=0), root), starts, careful, portion(progress, 0.7, 1.0))
 
 
 def draw_program(
@@ -152,5 +152,6 @@ def _starts(posterior: Posterior, frame: Approximation, rng: np.random.Generator
         trials = frame.centre + shrink * rng.standard_normal(starts.shape) @ frame.root.T
         usable = posterior.log_density(trials) > top - 10 - 2 * len(frame.centre)
         starts[usable] = trials[usable]
-    starts[1 : 1 + len(frame.rivals[:2])] = frame.rivals[:2]
+    for chain, rival in enumerate(frame.rivals[:2], 1):
+        starts[chain] = rival.centre
     return starts

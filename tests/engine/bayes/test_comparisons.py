@@ -116,3 +116,27 @@ def test_a_matrix_from_elsewhere_gives_the_values_of_rs_loo():
         [0.3759606, 0.50850931, 0.90991833], abs=1e-6
     ) and result.unreliable_rows == [3]
     assert refusal("loo", columns(a=[-1, -2])).code == "invalid_values"
+
+
+def test_both_signs_of_a_squared_parameter_count_in_the_marginal_likelihood():
+    model = {"name": "m", "formula": "y ~ dnorm(r^2, 0.3)", "priors": {"r": "normal(0.5, 1)"}}
+    y, grid = Y + 2, np.linspace(-3, 3, 60_001)
+    density = stats.norm.pdf(grid, 0.5) * stats.norm.pdf(y[:, None], grid**2, 0.3).prod(axis=0)
+    result = compare(columns(y=y), model, bayes_factors=True)
+    (row,), mean = result.table, np.average(grid, weights=density)
+    assert row.log_marginal == pytest.approx(np.log(integrate.trapezoid(density, grid)), abs=0.15)
+    assert row.coefficients[0].mean == pytest.approx(mean, abs=0.08) and "multiple_optima" in warned(result)
+
+
+def test_a_phase_near_zero_has_mass_at_both_ends_of_its_prior():
+    t, grid = np.arange(8.0), np.linspace(0, 6.283, 60_001)
+    y = 3 * np.sin(t) + (Y - Y.mean()) / 2
+    density = stats.norm.pdf(y[:, None], 3 * np.sin(t[:, None] + grid), 0.5).prod(axis=0)
+    model = {"formula": "y ~ dnorm(3 * sin(t + phase), 0.5)", "priors": {"phase": "uniform(0, 6.283)"}}
+    (row,) = run("posteriors", columns(t=t, y=y), model=model, seed=1).coefficients
+    assert row.mean == pytest.approx(np.average(grid, weights=density), abs=0.25) and row.upper - row.lower > 6
+
+
+def test_a_row_is_not_repaired_from_a_refit_that_underflows():
+    model = COUNTS | {"priors": {"rate": "gamma(0.001, 0.001)"}}
+    assert compare(columns(y=[0] * 10 + [3]), model).table[0].unreliable_rows == [11]

@@ -84,10 +84,20 @@ def test_predictive_checks_expose_the_poisson_fir_model():
     assert result.prior_checks[0].upper > 100 * cones.mean()
 
 
-def test_separate_modes_get_a_careful_run_and_a_warning():
+def test_separate_modes_get_their_shares_of_the_draws():
+    y, grid = np.array([-10, -10.1, -9.9, -10, 10, 10.1, 9.95, 10]), np.linspace(-12, 12, 48_001)
+    density = stats.norm.pdf(grid, 0, 50) * stats.t.pdf(y[:, None], 2, grid, 0.1).prod(axis=0)
     model = {"formula": "y ~ dt(df = 2, location = m, scale = 0.1)", "priors": {"m": "normal(0, 50)"}}
-    result = run("posteriors", columns(y=[-10, -10.1, -9.9, -10, 10, 10.1, 9.95, 10]), model=model, seed=1)
-    assert result.sampling.careful and result.sampling.max_rhat > 1.2 and "poor_sampling" in warned(result)
+    result = run("posteriors", columns(y=y), model=model, seed=1)
+    assert result.coefficients[0].mean == pytest.approx(np.average(grid, weights=density), abs=0.5)
+    assert result.sampling.trustworthy and warned(result) == {"multiple_optima"}
+
+
+def test_a_thin_curved_ridge_gets_a_careful_run_and_a_warning():
+    priors = {"a": "normal(0, 100)", "b": "normal(0, 100)"}
+    model = {"formula": "y ~ dnorm(a * b, 0.001)", "priors": priors}
+    result = run("posteriors", columns(y=[1.0, 1.001]), model=model, seed=1, draws=200)
+    assert result.sampling.careful and "poor_sampling" in warned(result)
 
 
 def test_a_prior_makes_separation_finite():

@@ -1,0 +1,47 @@
+"""Shares draws out among separate modes, which Stan's chains cannot cross between."""
+
+import numpy as np
+from scipy import special
+
+from wilks_engine.arrays import Array
+from wilks_engine.bayes.approximation import Approximation
+from wilks_engine.bayes.posterior import Posterior
+
+_DEGREES = 5
+_MOST_STEPS = 200
+
+
+def mixed(posterior: Posterior, frame: Approximation, u: Array, rng: np.random.Generator) -> Array:
+    """Each draw after independence Metropolis steps, whose proposals are an equal mixture of a t at each mode.
+
+    The steps leave the posterior unchanged, and go on until the draws have taken five each on average. Where they are
+    too seldom accepted the chains stay at their own modes, and R-hat shows it.
+    """
+    modes, (count, size) = (frame, *frame.rivals), u.shape
+    centres, roots = np.array([mode.centre for mode in modes]), np.array([mode.root for mode in modes])
+    inverses, volumes = np.linalg.pinv(roots), np.linalg.slogdet(roots)[1]
+
+    def log_weights(points: Array) -> Array:
+        distances = (((points - centres[:, None]) @ inverses.swapaxes(1, 2)) ** 2).sum(axis=2)
+        densities = -0.5 * (_DEGREES + size) * np.log1p(distances / _DEGREES) - volumes[:, None]
+        return np.asarray(posterior.log_density(points) - special.logsumexp(densities, axis=0))
+
+    u, weights, taken = u.copy(), log_weights(u), 0.0
+    for _ in range(_MOST_STEPS):
+        chosen = rng.integers(len(modes), size=count)
+        z = rng.standard_normal(u.shape) / np.sqrt(rng.chisquare(_DEGREES, (count, 1)) / _DEGREES)
+        proposed = centres[chosen] + np.einsum("djk,dk->dj", roots[chosen], z)
+        theirs = log_weights(proposed)
+        accepted = np.log(rng.random(count)) < theirs - weights
+        u[accepted], weights[accepted] = proposed[accepted], theirs[accepted]
+        if (taken := taken + accepted.mean()) >= 5:
+            break
+    return u
+
+
+def separate_modes(frame: Approximation, u: Array) -> int:
+    """How many modes are nearest to at least 1% of the draws."""
+    distances = [
+        np.linalg.norm((u - mode.centre) @ np.linalg.pinv(mode.root).T, axis=1) for mode in (frame, *frame.rivals)
+    ]
+    return int(np.count_nonzero(np.bincount(np.argmin(distances, axis=0)) >= 0.01 * len(u)))
