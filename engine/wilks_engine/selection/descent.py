@@ -10,23 +10,30 @@ _SWEEPS = 25
 _MOST_ROUNDS = 200
 
 
-def minimise_quadratic(factor: Array, gradient: Array, start: Array, l1: Array, l2: Array, tolerance: float) -> Array:
+def minimise_quadratic(
+    factor: Array, gradient: Array, start: Array, l1: Array, l2: Array, tolerance: float, *, thorough: bool
+) -> Array:
     """The b that minimises gᵀd + ½ |Fᵀd|² + Σ l1 |b| + ½ Σ l2 b², with d = b − start. `factor` has a row for each b.
 
-    Coordinate descent finds which coefficients are not 0. Where collinear columns slow it, they are solved for.
+    Coordinate descent finds which coefficients are not 0. Where collinear columns slow it, they are solved for. If
+    `thorough` they always are, since in a very narrow valley descent only seems to have settled.
     """
-    b, moved = start.copy(), np.zeros(factor.shape[1])
+    b, moved, share = start.copy(), np.zeros(factor.shape[1]), 0.0
     for _ in range(_MOST_ROUNDS):
-        if _sweep(factor, gradient, b, moved, l1, l2, tolerance):
+        if _sweep(factor, gradient, b, moved, l1, l2, tolerance) and (share or not thorough):
             break
-        active = np.flatnonzero((b != 0) | ((l1 == 0) & (l2 < np.inf)))
-        rows, signs = factor[active], np.sign(b[active])
-        step = -_solved(rows, l2[active], gradient[active] + rows @ moved + l1[active] * signs + l2[active] * b[active])
-        # The step holds only until the first coefficient reaches 0.
-        reach = np.where((l1[active] > 0) & (step * signs < 0), -b[active] / step, np.inf)
-        share = min(reach.min(initial=np.inf), 1.0)
-        step = np.where(reach <= share, -b[active], share * step)
-        b[active], moved = b[active] + step, moved + step @ rows
+        share = 0.0
+        while share < 1:
+            active = np.flatnonzero((b != 0) | ((l1 == 0) & (l2 < np.inf)))
+            rows, signs = factor[active], np.sign(b[active])
+            step = -_solved(
+                rows, l2[active], gradient[active] + rows @ moved + l1[active] * signs + l2[active] * b[active]
+            )
+            # The step holds only until the first coefficient reaches 0. The rest are then solved for without it.
+            reach = np.where((l1[active] > 0) & (step * signs < 0), -b[active] / step, np.inf)
+            share = min(reach.min(initial=np.inf), 1.0)
+            step = np.where(reach <= share, -b[active], share * step)
+            b[active], moved = b[active] + step, moved + step @ rows
     return b
 
 

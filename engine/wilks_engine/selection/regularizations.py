@@ -48,7 +48,7 @@ def validate_path(net: Net, alpha: float, lambdas: Array | None, of_row: Array, 
     path = solve_path(net, alpha, lambdas, of_row, progress)
     if not len(path.lambdas):
         detail = "Even the largest lambda has no finite solution, for the whole data or for some fold."
-        hint = "The unpenalised terms separate the response. Penalise them, or raise the lambdas."
+        hint = "The unpenalised terms may separate the response. Penalise them, or raise the lambdas."
         raise Refusal("no_estimates", detail, hint, field="model")
     values, weights = path.held_out, net.weights
     if len(of_row) >= 3 * (of_row.max() + 1):
@@ -134,8 +134,16 @@ def penalty_factors(
     terms, factors, left_out = candidates(model), np.zeros(len(model.layouts[LINEAR_PREDICTOR].slots)), dict[str, str]()
     spared = named_terms(terms, unpenalised, "unpenalised")
     needed, barred = question.penalty_plan(sorted({c for t in terms for c in t.columns})) if question else (set(), {})
+    usable = [term for term in terms if not term.columns & barred.keys()]
+    if lost := needed.difference(*(term.columns for term in usable)):
+        detail = (
+            f"The effect needs {quoted(sorted(lost))}, which the model has only beside a column that would bias it."
+        )
+        raise Refusal("no_adjustment_set", detail, "Give it a term of its own.", field="causal")
+    # A needed column with no term of its own is adjusted for by the interactions that hold it.
+    entangled = needed.difference(*(term.columns for term in usable if term.columns <= needed))
     for at, term in enumerate(terms):
-        free = at in spared or bool(term.columns and term.columns <= needed)
+        free = at in spared or bool(term.columns and term.columns <= needed) or bool(term.columns & entangled)
         factors[list(term.coefficients)] = np.inf if term.columns & barred.keys() else 0.0 if free else 1.0
         if harmful := term.columns & barred.keys():
             left_out[term.name] = barred[min(harmful)]

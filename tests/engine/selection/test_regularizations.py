@@ -134,3 +134,25 @@ def test_a_causal_path_spares_the_exposure_and_leaves_out_the_collider(rng):
 )
 def test_bad_requests_name_their_field(more, field):
     assert refusal("regularizations", "creepers", **{"model": CREEPERS} | more).field == field
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+def test_one_small_lambda_on_collinear_columns_gives_the_end_of_a_path(family):
+    year = np.arange(1990.0, 2020)
+    data = columns(year=year, y=np.random.default_rng(1).poisson(45 - (year - 2005) ** 2 / 6))
+    request = {"model": {"formula": "y ~ year + I(year^2) + I(year^3)", "family": family}, "seed": 1}
+    cold, warm = (run("regularizations", data, **request, lambdas=list(np.geomspace(1e-4, 1, n))) for n in (1, 20))
+    assert paths(cold)[:, -1] == pytest.approx(paths(warm)[:, -1], rel=1e-4) and paths(cold)[1, -1] > 1
+
+
+def test_a_confounder_that_is_only_in_an_interaction_is_not_shrunk():
+    age, other, noise, own = np.random.default_rng(1).normal(size=(4, 400))
+    trees, y = age + own, age + noise
+    data = columns(trees=trees, y=y, age=age, other=other, region=["n", "s"] * 200, effect=trees + y + other)
+    dag = "trees <- age -> y; trees -> y; region -> y; other; trees -> effect <- y"
+    request = {"causal": {"dag": dag, "exposure": "trees", "outcome": "y"}, "seed": 1}
+    found = by_name(run("regularizations", data, model="y ~ trees + region / age + other", **request).coefficients)
+    assert abs(found["trees"].at_1se) < 0.1 and not found["regionn:age"].penalised
+    assert (
+        refusal("regularizations", data, model="y ~ trees + age:effect + other", **request).code == "no_adjustment_set"
+    )
