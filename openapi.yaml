@@ -9909,7 +9909,7 @@ components:
             type: integer
           - type: 'null'
           default: null
-          description: The size of each study, made by cycling through the rows of `data`.
+          description: The size of each study, made by cycling through the rows of `data`, or from a random few of them.
           title: N
         replicates:
           anyOf:

@@ -259,3 +259,17 @@ def test_a_students_data_is_their_own_and_repeats(personal):
 
     assert cones("student-1") == cones("student-1")
     assert len({cones("student-1"), cones("student-2"), cones("student-1", 2), tuple(TREES["cones"])}) == 4
+
+
+def test_a_model_of_the_failures_is_the_same_likelihood():
+    mark = marker("model", "fits", {"model": {"formula": "wave ~ dbh", "family": "binomial"}})
+    answers = [{"formula": "wave == 'n' ~ dbh", "family": "binomial", "link": link} for link in ("logit", "probit")]
+    assert [mark(answer).score for answer in answers] == [1, 0]
+
+
+def test_a_path_can_name_a_column_that_needs_backquotes():
+    data = {"columns": {"y": [1, 3, 2, 6], "water temp": [1, 2, 3, 4]}}
+    for name in ("`water temp`", "water temp"):
+        assert (
+            marker(f"coefficients[{name}].estimate", "fits", {"model": "y ~ `water temp`"}, data=data)(1.4).score == 1
+        )

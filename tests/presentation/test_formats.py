@@ -111,3 +111,24 @@ def test_a_job_with_no_result_answers_every_format(server, read):
     assert "&lt;b&gt;" in read(failed, "html") and "`<b>`" in read(failed, "markdown")
     cancelled = server.client.delete(server.start("comparisons", bootstrap())).json()
     assert all("cancelled" in read(cancelled, form) for form in ("text", "csv", "markdown", "html"))
+
+
+def test_a_report_calls_a_model_best_only_among_the_eligible(finish, read):
+    causal = {"dag": "big_trees -> creepers -> insects <- big_trees", "exposure": "big_trees", "outcome": "creepers"}
+    models = ["creepers ~ big_trees", "creepers ~ poly(big_trees, 2)", "creepers ~ big_trees + insects"]
+    for analysis in ("comparisons", "cross-validations"):
+        text = read(finish(analysis, data={"example": "stations"}, models=models, causal=causal), "markdown")
+        assert "Of the models that the diagram allows, `" in text and f"rules out `{models[2]}`" in text
+
+
+def test_a_fit_names_its_success_and_reference_levels(finish, read):
+    data = {"columns": {"state": ["alive", "dead", "dead"] * 4, "site": ["bog", "fen"] * 6}}
+    text = read(finish("fits", data=data, model={"formula": "state ~ site", "family": "binomial"}), "text")
+    assert re.search(r"success +dead\nsite +reference +bog", text)
+
+
+def test_a_formula_with_backquotes_is_one_piece_of_code(finish, read):
+    data, best = {"columns": {"y": [1, 3, 2, 6, 7], "water temp": [1, 2, 3, 4, 5]}}, "y ~ `water temp`"
+    job = finish("comparisons", data=data, models=["y ~ 1", best])
+    for page in (read(job, "html", plots="false"), MarkdownIt().render(read(job, "markdown"))):
+        assert f"<code>{best}</code> has the lowest" in page

@@ -174,3 +174,15 @@ def test_a_student_enters_a_key_and_waits_out_a_limit(page, tmp_path):
             404,
             401,
         ]
+
+
+def test_how_one_file_was_read_does_not_carry_over_to_the_next(page):
+    def upload(text):
+        page.locator("#file").set_input_files({"name": "data.csv", "mimeType": "text/csv", "buffer": text.encode()})
+
+    page.get_by_text("How to read the file").click()
+    page.get_by_label("Decimal mark").select_option("comma")
+    upload("x;day\n1,250;31.1.2024\n2,500;1.2.2024\n")
+    expect(page.locator("#columns tbody tr")).to_contain_text(["1.25 to 2.5", "2024-01-31 to 2024-02-01"])
+    upload("x,y\n1.234,1\n3.100,2\n")
+    expect(page.locator("#columns tbody tr").first).to_contain_text("1.234 to 3.1")

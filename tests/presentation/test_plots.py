@@ -147,3 +147,17 @@ def test_drawing_goes_on_after_its_process_dies(server, finish):
     (painter,) = [child for child in server.descendants() if "wilks_service.plots.painter" in child.cmdline()]
     painter.kill()
     assert server.client.get(path).text == before
+
+
+def test_a_quasi_test_is_drawn_at_its_scaled_deviance(finish, spec):
+    models = [{"formula": f"cones ~ {terms}", "family": "poisson"} for terms in ("log(dbh)", "log(dbh) + wave")]
+    job = finish("comparisons", data={"example": "fir"}, models=models, criterion="qaic")
+    [[line]] = values(spec(job, "tests"), "rule")
+    assert stats.chi2.sf(line["x"], 1) == pytest.approx(job["result"]["tests"][0]["p_value"])
+
+
+def test_an_open_interval_ends_in_an_arrow(finish, spec):
+    data = {"columns": {"x": list(range(8)), "y": [0, 0, 0, 1, 0, 1, 1, 1]}}
+    job = finish("bootstraps", data=data, model={"formula": "y ~ x", "family": "binomial"}, seed=1)
+    assert job["result"]["intervals"][1]["percentile_upper"] is None
+    assert "x" in {row["name"] for rows in values(spec(job, "intervals"), "point") for row in rows}

@@ -10,14 +10,13 @@ from wilks_engine.distributions.base import Observed
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
-from wilks_engine.formula.tree import spell
 from wilks_engine.likelihood.model import BoundModel
-from wilks_engine.prediction.new_rows import columns_read
 from wilks_engine.selection.folds import draw_folds
 from wilks_engine.selection.lattice import Lattice
 from wilks_engine.selection.nets import Net, as_net, check_net
 from wilks_engine.selection.regularizations import penalty_factors, validate_path
 from wilks_engine.selection.subset_fits import SubsetFitter
+from wilks_engine.selection.truths import true_terms
 from wilks_engine.uncertainty.resampling import refit, usual_starts
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
@@ -35,10 +34,7 @@ class Choosers:
         with suppress(Refusal):
             check_net(model)
             self.net = as_net(model, penalty_factors(model, [], None)[0], standardised=True)
-        variables, columns = _true_terms(truth), set(columns_read([truth.model]))
-        self.true = np.array(
-            [t.variables in variables if truth.model.spec.glm else t.columns <= columns for t in lattice.terms]
-        )
+        self.true = true_terms(lattice, truth)
 
     def choose(self, observed: Observed, rng: np.random.Generator) -> Array:
         """(responses, methods, terms): 1 where a term is picked, and NaN where a method fails."""
@@ -89,14 +85,3 @@ class Choosers:
             return np.full((2, len(self.lattice.terms)), np.nan)
         chosen = found.path.coefficients[[found.least, found.within_1se]]
         return np.array([chosen[:, list(term.coefficients)].any(axis=1) for term in self.lattice.terms]).T
-
-
-def _true_terms(truth: Fit) -> set[frozenset[str]]:
-    """The terms of the true model that have a coefficient other than 0."""
-    return {
-        frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts)
-        for layout in truth.model.layouts.values()
-        if layout.design
-        for parts, slot in zip(layout.design.columns, layout.slots, strict=True)
-        if slot.index is not None or slot.options.fixed
-    }

@@ -1,5 +1,7 @@
 """The analysis behind `/v1/simulations`."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wilks_engine.arrays import Array
@@ -16,6 +18,7 @@ from wilks_engine.progress import Progress
 from wilks_engine.seeds import stream
 from wilks_engine.selection.choosers import Choosers
 from wilks_engine.selection.studies import set_up
+from wilks_engine.selection.truths import true_coefficients
 from wilks_engine.table import Tables
 from wilks_engine.uncertainty.resampling import Refits, Simulator, refit, usual_starts
 from wilks_schemas import limits
@@ -50,6 +53,11 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
         raise Refusal("limit_exceeded", detail, "Ask for fewer replicates or points.", field="replicates")
     with blamed_on("at"):
         *new, new_truth = [bind_new_rows(model, new_evaluator(model, at), np.arange(at.rows)) for model in readers]
+    # A `cbind` predicts a probability and a `size` a count. All are judged on the truth's scale.
+    new = [
+        rows if rows.trials is None or new_truth.trials is None else replace(rows, trials=new_truth.trials)
+        for rows in new
+    ]
     simulator = Simulator(truth, replicates, seed, 10 if choosers else 250)
 
     def work(part: int) -> dict[str, Array]:
@@ -67,13 +75,11 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
     parts = tables.share(work, len(simulator.sizes), progress) if bound else [{}]
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     logliks = np.reshape([joined[f"{number}"][:, 0] for number in range(len(models))], (len(models), replicates))
-    known = {
-        slot.name: slot.options.fixed if slot.index is None else truth.theta[slot.index] for slot in truth.model.slots
-    }
     true_means, points = _means(truth.model, new_truth, truth.theta[None])[0], labelled_rows(at, columns_read(readers))
     chosen, rows = _chosen(found, logliks, study.design.rows), []
     for number, model in enumerate(models):
         means, values = np.hsplit(joined[f"{number}"][joined[f"{number} fitted"], 1:], [at.rows])
+        known = true_coefficients(model, truth)
         predictions = [
             PointAccuracy(at=cells, **_accuracy(label, true, draws).model_dump())
             for (label, cells), true, draws in zip(points, true_means, means.T, strict=True)
@@ -110,7 +116,7 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
         n=study.design.rows,
         replicates=replicates,
         seed=seed,
-        truth=known,
+        truth=true_coefficients(truth.model, truth),
         true_terms=[term.name for term, true in zip(choosers.lattice.terms, choosers.true, strict=True) if true]
         if choosers
         else [],

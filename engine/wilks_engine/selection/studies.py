@@ -5,21 +5,23 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Observed
 from wilks_engine.distributions.positive import Beta
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.formula.evaluation import Evaluator
-from wilks_engine.formula.tree import Name, spell, unwrapped
+from wilks_engine.formula.tree import Call, Name, Tree, spell, unwrapped
 from wilks_engine.likelihood.model import BoundModel, bind_models
 from wilks_engine.likelihood.response import response_parts
 from wilks_engine.likelihood.specification import Specification, read_models
+from wilks_engine.seeds import stream
 from wilks_engine.table import Column, Table
 from wilks_engine.uncertainty.resampling import Simulator, observation_places, require_maximum
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal, within
 from wilks_schemas.simulations import SimulationRequest
+
+_TRIALS = 50
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,12 @@ class Study:
 
 
 def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, dict[str, BoundModel]]:
-    """The study, and the other models, by their fields, bound to its first dataset."""
+    """The study, and the other models, by their fields, bound to one of its datasets."""
     specs = read_models(request.located_models())
     for field, spec in specs.items():
-        if spec.censoring or spell(spec.response) != spell(specs["truth"].response):
+        with within(f"{field}.formula"):
+            parts = _simulated_parts(spec)
+        if spec.censoring or list(map(spell, parts)) != list(map(spell, _simulated_parts(specs["truth"]))):
             detail = "In a simulation every model needs the truth's own response, with no censoring."
             raise Refusal("incomparable_models", detail, "For `log(y)`, use the lognormal distribution.", field=field)
     responses = _response_columns(specs["truth"])
@@ -62,7 +66,13 @@ def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, 
         )
     fit = _stated(model) if not model.names else require_maximum(maximise(model))
     places = observation_places(model.likelihood)
-    places = np.resize(places, request.n or len(places))
+    size = request.n or len(places)
+    # The first rows of a sorted table would be no small copy of it.
+    places = (
+        np.resize(places, size)
+        if size >= len(places)
+        else np.sort(stream(seed, 11).choice(places, size, replace=False))
+    )
     if len(places) * len(table.columns) > limits.CELLS:
         raise Refusal("limit_exceeded", f"Each study would have over {limits.CELLS:,} cells.", None, field="n")
     weight = model.spec.weights and spell(model.spec.weights)
@@ -70,14 +80,43 @@ def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, 
     on_rows = replace(model, likelihood=replace(model.likelihood.take(places), weights=None))
     study = Study(replace(fit, model=on_rows), Table(columns, len(places)), responses, notices)
     others = {field: replace(spec, weights=None) for field, spec in specs.items() if field != "truth"}
-    first = study.table(_checked(Simulator(study.truth, 1, seed)).y[0])
-    bound = bind_models(others, Evaluator(first), None, aliased_in=("select",))[0] if others else []
-    return study, dict(zip(others, bound, strict=True))
+    return study, dict(zip(others, _bound_to_trial(study, others, seed), strict=True))
+
+
+def _bound_to_trial(study: Study, specs: dict[str, Specification], seed: int) -> list[BoundModel]:
+    """To the first simulated dataset that every model allows."""
+    simulator, trials = Simulator(study.truth, _TRIALS, seed, 1), study.truth.model.likelihood.observed.trials
+    for part in range(_TRIALS):
+        if not np.isfinite(y := simulator.draw(part).y[0]).all():
+            detail = "The true model gives infinite values."
+            raise Refusal("invalid_values", detail, "Check its parameters.", field="truth")
+        try:
+            bound = bind_models(specs, Evaluator(study.table(y)), None, aliased_in=("select",))[0] if specs else []
+        except Refusal as refusal:
+            if (problem := refusal.problem).code != "response_outside_support":
+                raise
+            continue
+        for model in bound:
+            if trials is not None and (own := model.likelihood.observed.trials) is not None and np.any(own != trials):
+                detail = f"`{model.name}` has other numbers of trials than the truth."
+                raise Refusal("incomparable_models", detail, "Give it the same `size`.", field=model.field)
+        return bound
+    detail = f"The truth simulates values that this model does not allow, in all {_TRIALS} tries. {problem.detail}"
+    raise Refusal(problem.code, detail, "Choose a distribution that allows such values.", field=problem.field)
+
+
+def _simulated_parts(spec: Specification) -> list[Tree]:
+    """The response's parts, less failures that follow from the successes, as in `cbind(y, n - y)`."""
+    first, *failures = map(unwrapped, response_parts(spec))
+    return [
+        first,
+        *(f for f in failures if not (isinstance(f, Call) and f.function == "-" and f.arguments[1:] == (first,))),
+    ]
 
 
 def _response_columns(spec: Specification) -> list[str]:
     with within("truth.formula"):
-        parts = [unwrapped(part) for part in response_parts(spec)]
+        parts = _simulated_parts(spec)
         if not all(isinstance(part, Name) for part in parts):
             detail = "The true model's response must be a column, so that it can be simulated."
             raise spec.response.span.refusal(
@@ -99,9 +138,3 @@ def _stated(model: BoundModel) -> Fit:
             detail = f"The true `{name}` is out of range in row {faulty[0]}."
             raise Refusal("invalid_values", detail, "Check the fixed values.", field="truth", rows=faulty.tolist())
     return Fit(model, np.empty(0), 0.0, "optimum", (), 0, np.empty((0, 0)))
-
-
-def _checked(simulator: Simulator) -> Observed:
-    if not np.isfinite((observed := simulator.draw(0)).y).all():
-        raise Refusal("invalid_values", "The true model gives infinite values.", "Check its parameters.", field="truth")
-    return observed

@@ -83,7 +83,22 @@ class Simulator:
 
 
 def refit(model: BoundModel, observed: Observed, starts: list[Array], *, search: bool) -> Refits:
-    """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too."""
+    """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too.
+
+    A response with a value that the distribution cannot give has failed.
+    """
+    possible = np.asarray(model.distribution.supports(observed).all(axis=1))
+    if possible.all():
+        return _refit(model, observed, starts, search)
+    theta, limits = np.full((2, len(possible), len(starts[0])), np.nan)
+    whole = Refits(theta, limits, np.full(len(possible), np.nan), possible.copy())
+    if possible.any():
+        for name, values in vars(_refit(model, observed.of_members(np.flatnonzero(possible)), starts, search)).items():
+            getattr(whole, name)[possible] = values
+    return whole
+
+
+def _refit(model: BoundModel, observed: Observed, starts: list[Array], search: bool) -> Refits:
     base = unrolled(model.likelihood)
     likelihood, count, kinked = replace(base, observed=observed), len(observed.y), model.structure.kinked.any()
     theta, value, succeeded = np.tile(starts[0], (count, 1)), np.full(count, np.inf), np.zeros(count, bool)

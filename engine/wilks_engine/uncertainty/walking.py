@@ -127,10 +127,9 @@ def _fill(course: Course, points: list[Point]) -> Walk[None]:
             (p for p in points if p.trusted and p.value <= course.cutoff + BETTER), key=lambda p: course.u(p.x)
         )
         for near, far in pairwise(inner):
-            low, high = course.u(near.x), course.u(far.x)
-            rise = course.z(far.value) - course.z(near.value)
-            if rise > 0.1 and course.rate(far) * (high - low) > 3 * rise:
-                points.append((yield course.ask((low + high) / 2, far, near, course.unit)))
+            # For a parabola the tangent rises at most twice as much as the curve.
+            if (rise := far.value - near.value) > 0.05 and abs(far.slope * (far.x - near.x)) > 4 * rise:
+                points.append((yield course.ask((course.u(near.x) + course.u(far.x)) / 2, far, near, course.unit)))
                 break
         else:
             return

@@ -80,6 +80,6 @@ def sentences(result: Result) -> list[str]:
         advice.insert(
             0,
             f"The diagram rules out {quoted(barred, 3)} for this question. "
- "A model can predict better and still give a biased effect.",
+            "A model can predict better and still give a biased effect.",
         )
     return [*layout_of(result).sentences(result), *advice]

@@ -70,3 +70,48 @@ def test_saved_datasets_can_be_fitted(server):
 )
 def test_bad_studies_are_refused(more, code):
     assert refusal("simulations", columns(x=X), **{"truth": "y ~ dnorm(x, 1)"} | more).code == code
+
+
+@pytest.mark.parametrize(
+    ("truth", "select", "true"),
+    [
+        ("y ~ dnorm(1 + 2 * x, 1)", "y ~ x + I(x^2) + I(x^3)", ["x"]),
+        ("y ~ dnorm(x + u, 1)", "y ~ x * u", ["x", "u"]),
+        ("y ~ dnorm(x + 0 * u, 1)", "y ~ x + u", ["x"]),
+        ("y ~ dnorm(log(x), exp(u / 5))", "y ~ x + u", ["x"]),
+        ("y ~ dpois(2 * x^0.5)", {"formula": "y ~ x + log(x) + u", "family": "poisson"}, ["log(x)"]),
+    ],
+)
+def test_the_true_terms_are_those_that_the_mean_needs(truth, select, true):
+    data = columns(x=np.linspace(1, 4, 30), u=np.arange(30) % 4)
+    assert run("simulations", data, truth=truth, select=select, replicates=1, seed=1).true_terms == true
+
+
+def test_a_coefficient_that_is_coded_otherwise_has_no_truth():
+    fixed = {name: {"fixed": value} for name, value in {"(Intercept)": 1, "gb": 0.5, "sigma": 1}.items()}
+    models = [{"name": "same", "formula": "y ~ g"}, {"name": "cells", "formula": "y ~ 0 + g"}]
+    truth = {"formula": "y ~ g", "parameters": fixed}
+    found = by_name(run("simulations", columns(g=["a", "b"] * 9), truth=truth, models=models, replicates=5).models)
+    assert [by_name(found[name].coefficients)["gb"].truth for name in ("same", "cells")] == [0.5, None]
+
+
+@pytest.mark.parametrize(
+    "truth", ["y ~ dbinom(size = n, prob = p)", {"formula": "cbind(y, n - y) ~ 1", "family": "binomial"}]
+)
+def test_a_binomial_is_the_same_with_cbind_and_with_size(truth):
+    models = ["y ~ dbinom(size = n, prob = p)", {"formula": "cbind(y, n - y) ~ 1", "family": "binomial"}]
+    one, other = run("simulations", columns(n=[10] * 5, y=[3] * 5), truth=truth, models=models, seed=1).models
+    scale = 10 if isinstance(truth, str) else 1
+    assert one.mse == pytest.approx(other.mse) and one.variance == pytest.approx(scale**2 * 0.21 / 50, rel=0.15)
+
+
+@pytest.mark.parametrize("seed", range(4))
+def test_values_that_a_candidate_cannot_take_are_failures_under_any_seed(seed):
+    models = [{"formula": "y ~ 1", "family": "lognormal"}]
+    result = run("simulations", columns(x=X), truth="y ~ dnorm(1.3, 1)", models=models, replicates=400, seed=seed)
+    assert result.models[0].failed / 400 == pytest.approx(1 - stats.norm.cdf(1.3) ** 7, abs=0.09)
+
+
+def test_a_smaller_study_draws_on_the_whole_of_a_sorted_table():
+    data = columns(g=["a"] * 50 + ["b"] * 50)
+    assert run("simulations", data, truth="y ~ dnorm(g == 'a', 1)", models=["y ~ g"], n=20, seed=1).n == 20

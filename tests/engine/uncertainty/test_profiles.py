@@ -215,3 +215,11 @@ def test_complete_separation_bounds_the_slope_from_below():
 def test_bad_requests_name_their_field(more, code, field):
     problem = refusal("profiles", "reedfrog", model=TADPOLES, **more)
     assert (problem.code, problem.field) == (code, field)
+
+
+@pytest.mark.parametrize("bounds", [{}, {"a": {"lower": 0}, "b": {"lower": 0}}])
+def test_an_asymptote_that_returns_with_the_other_sign_is_named(bounds):
+    x = np.arange(1.0, 11)
+    data = columns(x=x, y=2 * x - 0.01 * x**2 + np.resize([1, -1, -1, 1], 10))
+    result = run("profiles", data, model={"formula": "y ~ dnorm(a * x / (b + x), s)", "parameters": bounds})
+    assert any("other sign" in notice.message for notice in result.warnings) == (not bounds)
