@@ -17,8 +17,8 @@ from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_schemas.problems import Refusal
 
 _RIVAL_GAP = 8.0
-_MOST_MODES = 8
-_SCATTERED_CELLS = 2_000_000
+MOST_MODES = 48
+_SCATTERED_CELLS = 4_000_000
 
 
 @dataclass(frozen=True)
@@ -92,25 +92,34 @@ def starts_for(posterior: Posterior, assignment: Assignment) -> Array:
         [assignment.typical, *(theta for _, theta in (assignment.plain.others if assignment.plain else ()))]
     )
     inside = np.where(starts <= posterior.lower[:count], low, np.where(starts >= posterior.upper[:count], high, starts))
-    return np.vstack(
-        [inside, middle, *([] if assignment.single_optimum else _far_starts(posterior, assignment, inside[0]))]
-    )
+    return np.vstack([inside, middle, *_far_starts(posterior, assignment, inside[0])])
 
 
 def _far_starts(posterior: Posterior, assignment: Assignment, home: Array) -> list[Array]:
-    """Where the user's priors may hold another mode: at the other sign, or anywhere that they reach.
+    """Where the user's priors may hold another mode: at the other sign, and at the best of many draws from them.
 
     A default prior is not searched, so that `s` in `s^2` keeps its sign.
     """
     count, own = len(home), np.array([key is not None for key in assignment.keys])
-    if posterior.is_hierarchical or not own.any():
+    if assignment.projection is None or posterior.is_hierarchical or not own.any():
         return []
-    starts = int(np.clip(_SCATTERED_CELLS // (posterior.likelihood.predictor.rows * count), 8, 96))
-    rng = np.random.default_rng(0)
-    drawn = posterior.prior_quantiles(rng.uniform(0.005, 0.995, (starts, count)))
-    changed = own & (rng.random(drawn.shape) < rng.random((starts, 1)) + 1 / count)
-    found = np.vstack([np.where(changed, drawn, home), home * (1 - 2 * np.eye(count)[own]), np.where(own, -home, home)])
-    return list(found[np.all((found > posterior.lower) & (found < posterior.upper), axis=1)])
+    rng, objective = np.random.default_rng(0), smoothed(posterior)
+
+    def values(theta: Array) -> Array:
+        inside = np.all((theta > posterior.lower) & (theta < posterior.upper), axis=1)
+        return np.where(inside, objective.value(theta), np.inf)
+
+    tries = int(np.clip(_SCATTERED_CELLS // (posterior.likelihood.predictor.rows * count), 64, 8192))
+    chances = (rng.permuted(np.tile(np.arange(tries), (count, 1)), axis=1).T + 0.5) / tries
+    changed = own & (rng.random(chances.shape) < rng.random((tries, 1)) + 1 / count)
+    drawn = np.where(changed, posterior.prior_quantiles(chances), home)
+    projected = assignment.projection(posterior.likelihood, drawn, np.ones(drawn.shape, bool))
+    drawn = np.where((values(projected) < values(drawn))[:, None], projected, drawn)
+    # The very best tend to share a mode, so as many again are taken at random.
+    order, kept = np.unique(values(drawn), return_index=True)[1], int(np.clip(tries // 16, 8, 96))
+    mirrored = [home * (1 - 2 * np.eye(count)[own]), np.where(own, -home, home)]
+    found = np.vstack([drawn[order[:kept]], drawn[rng.permutation(order[kept:])[:kept]], *mirrored])
+    return list(found[values(found) < np.inf])
 
 
 def approximate(posterior: Posterior, starts: Array) -> Approximation:
@@ -146,7 +155,7 @@ def approximate(posterior: Posterior, starts: Array) -> Approximation:
     best, *rest = np.argsort(found.value.round(4), kind="stable").tolist()
     modes = [around(best)]
     for at in rest:
-        if found.converged[at] and found.value[at] < found.value[best] + _RIVAL_GAP and len(modes) < _MOST_MODES:
+        if found.converged[at] and found.value[at] < found.value[best] + _RIVAL_GAP and len(modes) < MOST_MODES:
             u = unconstrained(at)
             if all(np.linalg.norm(np.linalg.lstsq(mode.root, u - mode.centre)[0]) > 1 for mode in modes):
                 modes.append(around(at))

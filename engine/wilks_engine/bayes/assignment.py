@@ -10,6 +10,7 @@ from wilks_engine.bayes.defaults import default_priors, rounded
 from wilks_engine.bayes.priors import Prior, read_prior
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.projection import Projection
 from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.likelihood.specification import LINEAR_PREDICTOR
@@ -31,7 +32,8 @@ class Assignment:
     """The maximum likelihood fit, if there is one."""
     typical: Array
     """Finite, plausible values."""
-    single_optimum: bool
+    projection: Projection | None
+    """For the search of a model that may have several optima."""
 
 
 def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
@@ -66,6 +68,7 @@ def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
     for name in used:
         widths = [own.arguments[-1] for own, prior in zip(defaults, priors, strict=False) if prior.shared_scale == name]
         scales[name] = read.get(name) or Prior("student_t", (3.0, 0.0, rounded(np.median(widths) / 2.5)))
+    projection = None if model.structure.generalised_linear else Projection(model.distribution, model.structure.linear)
     return Assignment(
         priors,
         keys,
@@ -73,7 +76,7 @@ def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
         [name for name in used if name not in read],
         plain,
         typical,
-        model.structure.generalised_linear,
+        projection,
     )
 
 

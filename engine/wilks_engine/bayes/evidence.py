@@ -36,7 +36,9 @@ class Evidence:
         if other.priors != posterior.priors:
             ratios = (other.log_priors(self.draws.u) - posterior.log_priors(self.draws.u)).sum(axis=1)
             weights, shape = smoothed_weights(ratios[None], np.ones(1))
-            if shape[0] < 0.3 and (spread := np.sum(np.exp(2 * weights))) < 1 / 1000:
+            # Reweighting cannot see a mode that only the wider priors reach.
+            covered = scale < 1 or self.prepared.assignment.projection is None
+            if covered and shape[0] < 0.3 and (spread := np.sum(np.exp(2 * weights))) < 1 / 1000:
                 found = Estimate(
                     found.value + special.logsumexp(ratios) - np.log(len(ratios)),
                     np.hypot(found.error, np.sqrt(spread)),

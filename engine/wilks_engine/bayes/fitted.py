@@ -8,7 +8,7 @@ from typing import Any
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.bayes.approximation import Approximation, approximate, joint_mode, starts_for
+from wilks_engine.bayes.approximation import MOST_MODES, Approximation, approximate, joint_mode, starts_for
 from wilks_engine.bayes.assignment import Assignment, assign_priors
 from wilks_engine.bayes.modes import separate_modes
 from wilks_engine.bayes.posterior import Posterior, build_posterior
@@ -75,8 +75,9 @@ class Sampled:
         notices = (self.own[0].notices() if self.own else []) + sampling_notices(self.report)
         if self.own and self.own[1].rivals and (count := separate_modes(self.own[1], self.own[2].u)) > 1:
             message = (
-                f"The posterior has {count} modes, and the draws are shared among them. A mean or an interval may lie "
-                "between them. If they are one curve written in several ways, bound a parameter or move its prior."
+                f"The draws are shared among {count} or more modes, and a mean or an interval may lie between them. "
+                + "There may be further modes that were left out. " * (len(self.own[1].rivals) + 1 == MOST_MODES)
+                + "If they are one curve written in several ways, bound a parameter or move its prior."
             )
             notices.append(Notice(code="multiple_optima", message=message))
         return notices

@@ -106,3 +106,16 @@ def test_a_prior_makes_separation_finite():
     (row,), b = run("posteriors", columns(x=x, y=x > 0), model=model, seed=1).coefficients, np.linspace(-5, 15, 2000)
     density = stats.norm.pdf(b, 0, 2) * stats.logistic.cdf(np.outer(np.abs(x), b)).prod(axis=0)
     assert abs(row.mean - b @ density / density.sum()) < 4 * row.mcse
+
+
+@pytest.mark.parametrize("seed", range(2))
+def test_a_short_period_is_found_within_a_wide_prior(seed):
+    rng = np.random.default_rng(seed)
+    t = rng.uniform(0, 200, 60)
+    model = {
+        "formula": "y ~ dnorm(a * sin(2 * pi * t / P) + b * cos(2 * pi * t / P), 1)",
+        "priors": {"a": "normal(0, 2)", "b": "normal(0, 2)", "P": "uniform(2, 100)"},
+    }
+    data = columns(t=t, y=2 * np.sin(2 * np.pi * t / 3.5 + 1) + rng.normal(size=60))
+    period = by_name(run("posteriors", data, model=model, seed=1).coefficients)["P"]
+    assert (period.lower, period.upper) == pytest.approx((3.5, 3.5), abs=0.02)
