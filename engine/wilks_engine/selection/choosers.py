@@ -14,7 +14,8 @@ from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.selection.folds import draw_folds
 from wilks_engine.selection.lattice import Lattice
 from wilks_engine.selection.nets import Net, as_net, check_net
-from wilks_engine.selection.regularizations import penalty_factors, validate_path
+from wilks_engine.selection.regularizations import validate_path
+from wilks_engine.selection.shrinking import penalty_factors
 from wilks_engine.selection.subset_fits import SubsetFitter
 from wilks_engine.selection.truths import true_terms
 from wilks_engine.uncertainty.resampling import refit, usual_starts

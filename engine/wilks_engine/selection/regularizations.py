@@ -8,13 +8,12 @@ from wilks_engine.arrays import Array
 from wilks_engine.causal.eligibility import Question
 from wilks_engine.formula.tree import spell
 from wilks_engine.likelihood.model import BoundModel, bind_request
-from wilks_engine.likelihood.specification import LINEAR_PREDICTOR
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress, portion
 from wilks_engine.selection.folds import Folds, assign_folds
-from wilks_engine.selection.lattice import candidates, named_terms
 from wilks_engine.selection.nets import Net, as_net, check_net
 from wilks_engine.selection.paths import Path, solve_path
+from wilks_engine.selection.shrinking import penalty_factors
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
@@ -127,31 +126,6 @@ def run_regularization(request: RegularizationRequest, tables: Tables, progress:
 _STEP_FIELDS = ("lambda", "price", "nonzero", "explained", "cv_mean", "cv_se")
 
 
-def penalty_factors(
-    model: BoundModel, unpenalised: list[str], question: Question | None
-) -> tuple[Array, dict[str, str]]:
-    """For each coefficient 1, 0 if it is not shrunk, or infinity if it is left out; and why each term is left out."""
-    terms, factors, left_out = candidates(model), np.zeros(len(model.layouts[LINEAR_PREDICTOR].slots)), dict[str, str]()
-    spared = named_terms(terms, unpenalised, "unpenalised")
-    needed, barred = question.penalty_plan(sorted({c for t in terms for c in t.columns})) if question else (set(), {})
-    usable = [term for term in terms if not term.columns & barred.keys()]
-    if lost := needed.difference(*(term.columns for term in usable)):
-        detail = (
-            f"The effect needs {quoted(sorted(lost))}, which the model has only beside a column that would bias it."
-        )
-        raise Refusal("no_adjustment_set", detail, "Give it a term of its own.", field="causal")
-    # A needed column with no term of its own is adjusted for by the interactions that hold it.
-    entangled = needed.difference(*(term.columns for term in usable if term.columns <= needed))
-    for at, term in enumerate(terms):
-        free = at in spared or bool(term.columns and term.columns <= needed) or bool(term.columns & entangled)
-        factors[list(term.coefficients)] = np.inf if term.columns & barred.keys() else 0.0 if free else 1.0
-        if harmful := term.columns & barred.keys():
-            left_out[term.name] = barred[min(harmful)]
-    if not np.any(factors == 1):
-        raise Refusal("invalid_model", "No term is left to penalise.", "Fit the model with /v1/fits.", field="model")
-    return factors, left_out
-
-
 def _check_variation(model: BoundModel, net: Net, folds: Folds) -> None:
     label = spell(model.spec.response)
 
@@ -193,6 +167,6 @@ def _notices(best: Validated, net: Net, names: list[str], left_out: dict[str, st
     if idle := [name for name, flat in list(zip(names, constant, strict=True))[net.has_intercept :] if flat]:
         notices.append(Notice(code="aliased_columns", message=f"{quoted(idle)} never varies, so it stays at 0."))
     if left_out:
-        message = f"{quoted(left_out)} would bias the effect, and is left out. `left_out` says why."
+        message = f"{quoted(left_out)} would bias the effect, so the path goes without. `left_out` says why."
         notices.append(Notice(code="terms_left_out", message=message))
     return notices

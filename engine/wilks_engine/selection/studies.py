@@ -90,8 +90,10 @@ def _bound_to_trial(study: Study, specs: dict[str, Specification], seed: int) ->
         if not np.isfinite(y := simulator.draw(part).y[0]).all():
             detail = "The true model gives infinite values."
             raise Refusal("invalid_values", detail, "Check its parameters.", field="truth")
+        # `poly` and `scale` keep the truth's basis, whatever rows the study has.
+        (data := Evaluator(study.table(y))).learned.update(study.truth.model.data.learned)
         try:
-            bound = bind_models(specs, Evaluator(study.table(y)), None, aliased_in=("select",))[0] if specs else []
+            bound = bind_models(specs, data, None, aliased_in=("select",))[0] if specs else []
         except Refusal as refusal:
             if (problem := refusal.problem).code != "response_outside_support":
                 raise

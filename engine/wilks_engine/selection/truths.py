@@ -4,7 +4,8 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.comparison.matching import SETTINGS, imitation
-from wilks_engine.distributions.real import LogNormal
+from wilks_engine.distributions.positive import Weibull
+from wilks_engine.distributions.real import LogNormal, StudentT
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.minimise import minimise
 from wilks_engine.fitting.starts import scatter
@@ -19,19 +20,22 @@ _NEGLIGIBLE = 1e-4
 
 
 def true_terms(lattice: Lattice, truth: Fit) -> Array:
-    """For each term, whether it is needed to follow the truth's mean."""
+    """For each term, whether it is needed: as written, if the two models have one form, or else to follow the mean."""
     model, terms = lattice.model, lattice.terms
-    if truth.model.spec.glm and (written := _nonzero_terms(truth)) <= {term.variables for term in terms}:
-        return np.array([term.variables in written for term in terms])
-    read = _columns_of_mean(truth.model) if model.spec.glm else set(columns_read([truth.model]))
+    own = [(term.symbol, term.variables) for term in terms]
+    written = {key for key in _nonzero_terms(truth) if key[0] in {term.symbol for term in terms}}
+    if _have_one_form(model, truth.model) and written <= set(own):
+        return np.array([key in written for key in own])
+    read = _columns_of_mean(truth, model) if model.spec.glm else set(columns_read([truth.model]))
     possible = np.array([term.columns <= read for term in terms])
     if not model.spec.glm:
         return possible
     free = lattice.free(np.array([sum(1 << at for at in np.flatnonzero(possible).tolist())]))
     start = scatter(model, model.likelihood, 1, np.random.default_rng(0)) * free
-    targets = [_location(truth, model), *[None] * (len(model.distribution.arguments) - 1)]
+    location = _location(truth, model)
+    targets = [location, *[None] * (len(model.distribution.arguments) - 1)]
     found = minimise(imitation(model, [targets]), start, free, SETTINGS)
-    sizes = np.abs(found.theta[0]) * np.sqrt(found.diagonal[0])
+    sizes = np.abs(found.theta[0]) * np.sqrt(found.diagonal[0]) / min(np.ptp(location) or 1.0, 1.0)
     return np.array([np.any(sizes[list(term.coefficients)] > _NEGLIGIBLE) for term in terms])
 
 
@@ -41,11 +45,31 @@ def true_coefficients(model: BoundModel, truth: Fit) -> dict[str, float | None]:
         slot.name: slot.options.fixed if slot.index is None else float(truth.theta[slot.index])
         for slot in truth.model.slots
     }
-    rescaled = isinstance(model.distribution, LogNormal) != isinstance(truth.model.distribution, LogNormal)
+    references, pair = truth.model.reference_levels(), (model.distribution, truth.model.distribution)
+    relevelled = any(references.get(factor, level) != level for factor, level in model.reference_levels().items())
+    # The first argument of most distributions is the mean. Any further one is that distribution's own.
+    unlike = pair[0].name != pair[1].name
+    rescaled = unlike and any(isinstance(distribution, LogNormal | Weibull) for distribution in pair)
+    in_location = names_in(model.spec.statement.arguments[0])
     for symbol, layout in model.layouts.items():
-        if symbol in truth.model.layouts and (rescaled or _is_recoded(layout, truth.model.layouts[symbol])):
+        if (theirs := truth.model.layouts.get(symbol)) and (
+            (rescaled if symbol in in_location else unlike)
+            or (relevelled and layout.design)
+            or _is_recoded(layout, theirs)
+        ):
             known |= dict.fromkeys(slot.name for slot in layout.slots)
     return known
+
+
+def _have_one_form(model: BoundModel, truth: BoundModel) -> bool:
+    ours, theirs = model.spec.statement, truth.spec.statement
+    return ours.arguments == theirs.arguments or (
+        ours.arguments[0] == theirs.arguments[0]
+        and not any(
+            layout.design for symbol, layout in truth.layouts.items() if symbol not in names_in(theirs.arguments[0])
+        )
+        and ours.distribution.has_trials == theirs.distribution.has_trials
+    )
 
 
 def _is_recoded(ours: Layout, theirs: Layout) -> bool:
@@ -61,24 +85,36 @@ def _is_recoded(ours: Layout, theirs: Layout) -> bool:
     return ours.design.terms.intercept != theirs.design.terms.intercept or bool(apart[0] & apart[1])
 
 
-def _nonzero_terms(truth: Fit) -> set[frozenset[str]]:
+def _nonzero_terms(truth: Fit) -> set[tuple[str, frozenset[str]]]:
     return {
-        frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts)
-        for layout in truth.model.layouts.values()
+        (symbol, frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts))
+        for symbol, layout in truth.model.layouts.items()
         if layout.design
         for parts, slot in zip(layout.design.columns, layout.slots, strict=True)
         if parts and (slot.index is not None or slot.options.fixed)
     }
 
 
-def _columns_of_mean(model: BoundModel) -> set[str]:
-    names = set(names_in(model.spec.statement.arguments[0]))
-    designs = [layout.design for symbol, layout in model.layouts.items() if symbol in names and layout.design]
+def _columns_of_mean(truth: Fit, model: BoundModel) -> set[str]:
+    """Those that move the first argument which `model` must have."""
+    statement, location = truth.model.spec.statement, _location(truth, model)
+    moving = [
+        tree for at, tree in enumerate(statement.arguments) if not at or np.any(_location(truth, model, at) != location)
+    ]
+    if statement.distribution.has_trials and not model.distribution.has_trials:
+        moving += [statement.trials or truth.model.spec.response]
+    names = {name for tree in moving for name in names_in(tree)}
+    designs = [layout.design for symbol, layout in truth.model.layouts.items() if symbol in names and layout.design]
     return names | {name for design in designs for tree in design.terms.used() for name in names_in(tree)}
 
 
-def _location(truth: Fit, model: BoundModel) -> Array:
-    """The true first argument, on the scale of that of `model`."""
-    location = truth.model.likelihood.predictor.arguments(truth.theta[None])[0][0]
-    location = np.exp(location) if isinstance(truth.model.distribution, LogNormal) else location
-    return np.asarray(np.log(location) if isinstance(model.distribution, LogNormal) else location)
+def _location(truth: Fit, model: BoundModel, nudged: int | None = None) -> Array:
+    """The first argument that gives `model` the true mean; or would, were the `nudged` true argument a little less."""
+    likelihood, theirs, ours = truth.model.likelihood, truth.model.distribution, model.distribution
+    args = [
+        a[0] * (0.99 if at == nudged else 1) for at, a in enumerate(likelihood.predictor.arguments(truth.theta[None]))
+    ]
+    if theirs.name == ours.name or isinstance(theirs, StudentT):
+        return np.asarray(args[0])
+    mean = theirs.mean(args, np.ones(len(args[0])) if ours.has_trials else likelihood.observed.trials)
+    return np.asarray(np.log(mean) if isinstance(ours, LogNormal) else mean)

@@ -156,3 +156,9 @@ def test_a_confounder_that_is_only_in_an_interaction_is_not_shrunk():
     assert (
         refusal("regularizations", data, model="y ~ trees + age:effect + other", **request).code == "no_adjustment_set"
     )
+
+
+def test_a_mediator_in_an_offset_is_refused():
+    causal = {"dag": "big_trees -> snags -> creepers; elev", "exposure": "big_trees", "outcome": "creepers"}
+    model = "creepers ~ big_trees + elev + offset(snags)"
+    assert refusal("regularizations", "creepers", model=model, causal=causal).code == "no_adjustment_set"

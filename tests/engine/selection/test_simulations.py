@@ -77,6 +77,13 @@ def test_bad_studies_are_refused(more, code):
     [
         ("y ~ dnorm(1 + 2 * x, 1)", "y ~ x + I(x^2) + I(x^3)", ["x"]),
         ("y ~ dnorm(x + u, 1)", "y ~ x * u", ["x", "u"]),
+        ("y ~ dnorm(1e-6 * x, 1e-6)", "y ~ x + u", ["x"]),
+        ("y ~ dzipois(exp(x), plogis(u))", {"formula": "y ~ x + u", "family": "poisson"}, ["x", "u"]),
+        (
+            "y ~ dbinom(size = u + 9, prob = 0.3)",
+            {"formula": "y ~ x + log(u + 9)", "family": "poisson"},
+            ["log(u + 9)"],
+        ),
         ("y ~ dnorm(x + 0 * u, 1)", "y ~ x + u", ["x"]),
         ("y ~ dnorm(log(x), exp(u / 5))", "y ~ x + u", ["x"]),
         ("y ~ dpois(2 * x^0.5)", {"formula": "y ~ x + log(x) + u", "family": "poisson"}, ["log(x)"]),
@@ -115,3 +122,10 @@ def test_values_that_a_candidate_cannot_take_are_failures_under_any_seed(seed):
 def test_a_smaller_study_draws_on_the_whole_of_a_sorted_table():
     data = columns(g=["a"] * 50 + ["b"] * 50)
     assert run("simulations", data, truth="y ~ dnorm(g == 'a', 1)", models=["y ~ g"], n=20, seed=1).n == 20
+
+
+@pytest.mark.parametrize("n", [5, 28])
+def test_orthogonal_polynomials_keep_their_basis_in_a_study_of_another_size(n):
+    data, model = columns(x=X, y=X**2 + np.cos(3 * X) / 10), "y ~ poly(x, 2)"
+    (row,) = run("simulations", data, truth=model, models=[model], n=n, seed=1).models
+    assert [found.bias for found in row.coefficients[:3]] == pytest.approx([0, 0, 0], abs=0.03)
