@@ -38,6 +38,11 @@ EXTRAS = {
     "units": (f"{HEADER}\n,kg,-\n{BODY}", "units"),
     "dashes for units": (f"{HEADER}\n,-,-\n{BODY}", "units"),
     "totals": (CLEAN + "Total,11.75,1510\n", "Total"),
+    "mean and sd": (CLEAN + "Mean,5.9,503\nSD,9.4,863\nn,2,3\n", "3 lines"),
+    "title beside an empty column": (
+        ",Field season,,\n" + "".join(f",{line}\n" for line in CLEAN.splitlines()),
+        "Field",
+    ),
     "footnote": (CLEAN + "\nSource: the field book\n", "Source"),
     "repeated header": (CLEAN.replace("São", f"{HEADER}\nSão"), "repeat"),
 }
@@ -131,3 +136,18 @@ def test_refusals_name_their_cause(read, data, code, cause):
     problem = read.refusal(data)
     assert problem.code == code
     assert cause in f"{problem.detail} {problem.hint}"
+
+
+@pytest.mark.parametrize("note", ["", "wet"])
+def test_a_column_can_be_named_with_a_hash(read, note):
+    found = read.values(f"#,length,mass,notes\n1,12,3,\n2,15,4,{note}\n3,11,2,\n4,14,5,\n")
+    assert (found["#"], found["mass"]) == ([1, 2, 3, 4], [3, 4, 2, 5])
+
+
+def test_two_columns_can_start_in_the_second_under_a_title(read):
+    assert read.values(",Seedlings,\n,,\n,x,y\n,1,2\n,3,4\n") == {"x": [1, 3], "y": [2, 4]}
+
+
+@pytest.mark.parametrize(("last", "rows"), [(",10,26", 4), (",10,27", 5), ("e,10,26", 5), ("SD,1,2", 5)])
+def test_only_exact_sums_with_no_label_are_left_out(read, last, rows):
+    assert len(read.values(f"plot,x,y\na,1,5\nb,2,6\nc,3,7\nd,4,8\n{last}\n")["x"]) == rows

@@ -3,6 +3,7 @@
 import re
 
 import charset_normalizer
+import numpy as np
 
 from wilks_engine.table import Reading, Table
 from wilks_schemas.base import Notice
@@ -11,6 +12,7 @@ from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells
 from wilks_worker.reading.columns import typed_columns
 from wilks_worker.reading.delimited import delimited_cells
+from wilks_worker.reading.footers import ends_with_sums
 from wilks_worker.reading.records import json_cells
 from wilks_worker.reading.workbook import workbook_cells
 
@@ -54,11 +56,15 @@ def read_text(text: str, options: ReadOptions) -> Reading:
 
 
 def read_cells(cells: Cells, options: ReadOptions) -> Reading:
-    columns = typed_columns(cells, options)
+    table = Table(columns := typed_columns(cells, options), cells.rows)
+    if ends_with_sums(table):
+        rows = np.arange(table.rows - 1)
+        table = Table({name: column.take(rows) for name, column in columns.items()}, len(rows))
+        cells.notes.append("The last row holds the sums of the columns, and was left out.")
     notices = [Notice(code="layout", message=note) for note in cells.notes]
     notices += [
         Notice(code="doubtful_column", message=f"{column.doubt.detail} {column.doubt.hint}")
         for column in columns.values()
         if column.doubt
     ]
-    return Reading(Table(columns, cells.rows), notices)
+    return Reading(table, notices)

@@ -1,6 +1,5 @@
 """Gathers rows of cells into named columns, leaving out what is not data and saying so."""
 
-import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
 from typing import Literal
@@ -12,12 +11,10 @@ from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, named, tidy
-from wilks_worker.reading.header import Header, Row, extent, find_header, is_number
+from wilks_worker.reading.footers import records
+from wilks_worker.reading.header import Header, Row, extent, find_header
 
 _SAMPLE_ROWS = 200
-_LONGEST_FOOTER = 20
-_RULE = re.compile(r"(:?-{3,}:?|={3,}|```\w*)+")
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt):?", re.IGNORECASE)
 
 
 EmptyCells = Literal["kept", "absent", "lost"]
@@ -51,7 +48,7 @@ def gather(
     if header.has_units_row:
         notes.append("The row of units below the header was left out.")
     body = chain(sample[header.position + 1 + header.has_units_row :], rows)
-    columns = _columns(_records(body, header, notes), header, empty_cells, notes)
+    columns = _columns(records(body, header, notes), header, empty_cells, notes)
     names = list(header.names)
     if not names[0] and len(names) > 1 and _are_row_names(columns[0], bare_commas and header.is_short):
         notes.append("The first column has no name, and was left out as row names.")
@@ -82,57 +79,11 @@ def _are_row_names(column: pl.Series, must_count_rows: bool) -> bool:
     return not column.str.contains(r"^\s*[-+]\d|^\s*\d*[.,]\d+\s*$").any()
 
 
-def _records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[Row]:
-    """The rows of data. One that may belong to a footer is held back until another row of data follows it."""
-    width, names = len(header.names), header.names[header.is_short :]
-    first_name = next(filter(None, names), "")
-    held: list[Row] = []
-    seen_labels: set[str] = set()
-    repeats = 0
-    for row in rows:
-        joined = "".join(row).strip()
-        if not joined or (
-            joined[0] in "-:=`" and _RULE.fullmatch(joined.replace(" ", "")) and (width > 1 or "`" in joined)
-        ):
-            continue
-        first = row[0].strip() or next(cell.strip() for cell in row if cell.strip())
-        if first == first_name and [tidy(cell) for cell in row[: extent(row)]] == names[: extent(names)]:
-            repeats += 1
-        elif first[0] == "#" and first == joined and " " in first and (width > 1 or first[1] == " "):
-            continue
-        elif len(held) < _LONGEST_FOOTER and _may_be_footer(first, joined, row, width, seen_labels):
-            held.append(row)
-        else:
-            if held:
-                seen_labels.update(cell.strip() for kept in held for cell in kept[:2])
-                yield from held
-                held.clear()
-            yield row
-    if repeats:
-        notes.append(f"{counted(repeats, 'repeat')} of the header left out.")
-    if held:
-        opening = " ".join(held[0])[:60].strip()
-        notes.append(f'{counted(len(held), "line")} of totals or notes at the end left out, starting "{opening}".')
-
-
-def _may_be_footer(first: str, joined: str, row: Row, width: int, seen_labels: set[str]) -> bool:
-    if first[0].isdigit() or first in seen_labels:
-        return False
-    if _TOTAL.fullmatch(first):
-        return width > 1
-    return (
-        first == joined
-        and width > 1
-        and not is_number(first)
-        and (len(row) == 1 or first.count(" ") > 1 or ":" in first)
-    )
-
-
-def _columns(records: Iterator[Row], header: Header, empty_cells: EmptyCells, notes: list[str]) -> list[pl.Series]:
+def _columns(rows: Iterator[Row], header: Header, empty_cells: EmptyCells, notes: list[str]) -> list[pl.Series]:
     width, last_named = len(header.names), extent(header.names)
     parts: list[list[pl.Series]] = [[pl.Series([], dtype=pl.String)] for _ in range(width)]
     count, short = 0, []
-    while batch := list(islice(records, BLOCK_CELLS // width + 1)):
+    while batch := list(islice(rows, BLOCK_CELLS // width + 1)):
         for at, row in enumerate(batch):
             if len(row) > width and extent(row) > width:
                 raise _too_long(count + at + 1, extent(row), width - header.is_short)

@@ -64,15 +64,18 @@ def find_header(rows: list[Row]) -> Header:
     plain = [at for at in lead if not _is_remark(rows[at])] or lead
     if len(plain) > 1 and len(numeric) > 1 and _is_split_title(rows[plain[-2]], rows[plain[-1]], width):
         plain = plain[-1:]
+    has_row_names = any(row[0] for row in body)
     # A title above a single column is as full as its header, and so the last such row is the header.
     position = max(
         plain,
         key=lambda at: (
-            min(_count(rows[at]) + (not rows[at][0]), used),
+            min(_count(rows[at]) + (has_row_names and not rows[at][0]), used),
             at if used == 1 and numeric and " " in rows[plain[0]][0] else -at,
         ),
     )
-    names = rows[position][1:] if rows[position][0] == "#" and extent(rows[position]) > width else rows[position]
+    # A `#` is a comment's mark only if the rows have no cell, even an empty one, to go under it.
+    is_comment = rows[position][0] == "#" and extent(rows[position]) > max(map(len, body))
+    names = rows[position][is_comment:]
     names = names[: extent(names) + 1]
     is_short = extent(names) == width - 1 and len(names) < width and width > 1
     following = rows[position + 1] if position + 1 < first_record < len(rows) else []
