@@ -22,6 +22,11 @@ def blocks_of(count: int, width: int, least: int = 1) -> list[slice]:
     return [slice(start, start + size) for start in range(0, count, size)]
 
 
+def out_of_range(theta: Array) -> Array:
+    """Which coefficients are so large or small that a curvature, which goes by their square, is about to overflow."""
+    return np.asarray((np.abs(theta) > 1e145) | ((np.abs(theta) < 1e-145) & (theta != 0)))
+
+
 def triangle(blocks: Iterable[Array]) -> Array:
     """The square R of a QR factorisation of blocks of rows, each (..., rows, columns), stacked in order."""
     factor: Array | None = None

@@ -43,16 +43,16 @@ def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
         fits[at] = maximise(models[at], _warm_starts(models[at], list(fits.values())))
         progress(0.8 * len(fits) / len(models))
     found = Candidates([fits[at] for at in range(len(models))], list(map(total, models, by_row)), notices)
-    rng = np.random.default_rng(0)
-    point = cache(lambda at: generic_point(found.fits[at], rng))
+    # Each model has its own random numbers, so that a pair's verdict does not depend on what else is compared.
+    point = cache(lambda at: generic_point(found.fits[at], np.random.default_rng(0)))
     for done, large in enumerate(order):
         smaller = [at for at in order if found.fits[at].k < found.fits[large].k]
         nested = evident_nesting(found.fits, large, found.embeddings)
         if others := [at for at in smaller if at not in nested]:
-            embeddings = embed(found.fits[large], [(models[at], point(at)) for at in others], rng)
+            embeddings = embed(found.fits[large], [(models[at], point(at)) for at in others])
             nested |= {at: embedding for at, embedding in zip(others, embeddings, strict=True) if embedding}
         found.embeddings |= {(at, large): embedding for at, embedding in nested.items()}
-        _lift(found, large, list(nested), rng)
+        _lift(found, large, list(nested))
         progress(0.8 + 0.2 * done / len(models))
     return found
 
@@ -74,14 +74,12 @@ def _warm_starts(model: BoundModel, earlier: list[Fit]) -> list[Array]:
     return [] if np.isnan(start).any() else [start]
 
 
-def _lift(found: Candidates, large: int, nested: list[int], rng: np.random.Generator) -> None:
+def _lift(found: Candidates, large: int, nested: list[int]) -> None:
     """A model cannot fit worse than one that it contains. If it seems to, it starts again from there."""
     fit, logliks = found.fits[large], found.logliks
     better = [found.fits[at] for at in nested if logliks[at] > fit.loglik + found.jacobians[large] + 1e-6]
     starts = (
-        [point.theta[None] for point in embed(fit, [(f.model, f.theta) for f in better], rng) if point]
-        if better
-        else []
+        [point.theta[None] for point in embed(fit, [(f.model, f.theta) for f in better]) if point] if better else []
     )
     if starts and (again := maximise(fit.model, starts)).value < fit.value:
         found.fits[large] = again

@@ -40,12 +40,16 @@ def generic_point(fit: Fit, rng: np.random.Generator) -> Array:
     return np.asarray(theta[0])
 
 
-def embed(large: Fit, smaller: list[tuple[BoundModel, Array]], rng: np.random.Generator) -> list[Embedding | None]:
+def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding | None]:
     """For each smaller model at the given coefficients, the point of `large` that reproduces it, if there is one."""
-    model = large.model
+    model, space = large.model, large.model.likelihood.space
     found: list[Embedding | None] = [None] * len(smaller)
     # An estimate can be special though regular, as that of `s` in `s^2` is at 0.
-    home = large.theta if large.regular.all() and model.structure.generalised_linear else generic_point(large, rng)
+    home = (
+        large.theta
+        if large.regular.all() and model.structure.generalised_linear
+        else generic_point(large, np.random.default_rng(1))
+    )
     for part in blocks_of(len(smaller), model.likelihood.predictor.rows):
         targets = {}
         for at in range(len(smaller))[part]:
@@ -57,12 +61,14 @@ def embed(large: Fit, smaller: list[tuple[BoundModel, Array]], rng: np.random.Ge
         if not targets:
             continue
         objective = imitation(model, list(targets.values()))
-        starts = np.vstack([carried_over(model, *smaller[at]) for at in targets])
-        starts = np.where(np.isnan(starts), home, starts)
+        carried = np.vstack([carried_over(model, *smaller[at]) for at in targets])
+        starts = np.where(np.isnan(carried), home, carried)
         for member, (at, match) in enumerate(zip(targets, _first_matches(objective, starts, home), strict=True)):
             small, single = smaller[at][0], objective.of_members(np.array([member]))
             if match is None and not model.structure.generalised_linear:
-                match = _searched(model, single, np.vstack([home, *_switches(model, small, starts[member])]), rng)
+                # A parameter that the smaller model lacks is most often 0 or 1 in it.
+                plain = [np.clip(np.nan_to_num(carried[member], nan=at), space.lower, space.upper) for at in (0.0, 1.0)]
+                match = _searched(model, single, np.vstack([home, *plain, *_switches(model, small, starts[member])]))
             if match is not None:
                 limits = [j for j, target in enumerate(targets[at]) if target is None]
                 found[at] = located(large, small, single, match, limits, home) or _jointly_at_limit(
@@ -90,9 +96,9 @@ def _first_matches(objective: Likelihood, starts: Array, home: Array) -> list[Ma
     return matches
 
 
-def _searched(model: BoundModel, objective: Likelihood, known: Array, rng: np.random.Generator) -> Match | None:
+def _searched(model: BoundModel, objective: Likelihood, known: Array) -> Match | None:
     """A match from scattered starts. The best are followed further, since one curve may be another's limit."""
-    starts = np.vstack([known, scatter(model, model.likelihood, _FURTHER_STARTS, rng)])
+    starts = np.vstack([known, scatter(model, model.likelihood, _FURTHER_STARTS, np.random.default_rng(2))])
     found = minimise(objective.of_members(np.zeros(len(starts), np.intp)), starts, settings=SETTINGS)
     nearest = found.theta[np.argsort(found.value)[:3]]
     return best_match(objective, found) or match_in_limit(objective, nearest, model.structure.linear)

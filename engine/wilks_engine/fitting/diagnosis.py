@@ -10,7 +10,7 @@ from wilks_engine.arrays import EPSILON, Array
 from wilks_engine.distributions.base import REAL
 from wilks_engine.fitting.minimise import BARRIERS, WELL_CONDITIONED, Minimum, minimise
 from wilks_engine.fitting.newton import Local, examine, whitening
-from wilks_engine.fitting.plateaus import along_valley, drawn_in, logarithmic, run_out
+from wilks_engine.fitting.plateaus import along_valley, drawn_in, has_stalled, logarithmic, run_out
 from wilks_engine.fitting.ridges import INVOLVED, find_ridge, is_single_trial
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
@@ -97,6 +97,10 @@ def _classified(
         dispersion = _in_dispersion(model)
         states = ["on_bound" if dispersion[j] and _vanishes(model, theta, j) else "not_converged" for j in range(size)]
         return Fit(model, theta, float(end.value[0]), "perfect_fit", tuple(states), size, np.zeros((size, 0)))
+    if has_stalled(likelihood, theta):
+        return Fit(
+            model, theta, float(end.value[0]), "not_converged", ("not_converged",) * size, size, np.zeros((size, 0))
+        )
     if _is_plainly_regular(likelihood, here, end, unsmooth):
         return Fit(model, theta, float(here.value[0]), "optimum", tuple(states), size, here.spread()[0])
 

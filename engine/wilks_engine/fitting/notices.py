@@ -1,5 +1,6 @@
 """Puts what is wrong with a fit into words."""
 
+from wilks_engine.arrays import out_of_range
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas.base import Notice, WarningCode
@@ -19,6 +20,10 @@ def fit_notices(fit: Fit) -> list[Notice]:
             "The search did not reach an optimum, so these are only the best values found, with no standard errors "
             "and no information criteria. Try `start` values or bounds, or a simpler model."
         )
+        if names := [name for name, far in zip(fit.model.names, out_of_range(fit.theta), strict=True) if far]:
+            message += (
+                f" {quoted(names)} is past what the arithmetic can hold: centre the predictor, as in `(year - 2000)`."
+            )
         found.append(("not_converged", message))
     else:
         found += _coefficient_notices(fit)

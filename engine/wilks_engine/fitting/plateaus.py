@@ -4,7 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
-from wilks_engine.arrays import Array
+from wilks_engine.arrays import Array, out_of_range
 from wilks_engine.fitting.minimise import Minimum, minimise
 from wilks_engine.fitting.newton import Settings
 from wilks_engine.likelihood.likelihood import Likelihood
@@ -69,6 +69,26 @@ def run_out(likelihood: Likelihood, theta: Array, suspects: Array, usual: Array)
             for variable, block in zip(graph.inputs, predictor.blocks, strict=True):
                 far[block.columns] |= saturated and bool(graph.needs[variable] & graph.needs[node])
     return np.asarray(suspects & far & (back > here + 1e-6))
+
+
+def is_cramped(likelihood: Likelihood, theta: Array) -> bool:
+    """Whether a coefficient that still matters is at the end of the arithmetic's range, where a search only stalls."""
+    if not (extreme := out_of_range(theta)).any():
+        return False
+    here, doubled = likelihood.value(theta * np.array([np.ones(len(theta)), 1.0 + extreme]))
+    return not abs(doubled - here) < 1e-6
+
+
+def has_stalled(likelihood: Likelihood, theta: Array) -> bool:
+    """Whether a point at the end of that range is anything but a level valley, judged in units that stay finite."""
+    if not is_cramped(likelihood, theta):
+        return False
+    units = np.diag(np.where(out_of_range(theta), theta, 1.0))[None]
+    _, (gradient,), (curvature,) = likelihood.expand(theta[None], np.zeros(1, bool), units)
+    sizes = np.sqrt(np.where(curvature.diagonal() > 0, curvature.diagonal(), 1.0))
+    curvatures, axes = np.linalg.eigh(curvature / sizes / sizes[:, None])
+    seen = curvatures > 1e-12
+    return bool(seen.all() or np.sum((gradient / sizes @ axes)[seen] ** 2 / curvatures[seen]) > 1e-4)
 
 
 def _if_as_good(found: Minimum, value: float) -> Minimum | None:

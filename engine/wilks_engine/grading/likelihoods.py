@@ -64,7 +64,7 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     if all(fit.regular.all() for fit in fits) and _agree_by_row(*fits):
         return None
     rng = np.random.default_rng(0)
-    nested = (embed(one, [(other.model, generic_point(other, rng))], rng)[0] for one, other in (fits, fits[::-1]))
+    nested = (embed(one, [(other.model, generic_point(other, rng))])[0] for one, other in (fits, fits[::-1]))
     return None if any(nested) else _ANOTHER
 
 

@@ -134,12 +134,22 @@ class Holder:
         stranded = ~self.fit.regular & ~self.structure.kinked
         if stranded.any():
             again(np.flatnonzero((free & stranded).any(axis=1)), np.where(stranded, self.plain_guess, guess), _AFRESH)
+        if stranded.any() and pulled:
+            again(np.arange(len(guess)), self._drawn_back(valid, stranded), _AFRESH)
         if self.structure.kinked.any():
             again(np.flatnonzero(~found.converged), found.theta, _AFRESH, free & ~self.structure.kinked)
         if not found.converged.all():
             again(np.flatnonzero(~found.converged), valid, replace(_AFRESH, settle=projection if solvable else None))
             again(np.flatnonzero(~found.converged), self.plain_guess, _AFRESH)
         return found
+
+    def _drawn_back(self, theta: Array, stranded: Array) -> Array:
+        """Shrunk together, which keeps their ratios, until the likelihood feels them again."""
+        for _ in range(60):
+            if not (flat := self.likelihood.value(theta) < self.fit.value + 1).any():
+                break
+            theta = np.where(flat[:, None] & stranded, theta / 2, theta)
+        return np.asarray(np.clip(theta, self.likelihood.space.lower, self.likelihood.space.upper))
 
     def _held(self, asks: list[Ask]) -> list[Point]:
         members, held = np.arange(len(asks)), [ask.quantity.used[0] for ask in asks]

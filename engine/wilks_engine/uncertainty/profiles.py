@@ -83,7 +83,8 @@ def limit_notices(quantities: list[Quantity], profiles: list[Profile]) -> list[N
         message = f"The data set no limit on one side, or both, of {quoted(names)}: the profile stays under the cutoff."
         notices.append(Notice(code="open_interval", message=message))
     if names := having("failed"):
-        message = f"The profile of {quoted(names)} could not be followed to the cutoff. Try bounds, or /v1/bootstraps."
+        message = f"The profile of {quoted(names)} could not be followed to the cutoff. "
+        message += "Try centred predictors, bounds, or /v1/bootstraps."
         notices.append(Notice(code="profile_failed", message=message))
     if names := [quantity.name for quantity, profile in zip(quantities, profiles, strict=True) if profile.has_gaps]:
         message = (

@@ -1,10 +1,13 @@
 """Profiles several quantities of a fit, and starts again if that turns up a better optimum."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.plateaus import is_cramped
 from wilks_engine.progress import Progress, portion
 from wilks_engine.uncertainty.branches import extend
 from wilks_engine.uncertainty.courses import Course, plan_courses
@@ -60,6 +63,13 @@ def _profiles(
     for (at, course), end in zip(plans, ends, strict=True):
         profiles[at].ends[course.direction > 0] = end
     extend(holder, [(course, profiles[at]) for at, course in plans], rise)
+    for profile in profiles:
+        profile.ends[:] = [
+            replace(end, status="failed", limit=np.nan)
+            if end.status == "found" and is_cramped(holder.likelihood, end.last.theta)
+            else end
+            for end in profile.ends
+        ]
     return profiles
 
 

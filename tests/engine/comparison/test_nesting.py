@@ -171,3 +171,17 @@ def test_a_lognormal_nests_with_a_normal_of_the_log(pair):
     request = {"test_method": "bootstrap", "replicates": 199, "seed": 5}
     test, expected = only_test(*pair, **request), only_test("log(t) ~ x", "log(t) ~ x + z", **request)
     assert (test.deviance, test.p_value) == pytest.approx((expected.deviance, expected.p_value))
+
+
+@pytest.mark.parametrize("seed", range(3))
+def test_von_bertalanffy_lies_in_richards_whatever_else_is_compared(seed):
+    age = np.repeat(np.arange(1.0, 11), 5)
+    length = 60 * np.exp(-np.exp(-0.4 * (age - 1.5)) + np.random.default_rng(seed).normal(0, 0.12, 50))
+    curves = [
+        "log(L * (1 - exp(-K * (age - t))))",
+        "log(L * (1 - exp(-K * (age - t)))^p)",
+        "log(L) - exp(-K * (age - t))",
+    ]
+    models = [{"name": name, "formula": f"y ~ dlnorm({curve}, s)"} for name, curve in zip("vrg", curves, strict=True)]
+    (test,) = run("comparisons", columns(age=age, y=length), models=models, tests=[["v", "r"]], replicates=19).tests
+    assert test.df == 1

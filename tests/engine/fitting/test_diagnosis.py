@@ -174,3 +174,13 @@ def test_an_optimum_with_an_infinite_slope_is_never_passed_off_as_regular():
     result = fit(-LINE, "y ~ dnorm(a + sqrt(b) * x, s)")
     assert unusual(result)["b"] in ("on_bound", "not_converged")
     assert result.loglik == pytest.approx(fit(-LINE, "y ~ 1").loglik, abs=1e-6)
+
+
+@pytest.mark.parametrize("rate", [0.19, -0.24])
+def test_a_multiplier_beyond_the_arithmetic_is_not_called_an_optimum(rate):
+    year = np.arange(2005.0, 2017)
+    data = columns(year=year, y=np.rint(80 * np.exp(rate * (year - 2010))))
+    result = run("fits", data, model="y ~ dpois(a * exp(r * year))")
+    assert result.status == "not_converged" and "centre the predictor" in result.warnings[0].message
+    centred = run("fits", data, model="y ~ dpois(a * exp(r * (year - 2000)))")
+    assert centred.coefficients[1].estimate == pytest.approx(rate, abs=0.003)

@@ -223,3 +223,11 @@ def test_an_asymptote_that_returns_with_the_other_sign_is_named(bounds):
     data = columns(x=x, y=2 * x - 0.01 * x**2 + np.resize([1, -1, -1, 1], 10))
     result = run("profiles", data, model={"formula": "y ~ dnorm(a * x / (b + x), s)", "parameters": bounds})
     assert any("other sign" in notice.message for notice in result.warnings) == (not bounds)
+
+
+def test_a_median_dose_under_separation_equals_that_of_the_model_written_with_it():
+    data = columns(x=np.arange(18.0, 32), y=[0] * 7 + [1] * 7)
+    glm = {"model": {"formula": "y ~ x", "family": "binomial"}, "derived": {"m": "-`(Intercept)` / x"}}
+    found = by_name(run("profiles", data, **glm).intervals)["m"]
+    own = by_name(run("profiles", data, model="y ~ dbinom(size = 1, prob = plogis(r * (x - m)))").intervals)["m"]
+    assert (found.lower, found.upper) == pytest.approx((own.lower, own.upper), abs=1e-3) and found.lower < 23.9
