@@ -35,7 +35,13 @@ class Broker:
             worker_disable_prefetch=True,
             worker_enable_remote_control=False,
             broker_connection_retry_on_startup=True,
-            broker_transport_options={"max_retries": 0, "socket_connect_timeout": 2, "socket_timeout": 5},
+            # The database knows which jobs are unfinished, so Redis need not track what has been delivered.
+            broker_transport_options={
+                "ack_emulation": False,
+                "max_retries": 0,
+                "socket_connect_timeout": 2,
+                "socket_timeout": 5,
+            },
         )
 
     def send(self, job_id: str, queue: Queue) -> None:

@@ -4,6 +4,8 @@ A model is nested if the larger can reproduce its distribution, in every row, at
 That one test covers design spans, parameters fixed at a constant, other parameterisations and limits.
 """
 
+from dataclasses import replace
+
 import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of, column_lengths
@@ -20,6 +22,8 @@ from wilks_engine.likelihood.model import BoundModel
 __all__ = ["Embedding", "Place", "embed", "generic_point"]
 
 _FURTHER_STARTS = 12
+_FIRST_TRY = replace(SETTINGS, relative=0.1)
+"""On the way to a match, each step promises nearly all that is left. One that promises a twentieth leads to none."""
 
 
 def generic_point(fit: Fit, rng: np.random.Generator) -> Array:
@@ -89,7 +93,7 @@ def _first_matches(objective: Likelihood, starts: Array, home: Array) -> list[Ma
         part = objective.of_members(open_members)
         at_home = np.tile(home, (len(open_members), 1))
         nearer = (values[open_members] < part.value(at_home))[:, None]
-        first = minimise(part, np.where(nearer, starts[open_members], at_home), settings=SETTINGS)
+        first = minimise(part, np.where(nearer, starts[open_members], at_home), settings=_FIRST_TRY)
         for at, member in enumerate(open_members):
             one = np.array([at])
             matches[member] = best_match(part.of_members(one), first.of_members(one))

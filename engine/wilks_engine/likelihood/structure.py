@@ -1,6 +1,7 @@
 """What the form of a model says about how hard it is to fit."""
 
 from dataclasses import dataclass
+from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -8,6 +9,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import REAL, Distribution
 from wilks_engine.formula.graph import ZERO, Graph
 from wilks_engine.formula.operations import OPERATIONS
+from wilks_engine.formula.tape import Tape
 from wilks_engine.likelihood.predictor import Predictor
 
 _LINEAR = {"+", "-", "*", "negate"}
@@ -28,8 +30,21 @@ class Structure:
     """Those of them that act only through jumps, so that their slope is 0 everywhere."""
 
 
+_KNOWN: WeakKeyDictionary[Tape, Structure] = WeakKeyDictionary()
+"""Models that differ only in their submodels' columns share a tape."""
+
+
 def analyse(predictor: Predictor, distribution: Distribution) -> Structure:
-    tape, graph = predictor.tape, predictor.tape.graph
+    if (found := _KNOWN.get(predictor.tape)) is None:
+        found = _KNOWN[predictor.tape] = _by_parameter(predictor.tape, distribution)
+    widths = [block.columns.stop - block.columns.start for block in predictor.blocks]
+    return Structure(
+        found.generalised_linear, *(mask.repeat(widths) for mask in (found.linear, found.kinked, found.stepped))
+    )
+
+
+def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
+    graph = tape.graph
     domains = distribution.arguments.values()
     location, *others = arguments = tape.outputs[: len(domains)]
     # Solving for a coefficient by least squares would carry a bounded submodel through its bound.
@@ -47,8 +62,7 @@ def analyse(predictor: Predictor, distribution: Distribution) -> Structure:
             if slope != ZERO and all(graph.derivative(slope, other) == ZERO for other in (*linear, variable)):
                 linear.append(variable)
     sloped = {index for j, index, _ in tape.first if tape.slopes[j] != ZERO}
-    widths = [block.columns.stop - block.columns.start for block in predictor.blocks]
-    kinked = np.repeat([bool(graph.needs[variable] & rough) for variable in graph.inputs], widths).astype(bool)
+    kinked = np.array([bool(graph.needs[variable] & rough) for variable in graph.inputs], bool)
     simple = all(
         _is_linear_on_link(graph, node, _LINEAR if domain is REAL else _LINKS)
         or (domain.upper == np.inf and domain.lower == 0 and _is_log_linear(graph, node))
@@ -56,9 +70,9 @@ def analyse(predictor: Predictor, distribution: Distribution) -> Structure:
     )
     return Structure(
         simple and not rough and not distribution.multimodal,
-        np.repeat([variable in linear for variable in graph.inputs], widths).astype(bool),
+        np.array([variable in linear for variable in graph.inputs], bool),
         kinked,
-        kinked & np.repeat([index not in sloped for index in range(len(widths))], widths).astype(bool),
+        kinked & np.array([index not in sloped for index in range(len(kinked))], bool),
     )
 
 
