@@ -119,3 +119,14 @@ def test_other_doubts(read, cells, row, cause):
 
 def test_levels_sort_without_regard_to_case_or_accents(read):
     assert read(table("b", "Zed", "Éa", "A")).table.columns["x"].levels == ("A", "b", "Éa", "Zed")
+
+
+@pytest.mark.parametrize("spelling", ["({})", "{}-"])
+def test_negatives_as_in_accounts_never_make_a_factor(read, spelling):
+    cells = ["0.5", *(spelling.format(value) for value in (1.5, 2.25, 3, 4.5))]
+    assert "minus" in read.doubt("x,y\n" + "".join(f"{cell},1\n" for cell in cells), "x").hint
+
+
+def test_many_numbers_among_still_more_words_are_in_doubt(read):
+    cells = [*(f"{n}.5" for n in range(12)), *(f"about {n}" for n in range(20))]
+    assert read.doubt("x,y\n" + "".join(f"{cell},1\n" for cell in cells), "x").value == "about 0"

@@ -14,6 +14,7 @@ from wilks_worker.reading.numbers import Numbers, read_numbers
 _MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "."]
 _WITH_UNIT = r"^[$€£¥~<>]? ?[-+]?[0-9][0-9.,]* ?([%$€£]|[a-zA-Zµ°][a-zA-Z/²³]{0,5})?$"
 _WITH_MONTH_NAME = r"^\d{1,2}\.? \p{L}{3,}\.? (19|20)\d\d$"
+_AS_IN_ACCOUNTS = r"^(\([0-9.,]+([eE][-+]?[0-9]+)?\)|[0-9.,]+([eE][-+]?[0-9]+)?-)$"
 _FEW_LEVELS = 10
 _ROWS_KEPT = 20
 
@@ -69,12 +70,15 @@ def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions
         return Column("logical", lower.str.starts_with("t").cast(pl.Float64).to_numpy())
     if (may_hold_dates(text) or text.str.contains(_WITH_MONTH_NAME).all()) and (dated := _dates(name, text, options)):
         return dated
-    present = len(text) - text.null_count()
+    if text.filter(strays).str.contains(_AS_IN_ACCOUNTS).all():
+        hint = f"If those are negative, write them with a minus in front. For groups, write `factor({label})`."
+        return _text(text, _doubt(f"`{name}` has a number in brackets or with a minus after it", hint, text, strays))
+    present, distinct = len(text) - text.null_count(), numbers.drop_nulls().n_unique()
     hint = (
         f"Correct those cells, or write NA. To count them as missing, write `as.numeric({label})`; if the column "
         f"names groups, write `factor({label})`."
     )
-    if 2 * strays.sum() <= present or numbers.drop_nulls().n_unique() >= text.filter(strays).n_unique():
+    if 2 * strays.sum() <= present or distinct >= min(text.filter(strays).n_unique(), _FEW_LEVELS + 1):
         plain = text.zip_with(numbers.is_null(), numbers.cast(pl.String).str.strip_suffix(".0"))
         return _text(plain, _doubt(f"`{name}` holds numbers, but has something else", hint, text, strays))
     varied = text.drop_nulls().n_unique() > min(_FEW_LEVELS, present / 2)
