@@ -7,7 +7,7 @@ import time
 from concurrent.futures import ThreadPoolExecutor
 from http.client import HTTPConnection
 
-from harness import HERE, server
+from harness import HERE
 
 STUDENTS, SECONDS = 300, 10
 SAMPLING = {
@@ -47,8 +47,3 @@ def deadline(wilks, scratch):
     assert _call(wilks, "GET", stan)["status"] == "running"
     _call(wilks, "DELETE", stan)
     return statistics.quantiles(waits, n=20)[-1]
-
-
-if __name__ == "__main__":
-    with server() as running:
-        print(f"p95: {deadline(running, None):.3f} s")

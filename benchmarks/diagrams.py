@@ -1,8 +1,8 @@
-"""Times the whole analysis of a sparse causal diagram over HTTP: `uv run python benchmarks/diagrams.py`."""
+"""Times the whole analysis of a sparse causal diagram over HTTP."""
 
 import random
 
-from harness import server, timed
+from harness import timed
 
 
 def sparse_request(seed=0, size=100):
@@ -20,8 +20,3 @@ def sparse_diagram(wilks, scratch):
     seconds, result = timed(lambda: wilks.post("dags", request), 7)
     assert len(result["variables"]) == 100 and result["adjustment_sets"] and result["independencies"]
     return seconds
-
-
-if __name__ == "__main__":
-    with server() as wilks:
-        print(f"A sparse diagram of 100 variables: {1000 * sparse_diagram(wilks, None):.0f} ms")

@@ -1,6 +1,7 @@
 """The posterior's mode, and the normal approximation from which sampling starts."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 
 import numpy as np
 
@@ -66,6 +67,14 @@ class Approximation:
     rivals: tuple["Approximation", ...] = ()
     """At other modes that are nearly as high."""
 
+    def distances(self, u: Array) -> Array:
+        """The length of z, for each point."""
+        return np.asarray(np.linalg.norm((u - self.centre) @ self._inverse.T, axis=-1))
+
+    @cached_property
+    def _inverse(self) -> Array:
+        return np.linalg.pinv(self.root)
+
 
 def smoothed(posterior: Posterior, multipliers: Array | float = 1.0) -> Likelihood:
     """The posterior of the coefficients with any shared scales held, and a normal in the place of each Laplace."""
@@ -113,10 +122,9 @@ def _far_starts(posterior: Posterior, assignment: Assignment, home: Array) -> li
     chances = (rng.permuted(np.tile(np.arange(tries), (count, 1)), axis=1).T + 0.5) / tries
     changed = own & (rng.random(chances.shape) < rng.random((tries, 1)) + 1 / count)
     drawn = np.where(changed, posterior.prior_quantiles(chances), home)
-    projected = assignment.projection(posterior.likelihood, drawn, np.ones(drawn.shape, bool))
-    drawn = np.where((values(projected) < values(drawn))[:, None], projected, drawn)
+    drawn, heights = assignment.projection.improved(posterior.likelihood, drawn, values)
     # The very best tend to share a mode, so as many again are taken at random.
-    order, kept = np.unique(values(drawn), return_index=True)[1], int(np.clip(tries // 16, 8, 96))
+    order, kept = np.unique(heights, return_index=True)[1], int(np.clip(tries // 16, 8, 96))
     mirrored = [home * (1 - 2 * np.eye(count)[own]), np.where(own, -home, home)]
     found = np.vstack([drawn[order[:kept]], drawn[rng.permutation(order[kept:])[:kept]], *mirrored])
     return list(found[values(found) < np.inf])

@@ -37,7 +37,7 @@ class Evidence:
             ratios = (other.log_priors(self.draws.u) - posterior.log_priors(self.draws.u)).sum(axis=1)
             weights, shape = smoothed_weights(ratios[None], np.ones(1))
             # Reweighting cannot see a mode that only the wider priors reach.
-            covered = scale < 1 or self.prepared.assignment.projection is None
+            covered = scale < 1 or self.prepared.model.structure.generalised_linear
             if covered and shape[0] < 0.3 and (spread := np.sum(np.exp(2 * weights))) < 1 / 1000:
                 found = Estimate(
                     found.value + special.logsumexp(ratios) - np.log(len(ratios)),

@@ -19,11 +19,11 @@ def mixed(posterior: Posterior, frame: Approximation, u: Array, rng: np.random.G
     """
     modes, (count, size) = (frame, *frame.rivals), u.shape
     centres, roots = np.array([mode.centre for mode in modes]), np.array([mode.root for mode in modes])
-    inverses, volumes = np.linalg.pinv(roots), np.linalg.slogdet(roots)[1]
+    volumes = np.linalg.slogdet(roots)[1]
 
     def log_weights(points: Array) -> Array:
-        distances = (((points - centres[:, None]) @ inverses.swapaxes(1, 2)) ** 2).sum(axis=2)
-        densities = -0.5 * (_DEGREES + size) * np.log1p(distances / _DEGREES) - volumes[:, None]
+        squares = np.array([mode.distances(points) for mode in modes]) ** 2
+        densities = -0.5 * (_DEGREES + size) * np.log1p(squares / _DEGREES) - volumes[:, None]
         return np.asarray(posterior.log_density(points) - special.logsumexp(densities, axis=0))
 
     u, weights, taken = u.copy(), log_weights(u), 0.0
@@ -41,7 +41,5 @@ def mixed(posterior: Posterior, frame: Approximation, u: Array, rng: np.random.G
 
 def separate_modes(frame: Approximation, u: Array) -> int:
     """How many modes are nearest to at least 1% of the draws."""
-    distances = [
-        np.linalg.norm((u - mode.centre) @ np.linalg.pinv(mode.root).T, axis=1) for mode in (frame, *frame.rivals)
-    ]
+    distances = [mode.distances(u) for mode in (frame, *frame.rivals)]
     return int(np.count_nonzero(np.bincount(np.argmin(distances, axis=0)) >= 0.01 * len(u)))

@@ -26,7 +26,7 @@ def same_variable(small: BoundModel, large: BoundModel) -> bool:
     if trials is not None and other_trials is not None and not np.array_equal(trials, other_trials):
         return False
     ours, theirs = described(small), described(large)
-    return ours.tobytes() == theirs.tobytes() or bool(np.all(np.abs(ours - theirs) <= 1e-13 * np.abs(ours)))
+    return bool(np.all(np.abs(ours - theirs) <= 1e-13 * np.abs(ours)))
 
 
 def as_special_case(small: Distribution, args: list[Array], large: Distribution) -> list[Array | None] | None:

@@ -34,10 +34,7 @@ def explore(model: BoundModel, known_starts: Array, rng: np.random.Generator) ->
     settings = Settings(damping=1e-3, settle=projection if exact else None)
 
     def promising(starts: Array, keep: int) -> Array:
-        projected = projection(sample, starts, np.ones(starts.shape, bool))
-        values, projected_values = sample.value(starts), sample.value(projected)
-        starts = np.where((projected_values < values)[:, None], projected, starts)
-        values = np.minimum(values, projected_values)
+        starts, values = projection.improved(sample, starts, sample.value)
         distinct, order = np.unique(values, return_index=True)
         order = order[distinct < np.inf]
         # The very best tend to share a basin, so a third come from further down the list.

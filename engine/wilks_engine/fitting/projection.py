@@ -1,6 +1,6 @@
 """Variable projection: coefficients that enter linearly, and a constant SD, are solved for and not searched."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
@@ -30,6 +30,13 @@ class Projection:
         if self.is_exact_for(likelihood):
             self._set_sd(likelihood, theta, free)
         return np.clip(theta, likelihood.space.lower, likelihood.space.upper)
+
+    def improved(self, likelihood: Likelihood, starts: Array, value: Callable[[Array], Array]) -> tuple[Array, Array]:
+        """Each start or its projection, whichever has the lower `value`; and those values."""
+        projected = self(likelihood, starts, np.ones(starts.shape, bool))
+        before, after = value(starts), value(projected)
+        better = after < before
+        return np.where(better[:, None], projected, starts), np.where(better, after, before)
 
     def _least_squares(self, likelihood: Likelihood, theta: Array, free: Array) -> Array:
         solved = free[:, self.linear]

@@ -18,9 +18,9 @@ def minimise_quadratic(
     Coordinate descent finds which coefficients are not 0. Where collinear columns slow it, they are solved for. If
     `thorough` they always are, since in a very narrow valley descent only seems to have settled.
     """
-    b, moved, share = start.copy(), np.zeros(factor.shape[1]), 0.0
-    for _ in range(_MOST_ROUNDS):
-        if _sweep(factor, gradient, b, moved, l1, l2, tolerance) and (share or not thorough):
+    b, moved = start.copy(), np.zeros(factor.shape[1])
+    for solved in range(_MOST_ROUNDS):
+        if _sweep(factor, gradient, b, moved, l1, l2, tolerance) and (solved or not thorough):
             break
         share = 0.0
         while share < 1:

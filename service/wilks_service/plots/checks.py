@@ -61,8 +61,9 @@ def spread(study: Study) -> Spec:
         g.layer(g.mark("line", point={"size": 25}), said, **place),
         g.layer(g.mark("circle", size=90, opacity=1), [row for row in values if row["group"] == "The data"], **place),
     ]
-    thinning = f"A random {len(sample.y):,} of {sample.count:,} rows." if sample.count > len(sample.y) else ""
-    return g.titled(g.chart(layers), "SD against mean", f"Rows are binned by their mean under {best.name}.", thinning)
+    return g.titled(
+        g.chart(layers), "SD against mean", f"Rows are binned by their mean under {best.name}.", sample.note
+    )
 
 
 def residuals(study: Study) -> Spec:

@@ -56,7 +56,7 @@ def fit(study: Study) -> Spec:
         ineligible(study),
         f"Predicted at {listed(held, 4)}. The points have their own values." if held else "",
         f"Only {groups} groups have a curve." if along and _has_more_groups(sample, factors, groups) else "",
-        f"A random {len(sample.y):,} of {sample.count:,} rows." if sample.count > len(sample.y) else "",
+        sample.note,
         "Triangles are censored values." if sample.censored.any() else "",
         "" if along else g.first(g.MOST_ROWS, groups, "groups"),
     )

@@ -95,7 +95,7 @@ def colours(keys: Iterable[str] | dict[str, str], title: str | None = None, name
     """`keys` may name a colour for each."""
     domain = list(dict.fromkeys(keys))
     scale = {"domain": domain, "range": list(keys.values()) if isinstance(keys, dict) else PALETTE}
-    across = max(520 // (6 * min(max(map(len, domain), default=0), 80) + 40), 1)
+    across = max(520 // (6 * max(map(len, domain), default=0) + 40), 1)
     legend = {"columns": across} if any(domain) else None
     return {"field": name, "type": "nominal", "title": title, "scale": scale, "legend": legend}
 

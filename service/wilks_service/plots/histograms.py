@@ -22,7 +22,7 @@ def histograms(seen: Observations, sample: Sample, shown: dict[str, list[Predict
         "Data and fit",
         f"The blue line is the fitted mean, with its {percent(level)} interval.",
         "Red shows the frequencies that the model expects." if any(densities) else "",
-        f"A random {len(sample.y):,} of {sample.count:,} rows." if sample.count > len(sample.y) else "",
+        sample.note,
         "Censored values are counted at their limits." if sample.censored.any() else "",
     )
 

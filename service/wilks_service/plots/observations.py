@@ -42,6 +42,11 @@ class Sample:
     count: int
     """Of the rows before thinning."""
 
+    @property
+    def note(self) -> str:
+        """That the rows were thinned, if they were."""
+        return f"A random {len(self.y):,} of {self.count:,} rows." if self.count > len(self.y) else ""
+
 
 class Observations:
     def __init__(self, study: Study) -> None:

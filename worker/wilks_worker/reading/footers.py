@@ -17,7 +17,7 @@ _STATISTIC = re.compile(
     r"(s\.?[de]\.?m?|st(andar)?d?\.? ?(dev(iation)?|err(or)?)?\.?|var(iance)?|cv|n|count|min(imum)?|max(imum)?):?",
     re.IGNORECASE,
 )
-"""These could be codes for places, so they count only below a total or a mean."""
+"""These could be codes for places, so they count only below another row of a footer."""
 
 
 def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[Row]:
@@ -38,10 +38,7 @@ def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[R
             repeats += 1
         elif first[0] == "#" and first == joined and " " in first and (width > 1 or first[1] == " "):
             continue
-        elif len(held) < _LONGEST_FOOTER and (
-            _may_be_footer(first, joined, row, width, seen_labels)
-            or (held and _STATISTIC.fullmatch(first) and first not in seen_labels)
-        ):
+        elif len(held) < _LONGEST_FOOTER and _may_be_footer(first, joined, row, width, seen_labels, bool(held)):
             held.append(row)
         else:
             if held:
@@ -56,9 +53,11 @@ def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[R
         notes.append(f'{counted(len(held), "line")} of totals or notes at the end left out, starting "{opening}".')
 
 
-def _may_be_footer(first: str, joined: str, row: Row, width: int, seen_labels: set[str]) -> bool:
+def _may_be_footer(first: str, joined: str, row: Row, width: int, seen_labels: set[str], follows_one: bool) -> bool:
     if first[0].isdigit() or first in seen_labels:
         return False
+    if follows_one and _STATISTIC.fullmatch(first):
+        return True
     if _TOTAL.fullmatch(first):
         return width > 1
     return (
