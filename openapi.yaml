@@ -1491,6 +1491,54 @@ paths:
             type: string
           - type: 'null'
           title: Dates
+      - name: earliest_year
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 9900
+            minimum: 1000
+          - type: 'null'
+          description: A two-digit year lies in the hundred years that begin with this one.
+          title: Earliest Year
+        description: A two-digit year lies in the hundred years that begin with this one.
+      - name: separator
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+          - type: 'null'
+          description: One punctuation mark, or `comma`, `semicolon`, `tab`, `space` or `bar`.
+          title: Separator
+        description: One punctuation mark, or `comma`, `semicolon`, `tab`, `space` or `bar`.
+      - name: skip
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: integer
+            maximum: 2000000
+            minimum: 0
+          - type: 'null'
+          description: The lines above the header.
+          title: Skip
+        description: The lines above the header.
+      - name: missing
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: array
+            items:
+              type: string
+              maxLength: 10000
+            maxItems: 50
+          - type: 'null'
+          description: What stands for a missing value, in place of `NA` and the other usual codes. An empty cell always does.
+          title: Missing
+        description: What stands for a missing value, in place of `NA` and the other usual codes. An empty cell always does.
       - name: sheet
         in: query
         required: false
@@ -2928,6 +2976,13 @@ components:
             type: array
           - type: 'null'
           title: Columns
+        rows:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Rows
         choices:
           anyOf:
           - items:
@@ -2940,6 +2995,12 @@ components:
             type: string
           type: array
           title: Datasets
+        reference_levels:
+          additionalProperties:
+            type: string
+          type: object
+          title: Reference Levels
+          description: For each column of labels, the level that coefficients are measured from. R may choose another by itself.
       type: object
       required:
       - name
@@ -2947,8 +3008,10 @@ components:
       - points
       - kind
       - columns
+      - rows
       - choices
       - datasets
+      - reference_levels
       title: AskedQuestion
       description: A question as students see it.
     Assignment:
@@ -3366,7 +3429,7 @@ components:
           - type: number
           - type: 'null'
           title: Percentile Lower
-          description: The plain quantiles of the replicates. `lower` and `upper` correct them for bias and skew.
+          description: The plain quantiles of the replicates. `lower` and `upper` correct them for bias, skew and few rows.
         percentile_upper:
           anyOf:
           - type: number
@@ -3403,6 +3466,14 @@ components:
         level:
           type: number
           title: Level
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         replicates:
           type: integer
           title: Replicates
@@ -3424,6 +3495,7 @@ components:
       - warnings
       - name
       - level
+      - inference
       - replicates
       - failed
       - seed
@@ -3555,12 +3627,13 @@ components:
           - type: number
           - type: 'null'
           title: Se
-          description: From the observed information at the estimate.
+          description: From the observed information; under t, as `lm` and `nls` give it.
         wald_lower:
           anyOf:
           - type: number
           - type: 'null'
           title: Wald Lower
+          description: Under t, the SD has its exact chi-square limits here.
         wald_upper:
           anyOf:
           - type: number
@@ -3572,6 +3645,24 @@ components:
           - type: 'null'
           title: R Glm Se
           description: For a GLM, the standard error that R's `lm`, `glm` or `glm.nb` prints.
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: estimate / se. It is null where 0 is no hypothesis, as for an SD, and so are `df` and `p_value`.
+        df:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Df
+          description: Of t. Null for z.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+          description: Two-sided.
       type: object
       required:
       - name
@@ -3581,6 +3672,9 @@ components:
       - wald_lower
       - wald_upper
       - r_glm_se
+      - statistic
+      - df
+      - p_value
       title: Coefficient
     ColumnSummary:
       properties:
@@ -3661,17 +3755,20 @@ components:
           - type: string
           - type: 'null'
           title: Reason
-          description: With `causal`, why it is eligible or not.
+          description: With `causal`, why it is eligible or not. For an impossible model, what it cannot give.
         converged:
           type: boolean
           title: Converged
         status:
-          type: string
-          enum:
-          - optimum
-          - limit
-          - perfect_fit
-          - not_converged
+          anyOf:
+          - type: string
+            enum:
+            - optimum
+            - limit
+            - perfect_fit
+            - not_converged
+          - type: string
+            const: impossible
           title: Status
         k:
           type: integer
@@ -3837,6 +3934,14 @@ components:
           - qaic
           - qaicc
           title: Criterion
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         n:
           type: integer
           title: N
@@ -3846,6 +3951,11 @@ components:
           - type: 'null'
           title: C Hat
           description: Pearson's dispersion of the largest model, unless the request gave one.
+        se_inflation:
+          type: number
+          title: Se Inflation
+          description: 'What every standard error and interval is widened by: √c-hat under a quasi criterion.'
+          default: 1.0
         table:
           items:
             $ref: '#/components/schemas/ComparedModel'
@@ -3871,8 +3981,10 @@ components:
       - warnings
       - best
       - criterion
+      - inference
       - n
       - c_hat
+      - se_inflation
       - table
       - tests
       - seed
@@ -4380,6 +4492,17 @@ components:
         level:
           type: number
           title: Level
+        inference:
+          anyOf:
+          - type: string
+            enum:
+            - finite_sample
+            - asymptotic
+            description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          - type: 'null'
+          title: Inference
+          description: Null for a penalised fit.
+          default: asymptotic
         coefficients:
           items:
             $ref: '#/components/schemas/Coefficient'
@@ -4438,7 +4561,7 @@ components:
           - type: number
           - type: 'null'
           title: R Lm Sigma
-          description: For a Gaussian GLM, the residual standard error with divisor n − p.
+          description: For a normal model, the residual standard error with divisor n − p.
         r_glm_aic:
           anyOf:
           - type: number
@@ -4459,6 +4582,7 @@ components:
       - aicc
       - bic
       - level
+      - inference
       - coefficients
       - vcov
       - correlation
@@ -5968,6 +6092,7 @@ components:
         method:
           type: string
           enum:
+          - f
           - chisq
           - boundary
           - bootstrap
@@ -5990,6 +6115,23 @@ components:
           - type: 'null'
           title: Failed
           description: Further replicates that could not be refitted.
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: F for `method` f. Otherwise the deviance, divided by c-hat under a quasi criterion.
+        residual_df:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Residual Df
+          description: The second degrees of freedom of F.
+        lenient:
+          type: boolean
+          title: Lenient
+          description: Whether a warning gives cause to think this p-value too small.
+          default: false
       type: object
       required:
       - name
@@ -6002,6 +6144,9 @@ components:
       - note
       - replicates
       - failed
+      - statistic
+      - residual_df
+      - lenient
       title: LikelihoodRatioTest
     Limits:
       properties:
@@ -6370,6 +6515,7 @@ components:
           - fold_failed
           - high_pareto_k
           - idle_power
+          - impossible_model
           - infinite_estimate
           - interval_has_gaps
           - layout
@@ -6387,6 +6533,7 @@ components:
           - perfect_fit
           - poor_fit
           - poor_sampling
+          - priors_unused
           - profile_failed
           - refits_failed
           - response_transformed
@@ -6571,7 +6718,9 @@ components:
           title: Price
           description: As given, or the one that matches the budget. It is null for a ridge budget of 0.
         budget:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Budget
         alpha:
           type: number
@@ -6582,7 +6731,9 @@ components:
           type: array
           title: 'On'
         size:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Size
           description: Σ [α |β| + (1 − α) β²] at the estimates.
         objective:
@@ -6830,6 +6981,7 @@ components:
         method:
           type: string
           enum:
+          - f
           - chisq
           - boundary
           - bootstrap
@@ -6935,6 +7087,15 @@ components:
         level:
           type: number
           title: Level
+        inference:
+          anyOf:
+          - type: string
+            enum:
+            - finite_sample
+            - asymptotic
+            description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          - type: 'null'
+          title: Inference
         along:
           anyOf:
           - type: string
@@ -6958,6 +7119,7 @@ components:
       - warnings
       - response
       - level
+      - inference
       - along
       - predictions
       - models
@@ -7047,6 +7209,7 @@ components:
         code:
           type: string
           enum:
+          - ambiguous_argument
           - ambiguous_data
           - broken_question
           - conflict
@@ -7213,6 +7376,14 @@ components:
           - type: number
           - type: 'null'
           title: Wald Upper
+        method:
+          type: string
+          enum:
+          - profile
+          - chisq
+          title: Method
+          description: '`chisq`: the exact limits of a normal model''s SD, which do not lie at the cutoff.'
+          default: profile
       type: object
       required:
       - name
@@ -7224,6 +7395,7 @@ components:
       - se
       - wald_lower
       - wald_upper
+      - method
       title: ProfileInterval
     ProfileResult:
       properties:
@@ -7238,6 +7410,14 @@ components:
         level:
           type: number
           title: Level
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         loglik:
           anyOf:
           - type: number
@@ -7271,6 +7451,7 @@ components:
       - warnings
       - name
       - level
+      - inference
       - loglik
       - cutoff
       - cutoff_delta
@@ -7331,6 +7512,14 @@ components:
         level:
           type: number
           title: Level
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         loglik:
           anyOf:
           - type: number
@@ -7345,6 +7534,13 @@ components:
         cutoff_delta:
           type: number
           title: Cutoff Delta
+        contours:
+          additionalProperties:
+            type: number
+          type: object
+          title: Contours
+          description: The `cutoff_delta` of other levels, by level.
+          default: {}
         restarted:
           type: boolean
           title: Restarted
@@ -7395,9 +7591,11 @@ components:
       - warnings
       - name
       - level
+      - inference
       - loglik
       - cutoff
       - cutoff_delta
+      - contours
       - restarted
       - extent
       - closed
@@ -7709,7 +7907,7 @@ components:
           - type: number
           - type: 'null'
           title: Chosen By Aic
-          description: The share of replicates in which it is the best of `models`.
+          description: The share of replicates in which it is the best of `models`. Null if it never has an AIC.
         chosen_by_aicc:
           anyOf:
           - type: number
@@ -7770,6 +7968,14 @@ components:
         seed:
           type: integer
           title: Seed
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         truth:
           additionalProperties:
             anyOf:
@@ -7815,6 +8021,7 @@ components:
       - n
       - replicates
       - seed
+      - inference
       - truth
       - true_terms
       - along
@@ -8092,6 +8299,14 @@ components:
           - qaic
           - qaicc
           title: Criterion
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          default: asymptotic
         n:
           type: integer
           title: N
@@ -8138,6 +8353,7 @@ components:
       - warnings
       - best
       - criterion
+      - inference
       - n
       - c_hat
       - count
@@ -8466,6 +8682,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         replicates:
           default: 1999
           description: How many datasets to simulate.
@@ -8578,7 +8802,7 @@ components:
           title: Tests
         test_method:
           default: auto
-          description: '`auto` uses the chi-square or its boundary mixture where one applies, and otherwise the bootstrap.'
+          description: '`auto` uses F, the chi-square or a boundary mixture where one applies, and otherwise the bootstrap.'
           enum:
           - auto
           - bootstrap
@@ -8616,6 +8840,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         causal:
           anyOf:
           - $ref: '#/components/schemas/Causal'
@@ -8888,6 +9120,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         penalty:
           anyOf:
           - $ref: '#/components/schemas/Penalty'
@@ -8900,8 +9140,68 @@ components:
       type: object
     InlineData:
       additionalProperties: false
-      description: Data given in the request. Exactly one field is set.
+      description: Data given in the request, as exactly one of `csv`, `columns`, `records` and `example`.
       properties:
+        decimal:
+          anyOf:
+          - enum:
+            - point
+            - comma
+            type: string
+          - type: 'null'
+          default: null
+          title: Decimal
+        dates:
+          anyOf:
+          - enum:
+            - dmy
+            - mdy
+            type: string
+          - type: 'null'
+          default: null
+          title: Dates
+        earliest_year:
+          anyOf:
+          - maximum: 9900
+            minimum: 1000
+            type: integer
+          - type: 'null'
+          default: null
+          description: A two-digit year lies in the hundred years that begin with this one.
+          title: Earliest Year
+        separator:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: One punctuation mark, or `comma`, `semicolon`, `tab`, `space` or `bar`.
+          title: Separator
+        skip:
+          anyOf:
+          - maximum: 2000000
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: The lines above the header.
+          title: Skip
+        missing:
+          anyOf:
+          - items:
+              maxLength: 10000
+              type: string
+            maxItems: 50
+            type: array
+          - type: 'null'
+          default: null
+          description: What stands for a missing value, in place of `NA` and the other usual codes. An empty cell always does.
+          title: Missing
+        sheet:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          title: Sheet
         csv:
           anyOf:
           - type: string
@@ -8942,6 +9242,21 @@ components:
           - type: 'null'
           default: null
           title: Example
+        levels:
+          anyOf:
+          - additionalProperties:
+              items:
+                type:
+                - boolean
+                - number
+                - string
+                - 'null'
+              type: array
+            type: object
+          - type: 'null'
+          default: null
+          description: Makes each of these columns a factor, with its levels in this order. The first is the reference.
+          title: Levels
       title: InlineData
       type: object
     JoinRequest:
@@ -9098,17 +9413,32 @@ components:
         priors:
           additionalProperties:
             type: string
-          description: 'For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes pass over
+          description: 'For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes warn of
             them.'
           maxProperties: 2000
           title: Priors
           type: object
-        weights:
+        frequencies:
           anyOf:
           - type: string
           - type: 'null'
           default: null
           description: A column that says how many times each row was seen.
+          title: Frequencies
+        precisions:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: 'The weights of R''s `lm`: a column, or an expression such as `1 / se^2`, that divides each row''s
+            variance.'
+          title: Precisions
+        weights:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: The same as `frequencies`. It is refused on a gaussian, lognormal or gamma GLM, where R means precisions.
           title: Weights
         right_censored:
           anyOf:
@@ -9223,6 +9553,7 @@ components:
             type: string
           - type: 'null'
           default: null
+          description: Unless given, identity; for a GLM family's own parameter, logit for `zprob` and log for the rest.
           title: Link
         start:
           anyOf:
@@ -9437,13 +9768,24 @@ components:
           type: integer
         criterion:
           default: aic
-          description: For the weights of several models.
+          description: For the weights of several models. A quasi one also widens errors and intervals by √c-hat.
           enum:
           - aic
           - aicc
           - bic
+          - qaic
+          - qaicc
           title: Criterion
           type: string
+        c_hat:
+          anyOf:
+          - maximum: 1000000000000.0
+            minimum: 1
+            type: number
+          - type: 'null'
+          default: null
+          description: The dispersion for QAIC, in place of the estimate.
+          title: C Hat
         level:
           default: 0.95
           description: The confidence level of intervals.
@@ -9451,6 +9793,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
       required:
       - data
       title: PredictionRequest
@@ -9503,6 +9853,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
       required:
       - data
       - model
@@ -9568,6 +9926,19 @@ components:
           default: null
           description: Those of a table that students fill in.
           title: Columns
+        rows:
+          anyOf:
+          - items:
+              maxLength: 200
+              minLength: 1
+              type: string
+            maxItems: 500
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: Those of a table that are marked. Unless given, all but a model's sigma, theta and the like.
+          title: Rows
         choices:
           anyOf:
           - items:
@@ -9646,6 +10017,14 @@ components:
           minimum: 0.01
           title: Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         grid:
           anyOf:
           - maximum: 101
@@ -9926,6 +10305,14 @@ components:
           exclusiveMinimum: 0
           title: Test Level
           type: number
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         save:
           default: 0
           description: How many of the simulated datasets to store.
@@ -10032,6 +10419,14 @@ components:
           default: null
           description: The dispersion for QAIC, in place of the whole model's.
           title: C Hat
+        inference:
+          default: auto
+          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
         keep:
           default: []
           description: Terms that stay in every subset.

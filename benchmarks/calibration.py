@@ -85,7 +85,59 @@ def small_sample_test(wilks, rng):
     """A test rejects no slope, normal, n = 6"""
     dataset, models = data(x=np.arange(6), y=rng.normal(size=6)), ["y ~ 1", "y ~ x"]
     bootstrap = {"test_method": "bootstrap", "replicates": 199, "seed": int(rng.integers(2**31))}
-    return rejects(wilks, dataset, models) | rejects(wilks, dataset, models, **bootstrap)
+    ways = ({}, bootstrap, {"inference": "asymptotic"})
+    return {method: rejected for way in ways for method, rejected in rejects(wilks, dataset, models, **way).items()}
+
+
+def six_on_a_line(rng):
+    return {"data": data(x=np.arange(6), y=rng.normal(1 + 0.5 * np.arange(6), 2)), "model": "y ~ x"}
+
+
+LINE = {"(Intercept)": 1, "x": 0.5, "sigma": 2}
+
+
+def small_sample_fit(wilks, rng):
+    """Intervals of a fit cover, a line, n = 6"""
+    rows = wilks.post("fits", six_on_a_line(rng))["coefficients"]
+    return {row["name"]: row["wald_lower"] <= LINE[row["name"]] <= row["wald_upper"] for row in rows}
+
+
+def small_sample_profile(wilks, rng):
+    """Profile intervals cover, the same"""
+    return covers(wilks.post("profiles", six_on_a_line(rng)), LINE)
+
+
+def small_sample_bootstrap(wilks, rng):
+    """Bootstrap intervals cover, the same"""
+    request = six_on_a_line(rng) | {"replicates": 399, "seed": int(rng.integers(2**31))}
+    return covers(wilks.post("bootstraps", request), LINE)
+
+
+def small_sample_region(wilks, rng):
+    """Joint regions cover, the same"""
+    points = [{name: LINE[name] for name in pair} for pair in (("(Intercept)", "x"), ("x", "sigma"))]
+    found = wilks.post("regions", six_on_a_line(rng) | {"points": points})["points"]
+    return {" with ".join(point): row["inside"] for point, row in zip(points, found, strict=True)}
+
+
+def small_sample_prediction(wilks, rng):
+    """Prediction intervals cover, the same"""
+    (row,) = wilks.post("predictions", six_on_a_line(rng) | {"at": {"columns": {"x": [4]}}})["predictions"]
+    new = rng.normal(3, 2)
+    return {"mean": row["lower"] <= 3 <= row["upper"], "new": row["prediction_lower"] <= new <= row["prediction_upper"]}
+
+
+def small_sample_curve(wilks, rng):
+    """Profile intervals cover, a power curve with normal errors, n = 6"""
+    x = np.arange(1, 7)
+    request = {"data": data(x=x, y=rng.normal(2 * x**0.7, 0.4)), "model": "y ~ dnorm(a * x^b, s)"}
+    return covers(wilks.post("profiles", request), {"a": 2, "b": 0.7, "s": 0.4})
+
+
+def small_sample_gamma(wilks, rng):
+    """A test rejects no slope, gamma, n = 6"""
+    models = [{"formula": formula, "family": "gamma", "link": "log"} for formula in ("y ~ 1", "y ~ x")]
+    return rejects(wilks, data(x=np.arange(6), y=rng.gamma(4, size=6)), models)
 
 
 def checks_of_fit(wilks, rng):
@@ -103,6 +155,13 @@ KINDS = [
     boundary_test,
     small_sample_test,
     checks_of_fit,
+    small_sample_fit,
+    small_sample_profile,
+    small_sample_bootstrap,
+    small_sample_region,
+    small_sample_prediction,
+    small_sample_curve,
+    small_sample_gamma,
 ]
 
 if __name__ == "__main__":

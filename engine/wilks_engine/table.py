@@ -69,6 +69,9 @@ Work = Callable[[int], dict[str, Array]]
 class Tables(dict[str, Table]):
     """A request's datasets, by the field that names each; and what else an analysis needs of whoever runs it."""
 
+    spare_seconds = 3.0
+    """What an analysis may spend on work that was not asked for."""
+
     def __init__(self, tables: Mapping[str, Table], keep: Keep) -> None:
         super().__init__(tables)
         self.keep = keep

@@ -40,6 +40,8 @@ class Question(Input):
     """Unless given, it follows from what the path leads to."""
     columns: list[Name] | None = Field(default=None, min_length=1, max_length=20)
     """Those of a table that students fill in."""
+    rows: list[Name] | None = Field(default=None, min_length=1, max_length=limits.ANSWER_CELLS)
+    """Those of a table that are marked. Unless given, all but a model's sigma, theta and the like."""
     choices: list[Name] | None = Field(default=None, min_length=2, max_length=200)
     """Names that students are shown to choose from."""
     tolerance: Tolerance = Tolerance()
@@ -113,8 +115,11 @@ class AskedQuestion(Output):
     points: float
     kind: Kind
     columns: list[str] | None
+    rows: list[str] | None = None
     choices: list[str] | None
     datasets: list[str]
+    reference_levels: dict[str, str] = Field(default_factory=dict)
+    """For each column of labels, the level that coefficients are measured from. R may choose another by itself."""
 
 
 class Assignment(Output):

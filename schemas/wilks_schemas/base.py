@@ -21,6 +21,16 @@ ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str)
 
 Level = Annotated[float, Field(ge=0.01, le=0.999999, description="The confidence level of intervals.")]
 
+Inference = Annotated[
+    Literal["auto", "asymptotic"],
+    ANY_CASE,
+    Field(description="`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square."),
+]
+InferenceUsed = Annotated[
+    Literal["finite_sample", "asymptotic"],
+    Field(description="`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout."),
+]
+
 Seed = Annotated[int | None, Field(ge=0, lt=2**31, description="Repeats a random result. Drawn afresh unless given.")]
 Replicates = Annotated[int, Field(ge=19, le=limits.REPLICATES, description="How many datasets to simulate.")]
 
@@ -39,6 +49,7 @@ WarningCode = Literal[
     "fold_failed",
     "high_pareto_k",
     "idle_power",
+    "impossible_model",
     "infinite_estimate",
     "interval_has_gaps",
     "layout",
@@ -56,6 +67,7 @@ WarningCode = Literal[
     "perfect_fit",
     "poor_fit",
     "poor_sampling",
+    "priors_unused",
     "profile_failed",
     "refits_failed",
     "response_transformed",

@@ -1,6 +1,6 @@
 """`/v1/bootstraps`: intervals from refits to data simulated from the fit."""
 
-from wilks_schemas.base import Number, Replicates, Result, Seed
+from wilks_schemas.base import InferenceUsed, Number, Replicates, Result, Seed
 from wilks_schemas.profiles import IntervalRequest, Limits
 
 
@@ -14,7 +14,7 @@ class BootstrapInterval(Limits):
     """The SD of the replicates. It is null if any is infinite, and so is `bias`."""
     bias: Number
     percentile_lower: Number
-    """The plain quantiles of the replicates. `lower` and `upper` correct them for bias and skew."""
+    """The plain quantiles of the replicates. `lower` and `upper` correct them for bias, skew and few rows."""
     percentile_upper: Number
     infinite: int
     """Replicates with an infinite estimate. They count as lying beyond all others."""
@@ -23,6 +23,7 @@ class BootstrapInterval(Limits):
 class BootstrapResult(Result):
     name: str
     level: float
+    inference: InferenceUsed = "asymptotic"
     replicates: int
     """Those that the intervals rest on."""
     failed: int

@@ -5,13 +5,13 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Level, Number, Output, Replicates, Result, Seed
+from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Level, Number, Output, Replicates, Result, Seed
 from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.fits import Coefficient, FitStatus
 from wilks_schemas.models import ManyModelsRequest
 
 Criterion = Literal["aic", "aicc", "bic", "qaic", "qaicc"]
-TestMethod = Literal["chisq", "boundary", "bootstrap"]
+TestMethod = Literal["f", "chisq", "boundary", "bootstrap"]
 
 
 class ComparisonRequest(ManyModelsRequest):
@@ -19,12 +19,13 @@ class ComparisonRequest(ManyModelsRequest):
     tests: list[tuple[str, str]] | None = Field(default=None, max_length=limits.MODELS**2)
     """Pairs of model names, in either order. Unless given, every nested pair."""
     test_method: Literal["auto", "bootstrap"] = "auto"
-    """`auto` uses the chi-square or its boundary mixture where one applies, and otherwise the bootstrap."""
+    """`auto` uses F, the chi-square or a boundary mixture where one applies, and otherwise the bootstrap."""
     replicates: Replicates = 999
     seed: Seed = None
     c_hat: float | None = Field(default=None, ge=1, le=1e12)
     """The dispersion for QAIC, in place of the estimate."""
     level: Level = 0.95
+    inference: Inference = "auto"
     causal: Causal | None = None
     """Ranks only the models that a causal diagram allows to estimate an effect."""
 
@@ -34,9 +35,9 @@ class ComparedModel(Output):
     eligible: bool
     """Whether it has a rank and a weight. A warning or `reason` says why not."""
     reason: str | None = None
-    """With `causal`, why it is eligible or not."""
+    """With `causal`, why it is eligible or not. For an impossible model, what it cannot give."""
     converged: bool
-    status: FitStatus
+    status: FitStatus | Literal["impossible"]
     k: int
     loglik: Number
     log_jacobian: Number
@@ -79,14 +80,23 @@ class LikelihoodRatioTest(Output):
     """The bootstrap replicates that the p-value rests on."""
     failed: int | None = None
     """Further replicates that could not be refitted."""
+    statistic: Number = None
+    """F for `method` f. Otherwise the deviance, divided by c-hat under a quasi criterion."""
+    residual_df: int | None = None
+    """The second degrees of freedom of F."""
+    lenient: bool = False
+    """Whether a warning gives cause to think this p-value too small."""
 
 
 class ComparisonResult(Result):
     best: str | None
     criterion: Criterion
+    inference: InferenceUsed = "asymptotic"
     n: int
     c_hat: Number
     """Pearson's dispersion of the largest model, unless the request gave one."""
+    se_inflation: float = 1.0
+    """What every standard error and interval is widened by: √c-hat under a quasi criterion."""
     table: list[ComparedModel]
     tests: list[LikelihoodRatioTest]
     seed: int | None

@@ -3,27 +3,75 @@
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
 
-from pydantic import Discriminator, Field, Tag, WithJsonSchema, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    ConfigDict,
+    Discriminator,
+    Field,
+    Tag,
+    WithJsonSchema,
+    model_validator,
+)
 
+from wilks_schemas import limits
 from wilks_schemas.base import Input, Notice, Number, Output
 
 Cell = Annotated[Any, WithJsonSchema({"type": ["boolean", "number", "string", "null"]})]
 """Its type is checked when the table is read, which can name the column."""
 ColumnType = Literal["numeric", "text", "logical", "date", "mixed"]
+_SEPARATORS = {"comma": ",", "semicolon": ";", "tab": "\t", "\\t": "\t", "space": " ", "bar": "|"}
 
 
-class InlineData(Input):
-    """Data given in the request. Exactly one field is set."""
+def _separator(text: str) -> str:
+    mark = _SEPARATORS.get(text.lower(), text)
+    if len(mark) != 1 or mark.isalnum() or mark in '"\r\n\0':
+        raise ValueError("should be one punctuation mark, or comma, semicolon, tab, space or bar")
+    return mark
+
+
+def _as_list(value: object) -> object:
+    """R's JSON writers turn a vector of one into its element."""
+    return value if isinstance(value, list) else [value]
+
+
+_Code = Annotated[str, Field(max_length=limits.CELL_CHARACTERS, coerce_numbers_to_str=True)]
+
+
+class ReadOptions(Input):
+    """Settles what a file leaves ambiguous."""
+
+    decimal: Literal["point", "comma"] | None = None
+    dates: Literal["dmy", "mdy"] | None = None
+    earliest_year: int | None = Field(default=None, ge=1000, le=9900)
+    """A two-digit year lies in the hundred years that begin with this one."""
+    separator: Annotated[str, AfterValidator(_separator)] | None = None
+    """One punctuation mark, or `comma`, `semicolon`, `tab`, `space` or `bar`."""
+    skip: int | None = Field(default=None, ge=0, le=limits.ROWS)
+    """The lines above the header."""
+    missing: Annotated[list[_Code], BeforeValidator(_as_list), Field(max_length=limits.MISSING_CODES)] | None = None
+    """What stands for a missing value, in place of `NA` and the other usual codes. An empty cell always does."""
+    sheet: str | None = None
+
+
+class InlineData(ReadOptions):
+    """Data given in the request, as exactly one of `csv`, `columns`, `records` and `example`."""
+
+    model_config = ConfigDict(ser_json_inf_nan="strings")
 
     csv: str | None = None
     columns: dict[str, list[Cell]] | None = None
     records: list[dict[str, Cell]] | None = None
     example: str | None = None
+    levels: dict[str, Annotated[list[Cell], BeforeValidator(_as_list)]] | None = None
+    """Makes each of these columns a factor, with its levels in this order. The first is the reference."""
 
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if sum(form is not None for form in (self.csv, self.columns, self.records, self.example)) != 1:
             raise ValueError("give exactly one of csv, columns, records and example")
+        if self.csv is None and (self.skip, self.separator) != (None, None):
+            raise ValueError("skip and separator go with csv")
         return self
 
 
@@ -37,14 +85,6 @@ Data = Annotated[
     Discriminator(_text_or_object),
     Field(description="A dataset's id, or the data itself."),
 ]
-
-
-class ReadOptions(Input):
-    """Settles what a file leaves ambiguous."""
-
-    decimal: Literal["point", "comma"] | None = None
-    dates: Literal["dmy", "mdy"] | None = None
-    sheet: str | None = None
 
 
 class ColumnSummary(Output):

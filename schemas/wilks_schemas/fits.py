@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import Input, Level, Number, Output, Result
+from wilks_schemas.base import Inference, InferenceUsed, Input, Level, Number, Output, Result
 from wilks_schemas.models import OneModelRequest
 
 FitStatus = Literal["optimum", "limit", "perfect_fit", "not_converged"]
@@ -42,16 +42,17 @@ class Penalty(Input):
 
 class FitRequest(OneModelRequest):
     level: Level = 0.95
+    inference: Inference = "auto"
     penalty: Penalty | None = None
 
 
 class PenaltyReport(Output):
     price: Number
     """As given, or the one that matches the budget. It is null for a ridge budget of 0."""
-    budget: float
+    budget: Number
     alpha: float
     on: list[str]
-    size: float
+    size: Number
     """Σ [α |β| + (1 − α) β²] at the estimates."""
     objective: Number
     """NLL + price × size."""
@@ -63,11 +64,18 @@ class Coefficient(Output):
     """Why a number is null, when it is anything but `estimated`."""
     estimate: Number = None
     se: Number = None
-    """From the observed information at the estimate."""
+    """From the observed information; under t, as `lm` and `nls` give it."""
     wald_lower: Number = None
+    """Under t, the SD has its exact chi-square limits here."""
     wald_upper: Number = None
     r_glm_se: Number = None
     """For a GLM, the standard error that R's `lm`, `glm` or `glm.nb` prints."""
+    statistic: Number = None
+    """estimate / se. It is null where 0 is no hypothesis, as for an SD, and so are `df` and `p_value`."""
+    df: int | None = None
+    """Of t. Null for z."""
+    p_value: Number = None
+    """Two-sided."""
 
 
 class Optimum(Output):
@@ -90,6 +98,8 @@ class FitResult(Result):
     aicc: Number = None
     bic: Number = None
     level: float
+    inference: InferenceUsed | None = "asymptotic"
+    """Null for a penalised fit."""
     coefficients: list[Coefficient]
     vcov: list[list[Number]] = []
     """Rows and columns follow `coefficients`."""
@@ -102,6 +112,6 @@ class FitResult(Result):
     other_optima: list[Optimum] = []
     penalty: PenaltyReport | None = None
     r_lm_sigma: Number = None
-    """For a Gaussian GLM, the residual standard error with divisor n − p."""
+    """For a normal model, the residual standard error with divisor n − p."""
     r_glm_aic: Number = None
     """For a gamma GLM, the AIC that R's `glm` prints, with the shape not at its maximum."""

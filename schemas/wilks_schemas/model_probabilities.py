@@ -10,6 +10,8 @@ from wilks_schemas.models import OneModelRequest
 
 
 class ModelProbabilitiesRequest(OneModelRequest):
+    uses_priors = True
+
     prior_inclusion: float = Field(default=0.5, gt=0, lt=1)
     """Each term's chance of being in the model, beforehand."""
     keep: list[str] = Field(default=[], max_length=limits.TERMS)

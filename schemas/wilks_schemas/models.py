@@ -1,6 +1,6 @@
 """A model as users write it, and the requests that carry one or several."""
 
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, ClassVar, Literal, Self
 
 from pydantic import BeforeValidator, Field, model_validator
 
@@ -35,6 +35,7 @@ class Parameter(Input):
     formula: str | None = None
     """A linear submodel, such as `~ wave`."""
     link: Annotated[LinkName, ANY_CASE] | None = None
+    """Unless given, identity; for a GLM family's own parameter, logit for `zprob` and log for the rest."""
     start: float | None = None
     lower: float | None = None
     upper: float | None = None
@@ -64,9 +65,13 @@ class Model(Input):
     link: Annotated[LinkName, ANY_CASE] | None = None
     parameters: dict[str, Parameter] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
     priors: dict[str, str] = Field(default_factory=dict, max_length=limits.COEFFICIENTS)
-    """For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes pass over them."""
-    weights: str | None = None
+    """For the Bayesian routes, by parameter or coefficient: `{"b": "normal(0, 5)"}`. Other routes warn of them."""
+    frequencies: str | None = None
     """A column that says how many times each row was seen."""
+    precisions: str | None = None
+    """The weights of R's `lm`: a column, or an expression such as `1 / se^2`, that divides each row's variance."""
+    weights: str | None = None
+    """The same as `frequencies`. It is refused on a gaussian, lognormal or gamma GLM, where R means precisions."""
     right_censored: str | None = None
     """A condition that holds where the true value is at least the one recorded."""
     left_censored: str | None = None
@@ -83,6 +88,8 @@ Models = Annotated[list[ModelOrFormula], Field(min_length=1, max_length=limits.M
 
 class Request(Input):
     """What every analysis takes."""
+
+    uses_priors: ClassVar[bool] = False
 
     data: Data
     subset: str | None = None

@@ -29,6 +29,8 @@ BayesianModel = Annotated[
 
 
 class SamplingRequest(Request):
+    uses_priors = True
+
     data: Data | None = None  # type: ignore[assignment]
     """Stan programs that bring their own data need none."""
     level: Level = 0.95

@@ -1,11 +1,12 @@
 """`/v1/predictions`: means and new observations at given values of the predictors."""
 
-from typing import Annotated, Literal, Self
+from typing import Annotated, Self
 
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Level, Number, Output, Result
+from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Level, Number, Output, Result
+from wilks_schemas.comparisons import Criterion
 from wilks_schemas.datasets import Data, InlineData
 from wilks_schemas.models import Model, ModelOrFormula, Models, Request
 
@@ -19,9 +20,12 @@ class PredictionRequest(Request):
     """The column that the grid runs along. Unless given, the first numeric predictor."""
     steps: int = Field(default=50, ge=2, le=limits.POINTS // 12)
     """Values along the grid."""
-    criterion: Annotated[Literal["aic", "aicc", "bic"], ANY_CASE] = "aic"
-    """For the weights of several models."""
+    criterion: Annotated[Criterion, ANY_CASE] = "aic"
+    """For the weights of several models. A quasi one also widens errors and intervals by √c-hat."""
+    c_hat: float | None = Field(default=None, ge=1, le=1e12)
+    """The dispersion for QAIC, in place of the estimate."""
     level: Level = 0.95
+    inference: Inference = "auto"
 
     @model_validator(mode="after")
     def _consistent(self) -> Self:
@@ -64,6 +68,7 @@ class ModelPredictions(Output):
 class PredictionResult(Result):
     response: str
     level: float
+    inference: InferenceUsed | None = None
     along: str | None
     """Null unless the rows are a grid along a column."""
     predictions: list[Prediction]

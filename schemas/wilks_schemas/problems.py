@@ -7,6 +7,7 @@ from typing import Literal
 from wilks_schemas.base import Output
 
 Code = Literal[
+    "ambiguous_argument",
     "ambiguous_data",
     "broken_question",
     "conflict",

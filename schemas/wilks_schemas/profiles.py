@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Level, Number, Output, Result
+from wilks_schemas.base import Inference, InferenceUsed, Level, Number, Output, Result
 from wilks_schemas.models import Label, OneModelRequest
 
 LimitStatus = Literal["found", "at_bound", "unbounded", "failed"]
@@ -17,6 +17,7 @@ class IntervalRequest(OneModelRequest):
     derived: dict[Label, str] = Field(default_factory=dict, max_length=limits.PARAMETERS)
     """Functions of the coefficients, by name: `{"max_kill": "1 / h"}`."""
     level: Level = 0.95
+    inference: Inference = "auto"
 
     def expressions(self) -> dict[str, str]:
         return super().expressions() | {f"derived.{name}": text for name, text in self.derived.items()}
@@ -41,6 +42,8 @@ class ProfileInterval(Limits):
     """By the delta method, for a derived quantity."""
     wald_lower: Number
     wald_upper: Number
+    method: Literal["profile", "chisq"] = "profile"
+    """`chisq`: the exact limits of a normal model's SD, which do not lie at the cutoff."""
 
 
 class CurvePoint(Output):
@@ -60,6 +63,7 @@ class Curve(Output):
 class ProfileResult(Result):
     name: str
     level: float
+    inference: InferenceUsed = "asymptotic"
     loglik: Number
     cutoff: Number
     """The negative log-likelihood at the limits."""

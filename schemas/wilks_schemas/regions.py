@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Level, Number, Output, Result
+from wilks_schemas.base import Inference, InferenceUsed, Level, Number, Output, Result
 from wilks_schemas.models import OneModelRequest
 from wilks_schemas.profiles import Limits
 
@@ -14,6 +14,7 @@ class RegionRequest(OneModelRequest):
     parameters: tuple[str, str] | None = None
     """Two coefficients. It can be left out if the model has just two, or if only `points` are wanted."""
     level: Level = 0.95
+    inference: Inference = "auto"
     grid: int | None = Field(default=None, ge=0, le=101)
     """Values along each side of the grid; 0 for no grid. Unless given, 41, or fewer for large data."""
     points: list[Annotated[dict[str, float], Field(min_length=1)]] = Field(default=[], max_length=limits.POINTS)
@@ -46,10 +47,13 @@ class Evaluation(Output):
 class RegionResult(Result):
     name: str
     level: float
+    inference: InferenceUsed = "asymptotic"
     loglik: Number
     cutoff: Number
     """The negative log-likelihood on the outline."""
     cutoff_delta: float
+    contours: dict[str, float] = {}
+    """The `cutoff_delta` of other levels, by level."""
     restarted: bool
     extent: list[Limits]
     closed: bool | None

@@ -5,7 +5,7 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Number, Output, Result, Seed
+from wilks_schemas.base import Inference, InferenceUsed, Number, Output, Result, Seed
 from wilks_schemas.comparisons import TestMethod
 from wilks_schemas.datasets import Data, InlineData
 from wilks_schemas.models import Model, ModelOrFormula, Request
@@ -27,6 +27,7 @@ class SimulationRequest(Request):
     replicates: Annotated[int, Field(ge=1, le=limits.REPLICATES)] | None = None
     """Unless given, 1,000, or 200 with `select`."""
     test_level: float = Field(default=0.05, gt=0, lt=1)
+    inference: Inference = "auto"
     save: int = Field(default=0, ge=0, le=limits.SAVED_DATASETS)
     """How many of the simulated datasets to store."""
     seed: Seed = None
@@ -67,7 +68,7 @@ class SimulatedModel(Output):
     variance: Number
     mse: Number
     chosen_by_aic: Number
-    """The share of replicates in which it is the best of `models`."""
+    """The share of replicates in which it is the best of `models`. Null if it never has an AIC."""
     chosen_by_aicc: Number
     chosen_by_bic: Number
     predictions: list[PointAccuracy]
@@ -101,6 +102,7 @@ class SimulationResult(Result):
     n: int
     replicates: int
     seed: int
+    inference: InferenceUsed = "asymptotic"
     truth: dict[str, Number]
     true_terms: list[str]
     along: str | None

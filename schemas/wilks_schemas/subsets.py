@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Number, Output, Result
+from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Number, Output, Result
 from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.comparisons import Criterion
 from wilks_schemas.models import OneModelRequest
@@ -15,6 +15,7 @@ class SubsetsRequest(OneModelRequest):
     criterion: Annotated[Criterion, ANY_CASE] = "aic"
     c_hat: float | None = Field(default=None, ge=1, le=1e12)
     """The dispersion for QAIC, in place of the whole model's."""
+    inference: Inference = "auto"
     keep: list[str] = Field(default=[], max_length=limits.TERMS)
     """Terms that stay in every subset."""
     max_terms: int | None = Field(default=None, ge=1, le=limits.TERMS)
@@ -62,6 +63,7 @@ class Average(Output):
 class SubsetsResult(Result):
     best: str | None
     criterion: Criterion
+    inference: InferenceUsed = "asymptotic"
     n: int
     c_hat: Number
     count: int

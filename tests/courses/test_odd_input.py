@@ -3,16 +3,19 @@
 import json
 from typing import get_args
 
+import numpy as np
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from analysing import run
 from courses.school import FIR, MODELS, homework, question
+from wilks_engine.grading.conventions import InR
 from wilks_engine.grading.keys import question_key
 from wilks_engine.grading.margins import Evidence
 from wilks_schemas.assignments import AssignmentRequest, Kind, Question
 from wilks_schemas.problems import Refusal
+from wilks_worker.analyses import ANALYSES
 from wilks_worker.assignments import Examiner
 from wilks_worker.sources import read_inline
 
@@ -32,7 +35,26 @@ WORDS = [
     "cones ~ 1",
     "~",
 ]
-TEXT = st.sampled_from(WORDS) | st.text(max_size=8)
+PRINTED = [
+    "[1]",
+    "df",
+    "AIC",
+    "aic",
+    "k",
+    "2.5 %",
+    "97.5 %",
+    "m1",
+    "a",
+    "3",
+    "1e999",
+    "< 2e-16",
+    "NA",
+    "***",
+    ",",
+    " ",
+    "\n",
+]
+TEXT = st.sampled_from(WORDS) | st.text(max_size=8) | st.lists(st.sampled_from(PRINTED), max_size=14).map(" ".join)
 ANYTHING = st.recursive(
     st.none() | st.booleans() | st.integers() | st.floats() | TEXT,
     lambda inner: st.lists(inner, max_size=3) | st.dictionaries(TEXT, inner, max_size=3),
@@ -85,9 +107,12 @@ def paths_in(value, path=""):
         ("dags", {"dag": "wave -> dbh -> cones", "exposure": "dbh", "outcome": "cones"}),
     ],
 )
+@np.errstate(all="ignore")
 def test_any_path_of_any_kind_gives_a_key_that_accepts_itself_or_is_refused(analysis, request_):
     result = json.loads(run(analysis, "fir", **request_).model_dump_json())
-    evidence, keys = Evidence(result, lambda _: None, lambda: [result]), []
+    parsed = ANALYSES[analysis].request.model_validate({"data": {"example": "fir"}, **request_})
+    in_r = InR(parsed, {"data": read_inline(parsed.data).table}, result)
+    evidence, keys = Evidence(result, in_r, lambda: [result], lambda: [result]), []
     for path in paths_in(result):
         for kind in (None, "number", "interval", "name", "terms", "table"):
             try:

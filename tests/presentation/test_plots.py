@@ -83,7 +83,9 @@ def test_sd_against_mean_shows_what_the_poisson_misses(finish, spec):
 
 
 def test_the_deviance_stands_on_its_chi_square_density(finish, spec):
-    job = finish("comparisons", data={"example": "fir"}, models=["cones ~ dbh", "cones ~ dbh * wave"])
+    job = finish(
+        "comparisons", data={"example": "fir"}, models=["cones ~ dbh", "cones ~ dbh * wave"], inference="asymptotic"
+    )
     drawn = spec(job, "tests")
     (curve,), (tail,) = values(drawn, "line"), values(drawn, "area")
     assert [row["y"] for row in curve] == pytest.approx(stats.chi2.pdf([row["x"] for row in curve], 2))

@@ -108,3 +108,17 @@ def test_examples_carry_their_credit_and_can_be_downloaded(server):
     assert "Bolker" in examples["fir"]["credit"]
     assert len(server.client.get("/v1/examples/fir").text.splitlines()) == 243
     assert server.client.get("/v1/examples/firs").json()["choices"] == ["fir"]
+
+
+def test_a_result_repeats_the_notes_of_its_own_upload(server):
+    table = "x,y\n1,2.25\n2,4.5\n3,5.75\n4,9.5\n"
+    ids = [server.client.post("/v1/datasets", content=text).json()["id"] for text in (f"A title\n{table}", table) * 2]
+    notes = [[notice["code"] for notice in server.result("fits", data=id_, model="y ~ 1")["warnings"]] for id_ in ids]
+    assert notes == [["layout"], []] * 2 and ids[:2] == ids[2:]
+
+
+def test_options_of_reading_go_in_the_query(server):
+    options = {"skip": 1, "separator": ";", "missing": ["-9", "lost"]}
+    reply = server.client.post("/v1/datasets", params=options, content="1;2\nx;y\n-9;lost\n3;4\n").json()
+    assert [(column["name"], column["missing"]) for column in reply["columns"]] == [("x", 1), ("y", 1)]
+    assert server.client.post("/v1/datasets?separator=ab", content="x\n1\n").json()["field"] == "separator"

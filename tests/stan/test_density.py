@@ -57,7 +57,7 @@ def agree():
 def test_every_distribution(agree, family, awkward):
     distribution = GLM_FAMILIES[family].distribution
     response = "cbind(count, rest)" if distribution.has_trials else "count" if distribution.discrete else "amount"
-    more = {"weights": "w", "right_censored": "side > 0", "left_censored": "side < 0"} if awkward else {}
+    more = {"frequencies": "w", "right_censored": "side > 0", "left_censored": "side < 0"} if awkward else {}
     agree({"formula": f"{response} ~ x + offset(x / 9)", "family": family, **more})
 
 
@@ -73,6 +73,11 @@ def test_every_distribution(agree, family, awkward):
 )
 def test_models_that_are_written_out(agree, formula):
     agree({"formula": formula})
+
+
+@pytest.mark.parametrize("family", ["gaussian", "lognormal", "gamma", "student"])
+def test_precisions(agree, family):
+    agree({"formula": "amount ~ x", "family": family, "precisions": "w + 0.5"})
 
 
 @pytest.mark.parametrize("formula", ["I(3e9 + count) ~ dpois(m)", "I(3e9 + count) ~ dbinom(size = 9e9, prob = p)"])

@@ -14,6 +14,7 @@ from wilks_engine.bayes.posteriors import run_posterior
 from wilks_engine.causal.dags import run_dag
 from wilks_engine.comparison.comparisons import run_comparison
 from wilks_engine.likelihood.specification import read_expression, read_models
+from wilks_engine.phrases import quoted
 from wilks_engine.prediction.predictions import run_prediction
 from wilks_engine.progress import Progress
 from wilks_engine.selection.cross_validations import run_cross_validation
@@ -26,7 +27,7 @@ from wilks_engine.uncertainty.bootstraps import run_bootstrap
 from wilks_engine.uncertainty.diagnostics import run_diagnostics
 from wilks_engine.uncertainty.profiles import run_profile
 from wilks_engine.uncertainty.regions import run_region
-from wilks_schemas.base import Result
+from wilks_schemas.base import Notice, Result
 from wilks_schemas.bayesian_comparisons import (
     BayesianComparisonRequest,
     BayesianComparisonResult,
@@ -83,7 +84,20 @@ class Analysis:
             given = tables({field: reading.table for field, reading in readings.items()}, keep)
             result = self.compute(request, given, progress)
         layout = [notice for reading in readings.values() for notice in reading.notices if notice.code == "layout"]
-        return result.model_copy(update={"warnings": layout + result.warnings}) if layout else result
+        first = layout + _unused_priors(request)
+        return result.model_copy(update={"warnings": first + result.warnings}) if first else result
+
+
+def _unused_priors(request: Request) -> list[Notice]:
+    models = request.located_models()
+    if request.uses_priors or not any(model.priors for model in models.values()):
+        return []
+    names = [spec.name for field, spec in read_models(models).items() if models[field].priors]
+    message = (
+        f"The priors of {quoted(names)} were not used, and changed nothing here: this analysis is not Bayesian. "
+        "/v1/posteriors and /v1/bayesian-comparisons use them."
+    )
+    return [Notice(code="priors_unused", message=message)]
 
 
 _STAN = CmdStan(lambda: toolchain.stan(Settings().cache))

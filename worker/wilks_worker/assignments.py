@@ -1,6 +1,7 @@
 """Runs an assignment's questions for its key, and grades answers. Workers and `wilks grade` both use this."""
 
 import json
+import math
 from collections.abc import Callable
 from functools import cache, partial
 from itertools import islice
@@ -8,8 +9,11 @@ from typing import Any
 
 import numpy as np
 
+from wilks_engine.distributions.real import Normal
 from wilks_engine.grading.answers import read_answers
+from wilks_engine.grading.conventions import InR
 from wilks_engine.grading.keys import question_key
+from wilks_engine.grading.levels import reference_levels
 from wilks_engine.grading.likelihoods import model_difference
 from wilks_engine.grading.margins import Evidence
 from wilks_engine.grading.marking import mark
@@ -17,7 +21,7 @@ from wilks_engine.grading.targets import QuestionKey
 from wilks_engine.grading.variants import variants
 from wilks_engine.likelihood.specification import read_models
 from wilks_engine.progress import Progress
-from wilks_engine.table import Reading, Table
+from wilks_engine.table import Reading, Table, Tables
 from wilks_schemas.assignments import AskedQuestion, AssignmentRequest, Grade, Question
 from wilks_schemas.base import Notice
 from wilks_schemas.datasets import InlineData
@@ -26,10 +30,17 @@ from wilks_schemas.models import Model, Request
 from wilks_schemas.problems import Refusal, within
 from wilks_worker.analyses import ANALYSES, Load
 from wilks_worker.questions import AnswerKey, all_or_refuse, dataset_names, question_request
+from wilks_worker.spreadsheets import inert
 
 _DRAWS = 10
 _RERUNS = {"quick": 7}
 _SLOW_RERUNS = 3
+
+
+class _Patient(Tables):
+    """A key must not depend on how busy the machine is."""
+
+    spare_seconds = math.inf
 
 
 class Examiner:
@@ -39,6 +50,8 @@ class Examiner:
         self.assignment, self.table, self._load_given = assignment, table, load
         self.requests = {question.name: question_request(assignment, question) for question in assignment.questions}
         self._results: dict[tuple[str, str], dict[str, Any]] = {}
+        self._in_r: dict[tuple[str, str], InR] = {}
+        self._asks_of_tests = any(question.answer.strip(" -.").startswith("tests") for question in assignment.questions)
 
     def key(self, progress: Progress = lambda _: None) -> AnswerKey:
         questions = self.assignment.questions
@@ -47,14 +60,16 @@ class Examiner:
             progress(questions.index(question) / len(questions))
             return self._question_key(question)
 
-        keys = all_or_refuse(questions, keyed)
+        with np.errstate(all="ignore"):
+            keys = all_or_refuse(questions, keyed)
         sources = dataset_names(self.assignment, self.requests.values())
         asked = [
             AskedQuestion(
-                **question.model_dump(include={"name", "prompt", "points", "choices"}),
+                **question.model_dump(include={"name", "prompt", "points", "rows", "choices"}),
                 kind=key.kind,
                 columns=key.columns,
                 datasets=[name for name, data in sources.items() if data in request.datasets().values()],
+                reference_levels=self._reference_levels(question.analysis, request),
             )
             for question, key, request in zip(questions, keys, self.requests.values(), strict=True)
         ]
@@ -83,7 +98,7 @@ class Examiner:
 
     def grade(self, key: AnswerKey, answers: dict[str, Any], late_credit: float | None) -> Grade:
         """`late_credit` is None for work that is on time."""
-        read = read_answers(key.questions, answers)
+        read = read_answers(key.questions, key.keys, answers)
         with np.errstate(all="ignore"):
             marks = [
                 mark(question, own, read.get(question.name), partial(self._difference, self.requests[question.name]))
@@ -101,7 +116,8 @@ class Examiner:
     def _run(self, analysis: str, request: Request) -> dict[str, Any]:
         """Questions often share a request, which then runs once."""
         if (known := (analysis, request.model_dump_json())) not in self._results:
-            result = ANALYSES[analysis].run(request, self.load, lambda _: None)
+            tables = _Patient if self._asks_of_tests else Tables
+            result = ANALYSES[analysis].run(request, self.load, lambda _: None, tables=tables)
             self._results[known] = json.loads(result.model_dump_json())
         return self._results[known]
 
@@ -109,7 +125,12 @@ class Examiner:
         request = self.requests[question.name]
         with within("request"):
             result = self._run(question.analysis, request)
-        evidence = Evidence(result, partial(self._fit, request), self._reruns(question.analysis, request, result))
+        evidence = Evidence(
+            result,
+            self._conventions(question.analysis, request),
+            partial(self._other_inference, question.analysis, request),
+            self._reruns(question.analysis, request, result),
+        )
         if question.answer != "model" and question.kind != "model":
             return question_key(question, evidence)
         named = question.model_copy(update={"kind": "name"})
@@ -118,6 +139,25 @@ class Examiner:
             hint = "Use `model` if the request has one model, or `best` if it compares several."
             raise Refusal("broken_question", "The answer names no model that can be fitted.", hint, field="answer")
         return QuestionKey(kind="model", model=_model_named(request, name))
+
+    def _conventions(self, analysis: str, request: Request) -> InR:
+        if (known := (analysis, request.model_dump_json())) not in self._in_r:
+            tables = {field: self.load(data).table for field, data in request.datasets().items()}
+            self._in_r[known] = InR(request, tables, self._run(analysis, request))
+        return self._in_r[known]
+
+    def _other_inference(self, analysis: str, request: Request) -> list[dict[str, Any]]:
+        """`lm` and `nls` give one kind and `mle2` the other, and a student may use either."""
+        asked, specs = getattr(request, "inference", None), read_models(request.located_models()).values()
+        if asked is None or not any(isinstance(spec.statement.distribution, Normal) for spec in specs):
+            return []
+        other = request.model_copy(update={"inference": "asymptotic" if asked == "auto" else "auto"})
+        return [self._run(analysis, other)]
+
+    def _reference_levels(self, analysis: str, request: Request) -> dict[str, str]:
+        """As the downloaded file spells them."""
+        levels = reference_levels(list(self._conventions(analysis, request).models.values()))
+        return {inert(name): inert(level) for name, level in levels.items()}
 
     def _fit(self, request: Request, name: str | None) -> dict[str, Any] | None:
         model, data = _model_named(request, name), request.datasets().get("data")

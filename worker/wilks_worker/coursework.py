@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import partial
 from typing import Any
 
 import sqlalchemy as sa
@@ -13,7 +14,7 @@ from wilks_schemas.base import Output
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Refusal, within
 from wilks_worker.assignments import Examiner
-from wilks_worker.questions import AnswerKey, dataset_names, queue_for
+from wilks_worker.questions import AnswerKey, dataset_names, question_request, queue_for
 from wilks_worker.sources import read_inline
 from wilks_worker.store.assignments import keeper_of
 from wilks_worker.store.callers import Owner, derived_id
@@ -69,18 +70,25 @@ def _set(desk: Desk) -> Done:
     key = examiner.key(desk.progress)
     if assignment.personal:
         examiner.personalised("")
-    # A copy has the id of its original, and outlives it.
+    # A copy outlives its original.
     with within("data"):
         sources = dataset_names(assignment, examiner.requests.values())
         copies = {name: desk.keep(examiner.load(data).table, name, desk.claim.owner) for name, data in sources.items()}
     return key.model_copy(update={"datasets": copies, "queue": queue_for(assignment)}), []
 
 
-def _seated(desk: Desk) -> tuple[Sitting, Examiner, Owner]:
+def _seated(desk: Desk) -> tuple[Sitting, Examiner, AnswerKey]:
     sitting = Sitting.model_validate_json(desk.claim.request)
     keeper = keeper_of(desk.claim.owner.course, sitting.assignment)
-    setting = Setting.model_validate_json(desk.jobs.request_of(sitting.assignment, keeper))
-    return sitting, desk.examiner(setting.assignment, keeper), keeper
+    assignment = Setting.model_validate_json(desk.jobs.request_of(sitting.assignment, keeper)).assignment
+    key = AnswerKey.model_validate_json(desk.jobs.get(sitting.assignment, keeper).result or "")
+    given = dataset_names(assignment, map(partial(question_request, assignment), assignment.questions))
+
+    def load(data: str | InlineData) -> Reading:
+        """The copy that was kept, so that inline data stays as it was first read."""
+        return desk.datasets.load(next(key.datasets[name] for name in given if given[name] == data), keeper)
+
+    return sitting, Examiner(assignment, load), key
 
 
 def _draw(desk: Desk) -> Done:
@@ -92,13 +100,11 @@ def _draw(desk: Desk) -> Done:
 
 
 def _grade(desk: Desk) -> Done:
-    sitting, examiner, keeper = _seated(desk)
-    if examiner.assignment.personal is None:
-        key = AnswerKey.model_validate_json(desk.jobs.get(sitting.assignment, keeper).result or "")
-    elif drawn := _drawn(desk, sitting):
-        holder = keeper_of(keeper.course, variant_id(sitting.assignment, sitting.owner))
+    sitting, examiner, key = _seated(desk)
+    if key.personal and (drawn := _drawn(desk, sitting)):
+        holder = keeper_of(desk.claim.owner.course, variant_id(sitting.assignment, sitting.owner))
         key, examiner.table = drawn, desk.datasets.load(drawn.datasets["data"], holder).table
-    else:
+    elif key.personal:
         examiner, key = examiner.personalised(sitting.name)
     grade = examiner.grade(key, sitting.answers or {}, sitting.late_credit)
     return grade, [rescore(sitting.assignment, sitting.owner)]

@@ -47,8 +47,9 @@ def _example(name: str) -> Reading:
 
 def read_inline(data: InlineData) -> Reading:
     if data.example is not None:
-        return _example(data.example)
+        plain = not any(getattr(data, option) for option in ("levels", *ReadOptions.model_fields))
+        return _example(data.example) if plain else read_text(example_csv(data.example), data, data.levels)
     if data.csv is not None:
-        return read_text(data.csv, ReadOptions())
+        return read_text(data.csv, data, data.levels)
     cells = record_cells(data.records) if data.records is not None else column_cells(data.columns or {})
-    return read_cells(cells, ReadOptions())
+    return read_cells(cells, data, data.levels)

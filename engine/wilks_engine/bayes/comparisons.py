@@ -1,5 +1,7 @@
 """The analysis behind `/v1/bayesian-comparisons`."""
 
+from dataclasses import replace
+
 import numpy as np
 from scipy import special
 
@@ -31,6 +33,9 @@ from wilks_schemas.posteriors import StanProgram
 from wilks_schemas.problems import Refusal, within
 
 _ROUGH = 0.1
+_LONGER = 4
+_MOST_ROWS_FOR_LONGER = 2_000
+"""With more rows a longer run is slow, and one row's error is small beside the SE of the whole."""
 
 
 def run_bayesian_comparison(
@@ -47,6 +52,11 @@ def run_bayesian_comparison(
         sampled.append(entries.sample(sampler, field, seed, portion(own, 0.0, 0.6)))
         with within(field):
             scores.append(score(sampler, sampled[-1], request, seed, portion(own, 0.6, 1.0)))
+        if _needs_more_draws(request, sampled[-1], scores[-1]):
+            longer = replace(entries, request=request.model_copy(update={"draws": _LONGER * request.draws}))
+            sampled[-1] = longer.sample(sampler, field, seed, lambda _: None)
+            with within(field):
+                scores[-1] = score(sampler, sampled[-1], request, seed, lambda _: None)
     rows = models[0].rows + 1 if models else np.arange(len(scores[0].pointwise.elpd)) + 1
     places = observation_places(models[0].likelihood) if models else np.arange(len(rows))
     jacobians = dict(zip(entries.prepared, by_model, strict=True))
@@ -116,6 +126,13 @@ def run_bayesian_comparison(
         + ranking.notices
         + (question.notices(any(a for a, _ in verdicts)) if question else []),
     )
+
+
+def _needs_more_draws(request: BayesianComparisonRequest, sampled: Sampled, found: Scores) -> bool:
+    """A row of high Pareto k that is not refitted rests on its few most extreme draws, and moves with the seed."""
+    shapes = found.pointwise.pareto_k
+    left_to_us = not request.refit and "draws" not in request.model_fields_set and sampled.own is not None
+    return left_to_us and len(shapes) <= _MOST_ROWS_FOR_LONGER and bool(np.any(shapes > found.pointwise.threshold))
 
 
 def _check(request: BayesianComparisonRequest, entries: Entries) -> None:

@@ -72,8 +72,9 @@ class Sampled:
     """None for a Stan program."""
 
     def notices(self) -> list[Notice]:
-        notices = (self.own[0].notices() if self.own else []) + sampling_notices(self.report)
-        if self.own and self.own[1].rivals and (count := separate_modes(self.own[1], self.own[2].u)) > 1:
+        count = separate_modes(self.own[1], self.own[2].u) if self.own and self.own[1].rivals else 1
+        notices = (self.own[0].notices() if self.own else []) + sampling_notices(self.report, multimodal=count > 1)
+        if self.own and count > 1:
             message = (
                 f"The draws are shared among {count} or more modes, and a mean or an interval may lie between them. "
                 + "There may be further modes that were left out. " * (len(self.own[1].rivals) + 1 == MOST_MODES)

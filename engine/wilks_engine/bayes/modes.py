@@ -9,6 +9,8 @@ from wilks_engine.bayes.posterior import Posterior
 
 _DEGREES = 5
 _MOST_STEPS = 200
+_LEAST_SHARE = 0.01
+"""A mode with less of the posterior than this changes no figure that is reported."""
 
 
 def mixed(posterior: Posterior, frame: Approximation, u: Array, rng: np.random.Generator) -> Array:
@@ -39,7 +41,17 @@ def mixed(posterior: Posterior, frame: Approximation, u: Array, rng: np.random.G
     return u
 
 
+def weighty_rivals(posterior: Posterior, frame: Approximation) -> list[Approximation]:
+    """The other modes that hold at least 1% of the posterior, by the Laplace approximation at each."""
+    if not frame.rivals:
+        return []
+    modes = (frame, *frame.rivals)
+    heights = posterior.log_density(np.array([mode.centre for mode in modes]))
+    shares = special.softmax(heights + np.linalg.slogdet([mode.root for mode in modes])[1])
+    return [rival for rival, share in zip(frame.rivals, shares[1:], strict=True) if share >= _LEAST_SHARE]
+
+
 def separate_modes(frame: Approximation, u: Array) -> int:
     """How many modes are nearest to at least 1% of the draws."""
     distances = [mode.distances(u) for mode in (frame, *frame.rivals)]
-    return int(np.count_nonzero(np.bincount(np.argmin(distances, axis=0)) >= 0.01 * len(u)))
+    return int(np.count_nonzero(np.bincount(np.argmin(distances, axis=0)) >= _LEAST_SHARE * len(u)))

@@ -9,7 +9,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.approximation import Approximation
-from wilks_engine.bayes.modes import mixed
+from wilks_engine.bayes.modes import mixed, weighty_rivals
 from wilks_engine.bayes.posterior import Posterior
 from wilks_engine.progress import Progress, portion
 from wilks_engine.seeds import stream
@@ -40,10 +40,15 @@ class Chains:
     names: tuple[str, ...] = ()
     log_lik: Array | None = None
     """Of a user's program: (all draws, observations)."""
+    as_sampled: "Chains | None" = None
+    """Stan's own draws, if `values` have since been moved between modes."""
 
     @cached_property
     def mixing(self) -> Array:
-        """Each variable's rank-normalised R-hat, bulk and tail ESS, and the Monte Carlo error of its mean."""
+        """Each variable's rank-normalised R-hat, bulk and tail ESS, and the Monte Carlo error of its mean.
+
+        Each is the worse of these draws' and Stan's own, since moving draws can hide chains that never met.
+        """
         from arviz_stats.base import array_stats as stats
 
         found, values = np.full((4, self.values.shape[2]), np.nan), np.moveaxis(self.values, 2, 0)
@@ -51,6 +56,9 @@ class Chains:
             values = values[varying]
             tail = stats.ess(values, method="tail", prob=(0.05, 0.95))
             found[:, varying] = stats.rhat(values), stats.ess(values), tail, stats.mcse(values)
+        if self.as_sampled:
+            own = self.as_sampled.mixing
+            found[::3], found[1:3] = np.fmax(found[::3], own[::3]), np.fmin(found[1:3], own[1:3])
         return found
 
     def report(self, *, careful: bool) -> Sampling:
@@ -98,14 +106,19 @@ def draw(
 ) -> Draws:
     """A quick run that relies on the approximation; and if its diagnostics are poor, one with full adaptation."""
 
+    def described(u: Array, divergences: int, as_sampled: Chains | None = None) -> tuple[Array, Chains]:
+        theta = posterior.theta(x := posterior.constrained(u)[0])
+        values = np.c_[theta, x[:, list(posterior.named_scales.values())]].reshape(CHAINS, count, -1)
+        return theta, Chains(values, divergences, as_sampled=as_sampled)
+
     def run(axes: Approximation, starts: Array, tuning: Tuning, report: Progress) -> Draws:
         inits = np.linalg.solve(axes.root, (starts - axes.centre).T).T
         chains = sampler.sample(posterior, axes, inits, tuning, report)
         u = axes.centre + chains.values.reshape(CHAINS * tuning.draws, -1) @ axes.root.T
-        u = mixed(posterior, frame, u, stream(tuning.seed, 12)) if frame.rivals else u
-        theta = posterior.theta(x := posterior.constrained(u)[0])
-        values = np.c_[theta, x[:, list(posterior.named_scales.values())]].reshape(CHAINS, tuning.draws, -1)
-        shown = Chains(values, chains.divergences)
+        theta, shown = described(u, chains.divergences)
+        if frame.rivals:
+            u = mixed(posterior, frame, u, stream(tuning.seed, 12))
+            theta, shown = described(u, chains.divergences, shown)
         return Draws(u, theta, shown, shown.report(careful=tuning.warmup >= 1000))
 
     starts = _starts(posterior, frame, stream(seed, 5))
@@ -135,23 +148,29 @@ def draw_program(
     return chains, chains.report(careful=True)
 
 
-def sampling_notices(report: Sampling) -> list[Notice]:
+def sampling_notices(report: Sampling, *, multimodal: bool) -> list[Notice]:
+    advice = (
+        "Stan's chains do not cross between the posterior's modes, so the share of each rests on Metropolis jumps "
+        "alone. Bound a parameter, or move its prior, to study one mode at a time."
+        if multimodal
+        else "Try firmer priors, a link for each bounded parameter, centred predictors, or more `draws`."
+    )
     message = (
         f"Even a second, more careful run sampled poorly: {report.divergences:,} divergences, R-hat up to "
         f"{report.max_rhat or 1:.3f}, and an effective sample size down to {report.min_ess or 0:.0f}. Do not rely on "
-        "these figures. Try firmer priors, a link for each bounded parameter, centred predictors, or more `draws`."
+        f"these figures. {advice}"
     )
     return [] if report.trustworthy else [Notice(code="poor_sampling", message=message)]
 
 
 def _starts(posterior: Posterior, frame: Approximation, rng: np.random.Generator) -> Array:
-    """Scattered about the mode, but with a chain at each rival mode, so that R-hat shows if they do not mix."""
+    """Scattered about the mode, but with a chain at each rival mode that matters, so that R-hat shows it."""
     starts = np.tile(frame.centre, (CHAINS, 1))
     top = posterior.log_density(starts[:1])[0]
     for shrink in (0.01, 0.3, 1.0):
         trials = frame.centre + shrink * rng.standard_normal(starts.shape) @ frame.root.T
         usable = posterior.log_density(trials) > top - 10 - 2 * len(frame.centre)
         starts[usable] = trials[usable]
-    for chain, rival in enumerate(frame.rivals[:2], 1):
+    for chain, rival in enumerate(weighty_rivals(posterior, frame)[:2], 1):
         starts[chain] = rival.centre
     return starts

@@ -1,5 +1,7 @@
 """Fits a set of models together, so that each can start from the others and none falls below one nested in it."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from dataclasses import dataclass, field
 from functools import cache
 
@@ -14,8 +16,10 @@ from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices, labelled
 from wilks_engine.fitting.starts import carried_over
 from wilks_engine.likelihood.model import BoundModel
-from wilks_engine.progress import Progress
+from wilks_engine.likelihood.response import check_support
+from wilks_engine.progress import Progress, portion
 from wilks_schemas.base import Notice
+from wilks_schemas.problems import Problem, Refusal, within
 
 
 @dataclass
@@ -25,6 +29,8 @@ class Candidates:
     response_notices: list[Notice]
     embeddings: dict[tuple[int, int], Embedding] = field(default_factory=dict)
     """By (smaller, larger), for each nested pair."""
+    impossible: list[tuple[BoundModel, Problem]] = field(default_factory=list)
+    """The models under which the data have likelihood 0, each with the cause. They have no place in `fits`."""
 
     @property
     def logliks(self) -> Array:
@@ -35,14 +41,41 @@ class Candidates:
         return [*self.response_notices, *(n for fit in self.fits for n in labelled(fit_notices(fit), fit.model.name))]
 
 
-def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
-    by_row, notices = log_jacobians(models)
-    order = sorted(range(len(models)), key=lambda at: len(models[at].names))
-    fits: dict[int, Fit] = {}
-    for at in order:
-        fits[at] = maximise(models[at], _warm_starts(models[at], list(fits.values())))
+def fit_candidates(models: list[BoundModel], progress: Progress, *, keep_impossible: bool = False) -> Candidates:
+    """With `keep_impossible`, a model that cannot give the data is set aside, unless that is so of them all."""
+    impossible: dict[str, Refusal] = {}
+
+    @contextmanager
+    def setting_aside(model: BoundModel) -> Iterator[None]:
+        try:
+            yield
+        except Refusal as refusal:
+            if not keep_impossible or refusal.problem.code not in ("response_outside_support", "no_valid_start"):
+                raise
+            impossible[model.name] = refusal
+            if len(impossible) == len(models):
+                raise impossible[models[0].name] from None
+
+    for model in models if keep_impossible else ():
+        with setting_aside(model), within(model.field):
+            check_support(model.spec, model.likelihood.observed, model.rows)
+    possible = [model for model in models if model.name not in impossible]
+    by_row, notices = log_jacobians(possible)
+    fits: dict[str, Fit] = {}
+    for model in sorted(possible, key=lambda model: len(model.names)):
+        with setting_aside(model):
+            fits[model.name] = maximise(model, _warm_starts(model, list(fits.values())))
         progress(0.8 * len(fits) / len(models))
-    found = Candidates([fits[at] for at in range(len(models))], list(map(total, models, by_row)), notices)
+    kept = [(fits[m.name], total(m, jacobian)) for m, jacobian in zip(possible, by_row, strict=True) if m.name in fits]
+    found = Candidates([fit for fit, _ in kept], [jacobian for _, jacobian in kept], notices)
+    found.impossible = [(model, impossible[model.name].problem) for model in models if model.name in impossible]
+    _find_nesting(found, portion(progress, 0.8, 1.0))
+    return found
+
+
+def _find_nesting(found: Candidates, progress: Progress) -> None:
+    models = [fit.model for fit in found.fits]
+    order = sorted(range(len(models)), key=lambda at: len(models[at].names))
     # Each model has its own random numbers, so that a pair's verdict does not depend on what else is compared.
     point = cache(lambda at: generic_point(found.fits[at], np.random.default_rng(0)))
     for done, large in enumerate(order):
@@ -53,8 +86,7 @@ def fit_candidates(models: list[BoundModel], progress: Progress) -> Candidates:
             nested |= {at: embedding for at, embedding in zip(others, embeddings, strict=True) if embedding}
         found.embeddings |= {(at, large): embedding for at, embedding in nested.items()}
         _lift(found, large, list(nested))
-        progress(0.8 + 0.2 * done / len(models))
-    return found
+        progress(done / len(models))
 
 
 def _warm_starts(model: BoundModel, earlier: list[Fit]) -> list[Array]:

@@ -1,44 +1,23 @@
 """The table of information criteria, and what its reader should be warned of."""
 
+from collections.abc import Iterable
+
 import numpy as np
 
 from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.candidates import Candidates
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.fits import coefficient_table
+from wilks_engine.fitting.inference import Reference
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.phrases import quoted
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparedModel, ComparisonRequest
-from wilks_schemas.problems import Refusal
-
-
-def common_c_hat(found: Candidates, request: ComparisonRequest) -> tuple[float, list[Notice]]:
-    """Pearson's dispersion of the largest model, or NaN if it has none."""
-    quasi = request.criterion.startswith("q")
-    by_size = sorted(found.fits, key=lambda fit: (-fit.k, -fit.loglik))
-    largest = criteria.dispersion(by_size[0])
-    c_hat = request.c_hat or (largest.c_hat if largest else np.nan)
-    if not by_size[0].model.distribution.discrete and (quasi or request.c_hat):
-        detail = "QAIC is for counts. A continuous distribution has its own dispersion parameter."
-        raise Refusal("invalid_request", detail, "Use `aic` or `aicc`.", field="criterion" if quasi else "c_hat")
-    if quasi and np.isnan(c_hat):
-        raise Refusal(
-            "invalid_request",
-            f"c-hat cannot be estimated from `{by_size[0].model.name}`. That needs uncensored counts that can exceed "
-            "1, a fit that converged, and more rows than parameters.",
-            "Use `aic` or `aicc`, or give `c_hat`.",
-            field="criterion",
-        )
-    rigid = next((fit for fit in by_size if fit.model.distribution.fixed_variance), None)
-    if rigid is None:
-        return c_hat, []
-    own = largest if rigid is by_size[0] else criteria.dispersion(rigid)
-    return c_hat, criteria.overdispersion_notices(rigid, own, allowed_for=quasi and rigid is by_size[0])
+from wilks_schemas.problems import Problem
 
 
 def ranked(
-    found: Candidates, request: ComparisonRequest, c_hat: float, question: Question | None = None
+    found: Candidates, references: list[Reference], request: ComparisonRequest, c_hat: float, question: Question | None
 ) -> tuple[list[ComparedModel], list[Notice]]:
     """Best first; then those that the question rules out, and last those without a value of the criterion."""
     fits, n = found.fits, found.fits[0].model.likelihood.n
@@ -57,7 +36,7 @@ def ranked(
             k=fit.k,
             loglik=fit.loglik + found.jacobians[at],
             log_jacobian=found.jacobians[at],
-            coefficients=coefficient_table(fit, request.level),
+            coefficients=coefficient_table(references[at], request.level),
             **{name: values[at] for name, values in columns.items()},
         )
         for at, fit in enumerate(fits)
@@ -71,7 +50,25 @@ def ranked(
         # Rounded, so that models that differ only in their parameterisation keep the order of the request.
         return not row.eligible, np.inf if value is None else round(value, 7)
 
-    return sorted(rows, key=place), notices
+    impossible = [_impossible(model, problem, columns) for model, problem in found.impossible]
+    notices += [
+        Notice(code="impossible_model", message=f"`{row.name}` has no rank. {row.reason}", model=row.name)
+        for row in impossible
+    ]
+    return sorted(rows, key=place) + impossible, notices
+
+
+def _impossible(model: BoundModel, problem: Problem, columns: Iterable[str]) -> ComparedModel:
+    return ComparedModel(
+        name=model.name,
+        eligible=False,
+        reason=f"{problem.detail} {problem.hint}",
+        converged=False,
+        status="impossible",
+        k=len(model.names),
+        coefficients=[],
+        **dict.fromkeys(["loglik", "log_jacobian", *columns]),
+    )
 
 
 def _explained(row: ComparedModel, question: Question, model: BoundModel) -> ComparedModel:

@@ -27,7 +27,7 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
             detail = "One gives probabilities of counts and the other a density, whose size depends on the units."
             raise _incomparable(first, model, detail, "Compare count models, and continuous ones, among themselves.")
         if not _same(model.likelihood.weights, first.likelihood.weights, 1.0):
-            raise _incomparable(first, model, "They weight the rows differently.", "Give all the same `weights`.")
+            raise _incomparable(first, model, "They count the rows differently.", "Give all the same `frequencies`.")
         if _totals_differ(first, model):
             raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
     differing = [model for model in models if not _same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0)]

@@ -88,6 +88,8 @@ class Distribution(Density):
     """Whether even a linear model may have several optima."""
     fixed_variance: ClassVar[bool] = False
     """Whether the mean fixes the variance, so that the data can be overdispersed."""
+    precision_power: ClassVar[float | None] = None
+    """A row of precision w has its second argument multiplied by w to this power. None if it can have no precision."""
 
     @abstractmethod
     def supports(self, observed: Observed) -> Array:

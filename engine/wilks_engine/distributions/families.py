@@ -40,6 +40,9 @@ FAMILIES: dict[FamilyName, Family] = {
     "zibinomial": Family("dzibinom", "logit", ("zprob",)),
 }
 
+NATURAL_LINKS: dict[str, LinkName] = {"zprob": "logit"}
+"""The link of a submodel of a family's own parameter. Those that are not listed are positive, and take the log."""
+
 _INVERSE_LINKS: dict[LinkName, str] = {
     "identity": "x",
     "log": "exp(x)",

@@ -10,7 +10,7 @@ from wilks_engine.distributions.real import LogNormal, Normal, StudentT
 from wilks_engine.distributions.trials import BetaBinomial, Binomial
 from wilks_engine.distributions.zero_inflated import ZeroInflated
 from wilks_engine.formula.functions import match_arguments
-from wilks_engine.formula.tree import Call, Constant, Tree, call
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, call
 from wilks_engine.phrases import quoted
 
 
@@ -110,6 +110,7 @@ def read_statement(tree: Call) -> Statement:
         raise tree.span.refusal("invalid_model", detail, "Name them: `dt(df = nu, location = m, scale = s)`.")
     keywords = tuple(notation.synonyms.get(keyword or "", keyword) for keyword in tree.keywords)
     given = match_arguments(replace(tree, keywords=keywords), notation.order)
+    _check_positions(tree, notation, given)
     also = ["size"] if distribution.has_trials else []
     forms = notation.forms or (Form(distribution.arguments),)
     for form in forms:
@@ -123,3 +124,18 @@ def read_statement(tree: Call) -> Statement:
     wanted = ", or ".join(quoted([*also, *form.written]) for form in forms)
     detail = f"`{tree.function}` got {quoted(given) or 'no arguments'}."
     raise tree.span.refusal("invalid_model", detail, f"It needs {wanted}.")
+
+
+def _check_positions(tree: Call, notation: Notation, given: dict[str, Tree]) -> None:
+    """Refuses a bare name that is one argument's, but stands unlabelled in the place of another."""
+    labelled = [argument for keyword, argument in zip(tree.keywords, tree.arguments, strict=False) if keyword]
+    for place, argument in given.items():
+        if isinstance(argument, Name) and not any(argument is other for other in labelled):
+            meant = notation.synonyms.get(argument.name.lower(), argument.name.lower())
+            if meant != place and meant in notation.order:
+                raise argument.span.refusal(
+                    "ambiguous_argument",
+                    f"`{argument.name}` stands where R's `{tree.function}` takes `{place}`.",
+                    f"Name the arguments: `{meant} = {argument.name}`, or `{place} = {argument.name}` if meant.",
+                    [meant, place],
+                )

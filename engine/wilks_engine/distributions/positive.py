@@ -63,6 +63,7 @@ class Gamma(Amount):
     """R's `dgamma(y, shape, scale = mean / shape)`."""
 
     name = "gamma"
+    precision_power = 1.0
     arguments = {"mean": POSITIVE, "shape": POSITIVE}
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:

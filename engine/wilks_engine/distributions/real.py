@@ -15,6 +15,7 @@ class Normal(Distribution):
 
     name = "normal"
     arguments = {"mean": REAL, "sd": POSITIVE}
+    precision_power = -0.5
     support = "finite numbers"
 
     def rough_location(self, observed: Observed) -> Array:
@@ -93,6 +94,7 @@ class StudentT(Distribution):
     arguments = {"location": REAL, "scale": POSITIVE, "df": POSITIVE}
     support = "finite numbers"
     multimodal = True
+    precision_power = -0.5
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         scale, df = args[1], args[2]

@@ -1,15 +1,16 @@
 """The analysis behind `/v1/fits`."""
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.inference import Reference, inference_used, reference_of
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.fitting.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.fitting.r_conventions import as_in_r
-from wilks_engine.likelihood.model import bind_request
+from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.progress import Progress
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
@@ -22,13 +23,14 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
     fit = maximise(model)
     progress(0.9)
     n, loglik, in_r = model.likelihood.n, fit.loglik if fit.reached_supremum else np.nan, as_in_r(fit)
-    dispersion = criteria.dispersion(fit)
-    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, dispersion)
+    pearson = dispersion(fit)
+    notices += fit_notices(fit) + overdispersion_notices(fit, pearson)
     if n <= fit.k + 1:
         message = f"AICc is undefined, since it needs n > k + 1, and n is {n} with k = {fit.k}."
         notices.append(Notice(code="criterion_undefined", message=message))
     scores = criteria.all_criteria(np.array(loglik), np.array(fit.k), n, np.nan)
-    covariance = _covariance(fit)
+    reference = reference_of(fit, request.inference)
+    covariance = _covariance(reference)
     se = np.sqrt(covariance.diagonal())
     return FitResult(
         name=model.name,
@@ -42,10 +44,11 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
         aicc=float(scores["aicc"]),
         bic=float(scores["bic"]),
         level=request.level,
-        coefficients=coefficient_table(fit, request.level, in_r.se),
+        inference=inference_used([reference]),
+        coefficients=coefficient_table(reference, request.level, in_r.se),
         vcov=covariance.tolist(),
         correlation=np.clip(covariance / se / se[:, None], -1, 1).tolist(),
-        c_hat=dispersion and dispersion.c_hat,
+        c_hat=pearson and pearson.c_hat,
         reference_levels=model.reference_levels(),
         success_level=model.success_level,
         other_optima=[
@@ -76,9 +79,17 @@ def limiting_estimates(fit: Fit) -> Array:
     return np.array([ends.get(state, value) for state, value in zip(fit.states, estimates(fit), strict=True)])
 
 
-def coefficient_table(fit: Fit, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
-    values, se = estimates(fit), fit.se
-    reach = special.ndtri(0.5 + level / 2) * se
+def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
+    """As R's `summary`, with Wald intervals."""
+    fit, se = reference.fit, reference.se
+    values, reach = estimates(fit), reference.quantile(level) * se
+    limits = np.c_[values - reach, values + reach]
+    statistics = np.where(_zero_is_a_hypothesis(fit.model, fit.theta), values / se, np.nan)
+    if sd := reference.sd:
+        space = fit.model.likelihood.space
+        exact = np.sort(sd.coefficient_at(sd.limit_ratios(level)))
+        limits[sd.index], statistics[sd.index] = np.clip(exact, space.lower[sd.index], space.upper[sd.index]), np.nan
+    p_values = reference.p_values(statistics)
     return [
         Coefficient(
             name=slot.name, status="aliased" if slot.options.fixed is None else "fixed", estimate=slot.options.fixed
@@ -89,17 +100,35 @@ def coefficient_table(fit: Fit, level: float, r_glm_se: Array | None = None) -> 
             status=fit.states[j],
             estimate=values[j],
             se=se[j],
-            wald_lower=values[j] - reach[j],
-            wald_upper=values[j] + reach[j],
+            statistic=statistics[j],
+            df=sd.df if sd and np.isfinite(statistics[j]) else None,
+            p_value=p_values[j],
+            wald_lower=limits[j, 0],
+            wald_upper=limits[j, 1],
             r_glm_se=None if r_glm_se is None else r_glm_se[j],
         )
         for slot in fit.model.slots
     ]
 
 
-def _covariance(fit: Fit) -> Array:
+def _zero_is_a_hypothesis(model: BoundModel, theta: Array) -> Array:
+    """False where a coefficient's range leaves 0 out, or where 0 would take an SD, a shape or the like to its edge."""
+    space, predictor = model.likelihood.space, model.likelihood.predictor
+    given = np.array([slot.options.lower == 0 for slot in model.slots if slot.index is not None], bool)
+    possible = ((space.lower < 0) | given) & (space.upper >= 0)
+    domains = list(model.distribution.arguments.values())
+    for j, block, _ in predictor.tape.first:
+        columns = predictor.blocks[block].columns
+        if 0 < j < len(domains) and columns.stop - columns.start == 1 and possible[columns.start]:
+            at_zero = predictor.outputs(np.where(np.arange(len(theta)) == columns.start, 0.0, theta)[None])[j]
+            possible[columns] = np.any((at_zero > domains[j].lower) & (at_zero < domains[j].upper))
+    return np.asarray(possible)
+
+
+def _covariance(reference: Reference) -> Array:
     """Over all listed coefficients, with NaN for each that has no standard error."""
+    fit, spread = reference.fit, reference.spread[reference.fit.regular]
     listed = np.flatnonzero([slot.index is not None for slot in fit.model.slots])[fit.regular]
     covariance = np.full((len(fit.model.slots),) * 2, np.nan)
-    covariance[np.ix_(listed, listed)] = fit.spread[fit.regular] @ fit.spread[fit.regular].T
+    covariance[np.ix_(listed, listed)] = spread @ spread.T
     return covariance

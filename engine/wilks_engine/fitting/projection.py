@@ -64,10 +64,16 @@ class Projection:
         return origin
 
     def _set_sd(self, likelihood: Likelihood, theta: Array, free: Array) -> None:
-        """Where the SD is one parameter, or an invertible function of one, sets it to the RMS residual."""
+        """Where the SD is one parameter, or an invertible function of one, sets it to the RMS residual.
+
+        The SD may also carry a known factor for each row, as it does with precisions.
+        """
         predictor = likelihood.predictor
         graph, (location, sd) = predictor.tape.graph, predictor.tape.outputs[:2]
-        *outer, core = graph.descent(sd)
+        factors = graph.flattened(sd, "*")
+        if len(varying := [node for node in factors if graph.needs[node]]) != 1 or factors.pop(varying[0]) != 1:
+            return
+        *outer, core = graph.descent(varying[0])
         inverses = [OPERATIONS[graph.operations[node]].inverse for node in outer]
         if core not in graph.inputs or graph.needs[location] & graph.needs[core] or None in inverses:
             return
@@ -76,7 +82,10 @@ class Projection:
             return
         squares = np.zeros(len(theta))
         for part in likelihood.parts(len(theta)):
-            residuals = self.distribution.rough_location(part.observed) - part.predictor.outputs(theta)[0]
+            nodes = part.predictor.nodes(theta)
+            residuals = self.distribution.rough_location(part.observed) - nodes[location]
+            for node, power in factors.items():
+                residuals = residuals / nodes[node] ** power
             squares += (residuals**2 if part.weights is None else residuals**2 * part.weights).sum(axis=-1)
         least = max(0.1 * EPSILON * np.abs(self.distribution.rough_location(likelihood.observed)).mean(), 1e-100)
         value: Values = np.maximum(np.sqrt(squares / likelihood.n), least)

@@ -156,6 +156,8 @@ def _as_numeric(data: "Evaluator", tree: Call) -> Column:
         raise tree.span.refusal("invalid_model", detail, "Use the column itself, or add a column of ranks to the data.")
     numbers = as_numbers(column)
     if column.kind == "text" and np.isnan(numbers.values).all():
+        # The column may be dates that are in doubt, which is then the cause to give.
+        data.column(tree.arguments[0])
         hint = 'For 0 and 1, compare it with a level: `wave == "w"`.'
         raise tree.span.refusal("invalid_model", f"`{spell(tree.arguments[0])}` holds no plain numbers.", hint)
     return numbers

@@ -4,25 +4,28 @@ import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import replace
+from functools import cache, partial
 from typing import Any
 
-from wilks_engine.grading.answers import split_terms, term_set
-from wilks_engine.grading.margins import Evidence, in_r, monte_carlo_margin, optimiser_margin
-from wilks_engine.grading.paths import Spot, follow, rows_of
+from wilks_engine.grading.margins import Evidence, monte_carlo_margin, optimiser_margin, printed_decimals
+from wilks_engine.grading.names import split_terms, term_set
+from wilks_engine.grading.paths import Spot, follow, name_of, rows_of, steps_of
 from wilks_engine.grading.slips import slips_of
 from wilks_engine.grading.targets import Band, QuestionKey, Target
-from wilks_engine.phrases import quoted
+from wilks_engine.phrases import quoted, suggestion
 from wilks_schemas import limits
 from wilks_schemas.assignments import Kind, Question
 from wilks_schemas.problems import Refusal
 
 Found = Spot | dict[str, Spot]
 _OTHER_LAMBDA = {"at_min": "at_1se", "at_1se": "at_min"}
+_COEFFICIENT_TABLES = frozenset({"coefficients", "intervals", "averaged", "conditional"})
 
 
 def question_key(question: Question, evidence: Evidence) -> QuestionKey:
     found = follow(evidence.result, question.answer)
     kind = question.kind or _kind_of(found)
+    found = _marked_rows(question, kind, found, evidence)
     if kind in ("name", "terms"):
         return _worded_key(question, kind, found, evidence)
     spots = _cells(question, kind, found)
@@ -30,15 +33,52 @@ def question_key(question: Question, evidence: Evidence) -> QuestionKey:
         detail = f"The answer has {len(spots):,} numbers, and may have from 1 to {limits.ANSWER_CELLS}."
         raise _broken(detail, "Ask for another part of the result.")
 
-    def elsewhere(place: tuple[str, str]) -> list[float]:
-        others = _in_reruns(question, evidence, lambda there: _cells(question, kind, there).get(place))
-        return [spot.value for spot in others if spot and spot.value is not None]
+    @cache
+    def cells_in(results: Callable[[], list[dict[str, Any]]]) -> list[dict[tuple[str, str], Spot]]:
+        return _in_others(question, results(), lambda there: _cells(question, kind, there))
+
+    def spots_in(results: Callable[[], list[dict[str, Any]]], place: tuple[str, str]) -> list[Spot]:
+        return [cells[place] for cells in cells_in(results) if place in cells and cells[place].value is not None]
 
     cells: dict[str, dict[str, Target]] = {}
     for place, spot in spots.items():
-        cells.setdefault(place[0], {})[place[1]] = _target(question, spot, evidence, lambda at=place: elsewhere(at))  # type: ignore[misc]
-    columns = list(dict.fromkeys(column for _, column in spots)) if kind == "table" else None
-    return QuestionKey(kind=kind, cells=cells, columns=columns)
+        others, reruns = spots_in(evidence.other_inference, place), partial(spots_in, evidence.reruns, place)
+        cells.setdefault(place[0], {})[place[1]] = _target(question, spot, others, evidence, reruns)
+    first = next(iter(spots.values()))
+    # A row that the path picks by its rank, as the best model's, is not named to the reader of answers.
+    named = [label for bracketed, label in steps_of(question.answer) if bracketed][-1:] == [_bare(name_of(first.row))]
+    return QuestionKey(
+        kind=kind,
+        cells=cells,
+        columns=list(dict.fromkeys(column for _, column in spots)) if kind == "table" else None,
+        row=name_of(first.row) if named and kind != "table" else None,
+        field=first.field if kind == "number" else None,
+        any_names=first.trail[-2:-1] in (("table",), ("tests",), ("predictions",)),
+    )
+
+
+def _bare(name: str | None) -> str | None:
+    return name and name.replace("`", "")
+
+
+def _marked_rows(question: Question, kind: Kind, found: Found, evidence: Evidence) -> Found:
+    """Of a table, the rows that the question lists; or else those that R's own table has."""
+    if kind != "table" and not isinstance(found, dict):
+        if question.rows:
+            raise _broken("Only a table has `rows`.", "Remove them, or change the path.")
+        return found
+    rows = found if isinstance(found, dict) else rows_of(found)
+    for name in question.rows or ():
+        if name not in rows:
+            raise _broken(f"The table has no row `{name}`.", suggestion(name, rows)[0])
+    if question.rows:
+        return {name: rows[name] for name in question.rows}
+    listed = {
+        name: spot
+        for name, spot in rows.items()
+        if _COEFFICIENT_TABLES.isdisjoint(spot.trail) or name not in evidence.in_r.unlisted(spot)
+    }
+    return listed or rows
 
 
 def _kind_of(found: Found) -> Kind:
@@ -81,44 +121,61 @@ def _numeric(spot: Spot) -> Spot:
     return spot
 
 
-def _target(question: Question, spot: Spot, evidence: Evidence, elsewhere: Callable[[], list[float]]) -> Target:
+def _target(
+    question: Question, spot: Spot, others: list[Spot], evidence: Evidence, reruns: Callable[[], list[Spot]]
+) -> Target:
+    """`others` are the same number by the other kind of inference, which is as right as R's own conventions are."""
     if spot.value is None:
         return Target(value=None)
     value, own, counted = spot.value, question.tolerance, isinstance(spot.value, int)
-    slips = [(at, slip) for at, slip in slips_of(spot, evidence) if math.isfinite(at) and at != value]
-    is_own, noise = own.absolute is not None or own.relative is not None, 0.0
-    if is_own:
-        margin = (own.absolute or 0) + ((own.relative or 0) + 1e-12) * abs(value)
-    else:
-        noise = monte_carlo_margin(spot, evidence, elsewhere)
-        margin = noise + (0 if counted else optimiser_margin(spot))
-    # A margin stops half way to a mistake, unless the two are too close for honest work to tell apart.
-    rivals = [at for at, slip in slips if not is_own and (not noise or slip == "other_lambda")]
-    ends = [math.sqrt(at * value) if spot.field.startswith("lambda") and at > 0 else (at + value) / 2 for at in rivals]
-    least = 0 if noise else margin / 5
-    low = min(max([value - margin, *(end for end in ends if end < value)]), value - least)
-    high = max(min([value + margin, *(end for end in ends if end > value)]), value + least)
-    sign = -1 if question.answer.strip().startswith("-") else 1
-
-    def band(at: float, start: float, stop: float, slip: str | None = None) -> Band:
-        ends = sign * start, sign * stop
-        return Band(at=sign * at, low=min(ends), high=max(ends), slip=slip)
+    conventions = [value, others[0].value if others else None, *evidence.in_r.values(spot)]
+    rights = {number: at for number, at in enumerate(conventions) if at is not None and math.isfinite(at)}
+    slips = [(at, slip) for each in (spot, *others) for at, slip in slips_of(each, evidence) if math.isfinite(at)]
+    slips = [(at, slip) for at, slip in dict.fromkeys(slips) if not any(_same(at, right) for right in rights.values())]
+    is_own = own.absolute is not None or own.relative is not None
+    noise = 0.0 if is_own else monte_carlo_margin(spot, evidence, lambda: [other.value for other in reruns()])
 
     def reach(at: float) -> float:
         return 0 if counted else optimiser_margin(replace(spot, value=at))
 
+    def limits_about(right: float) -> tuple[float, float]:
+        """The margin, which stops half way to a mistake, unless the two are too close for honest work to tell apart."""
+        if is_own:
+            margin = (own.absolute or 0) + ((own.relative or 0) + 1e-12) * abs(right)
+            return right - margin, right + margin
+        margin, logged = noise + reach(right), spot.field.startswith("lambda")
+        least = 0 if noise else margin / 5
+        rivals = [at for at, slip in slips if (not noise or slip == "other_lambda") and abs(at - right) > least]
+        ends = [math.sqrt(at * right) if logged and at > 0 else (at + right) / 2 for at in rivals]
+        low = min(max([right - margin, *(end for end in ends if end < right)]), right - least)
+        return low, max(min([right + margin, *(end for end in ends if end > right)]), right + least)
+
+    sign = -1 if question.answer.strip().startswith("-") else 1
+
+    def band(at: float, start: float, stop: float, slip: str | None = None, convention: int = 0) -> Band:
+        ends = sign * start, sign * stop
+        return Band(at=sign * at, low=min(ends), high=max(ends), slip=slip, convention=convention)
+
     return Target(
         value=sign * value,
-        right=[band(at, low + at - value, high + at - value) for at in {value, *in_r(spot, evidence)}],
+        right=[band(at, *limits_about(at), convention=number) for number, at in rights.items()],
         wrong=[band(at, at - reach(at), at + reach(at), slip) for at, slip in slips],
         digits=own.digits or (None if is_own or counted else 3),
+        decimals=None if is_own or own.digits else printed_decimals(spot.field),
     )
+
+
+def _same(one: float, other: float) -> bool:
+    """But for the solver's rounding."""
+    return math.isclose(one, other, rel_tol=1e-7)
 
 
 def _worded_key(question: Question, kind: Kind, found: Found, evidence: Evidence) -> QuestionKey:
     read = _name if kind == "name" else _term_sets
     names = read(found)
-    for others in _in_reruns(question, evidence, read):
+    in_r = [[name] for name in evidence.in_r.values(found)] if isinstance(found, Spot) and found.field == "best" else []
+    rerun = _in_others(question, evidence.reruns(), lambda there: read(_marked_rows(question, kind, there, evidence)))
+    for others in (in_r, *rerun):
         names += [other for other in others if other not in names]
     if question.choices and not any(term_set(right) <= term_set(question.choices) for right in names):
         raise _broken(f"The answer, {quoted(names[0])}, is not among the `choices`.", "Add it to them.")
@@ -149,9 +206,9 @@ def _term_sets(found: Found) -> list[list[str]]:
     raise _broken("The path does not lead to a list of terms.", "Use a path such as `coefficients[*].name`.")
 
 
-def _in_reruns(question: Question, evidence: Evidence, read: Callable[[Found], Any]) -> list[Any]:
+def _in_others(question: Question, results: list[dict[str, Any]], read: Callable[[Found], Any]) -> list[Any]:
     values = []
-    for result in evidence.reruns():
+    for result in results:
         with suppress(Refusal):
             values.append(read(follow(result, question.answer)))
     return values

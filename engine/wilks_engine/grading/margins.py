@@ -1,4 +1,4 @@
-"""How far honest work in R can land from the key, and R's own numbers where its conventions differ."""
+"""How far honest work in R can land from the key."""
 
 import math
 from collections.abc import Callable
@@ -6,9 +6,9 @@ from dataclasses import dataclass
 from typing import Any
 
 import numpy as np
-from scipy import special
 
-from wilks_engine.grading.paths import Spot, name_of
+from wilks_engine.grading.conventions import InR
+from wilks_engine.grading.paths import Spot
 
 LOGLIKS = ("loglik", "nll", "cutoff")
 CRITERIA = ("aic", "aicc", "bic", "qaic", "qaicc")
@@ -24,8 +24,9 @@ _ERROR_PER_SD = {"mean": 1.0, "bias": 1.0, "median": 1.26, "sd": 1.0, "se": 1.0,
 @dataclass(frozen=True)
 class Evidence:
     result: dict[str, Any]
-    fit: Callable[[str | None], dict[str, Any] | None]
-    """The maximum likelihood fit of the model of that name, or of the request's only model."""
+    in_r: InR
+    other_inference: Callable[[], list[dict[str, Any]]]
+    """The result by z and chi-square in place of t and F, or the reverse; none if that is the same."""
     reruns: Callable[[], list[dict[str, Any]]]
     """The result under other seeds; none if nothing in it is random."""
 
@@ -40,9 +41,12 @@ def optimiser_margin(spot: Spot) -> float:
     if field.startswith("weight") or field == "probability":
         return 0.02 * size * (1 - size) + 5e-4
     if field == "p_value":
-        return 0.02 * size + 3e-16  # R prints anything smaller as 2.2e-16.
+        # A tail falls as exp(−z² / 2), so it magnifies an error in z. R prints anything under 2.2e-16 as that, or as 0.
+        return size * min(max(0.02, -0.005 * math.log(size or 1.0)), 0.5) + 3e-16
     if field in ("se", "r_glm_se", "vcov"):
         return 0.02 * size
+    if field == "statistic":
+        return 0.02 * max(size, 1.0)
     if field == "correlation":
         return 0.01
     se = row.get("se") or (_has_limits(row) and (row["upper"] - row["lower"]) / 4)
@@ -68,48 +72,11 @@ def monte_carlo_margin(spot: Spot, evidence: Evidence, elsewhere: Callable[[], l
     return _SPREADS * math.sqrt(2) * float(np.std([spot.value, *values], ddof=1)) if values else 0.0
 
 
-def in_r(spot: Spot, evidence: Evidence) -> list[float]:
-    """What `lm`, `glm` and MuMIn print in place of the maximum likelihood number."""
-    field, name = spot.field, name_of(spot.row)
-    if field in ("loglik", "aic", "aicc", "bic"):
-        return [spot.value + _gamma_shift(evidence, spot.row) * (-0.5 if field == "loglik" else 1)]
-    if field in ("delta", "delta_aic", "delta_aicc", "delta_bic") and spot.siblings:
-        best = min((row for row in spot.siblings if row.get(field) is not None), key=lambda row: row[field])
-        return [spot.value + _gamma_shift(evidence, spot.row) - _gamma_shift(evidence, best)]
-    if field == "se" and spot.row.get("r_adjusted_se"):
-        return [spot.row["r_adjusted_se"]]
-    if "estimate" not in spot.row or (fit := evidence.fit(spot.model)) is None:
-        return []
-    row = next((row for row in fit["coefficients"] if row["name"] == name), None)
-    # An averaged or penalised estimate, a bootstrap's limit and a region's extent are not those of the plain fit.
-    if row is None or not all(_agree(spot.row.get(own), row[own]) for own in ("estimate", "se")):
-        return []
-    if (field, name) == ("estimate", "sigma") and fit["r_lm_sigma"]:
-        return [fit["r_lm_sigma"]]
-    if not row["r_glm_se"] or field not in ("se", "wald_lower", "wald_upper", "lower", "upper"):
-        return []
-    if field == "se":
-        return [row["r_glm_se"]]
-    tail = 0.5 + evidence.result.get("level", 0.95) / 2
-    quantiles = [special.ndtri(tail)] if field.startswith("wald") or fit["r_lm_sigma"] else []
-    if fit["r_lm_sigma"]:
-        quantiles.append(special.stdtrit(fit["n"] - fit["k"] + 1, tail))
-    limits = [float(row["estimate"] + (-q if field.endswith("lower") else q) * row["r_glm_se"]) for q in quantiles]
-    if fit["r_glm_aic"] and not field.startswith("wald") and row["se"]:
-        # `confint` profiles a gamma GLM with Pearson's dispersion, which stretches the interval as it does the error.
-        limits.append(row["estimate"] + (spot.value - row["estimate"]) * row["r_glm_se"] / row["se"])
-    return limits
-
-
-def _gamma_shift(evidence: Evidence, row: dict[str, Any]) -> float:
-    fit = evidence.fit(name_of(row))
-    if not (fit and fit["r_glm_aic"] and _agree(row.get("loglik"), fit["loglik"])):
-        return 0.0
-    return float(fit["r_glm_aic"] - fit["aic"])
-
-
-def _agree(first: float | None, second: float | None) -> bool:
-    return first is not None and second is not None and math.isclose(first, second, rel_tol=1e-5, abs_tol=1e-9)
+def printed_decimals(field: str) -> int | None:
+    """The places to which `AICtab`, `dredge` and `anova` print a number, which can leave under three digits."""
+    if field.startswith("delta"):
+        return 1
+    return 2 if field.startswith("weight") else 3 if field in ("statistic", "deviance") else None
 
 
 def _has_limits(row: dict[str, Any]) -> bool:

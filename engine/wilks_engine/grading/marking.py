@@ -3,9 +3,11 @@
 from collections.abc import Callable
 from typing import Any, NamedTuple
 
-from wilks_engine.grading.answers import plain, split_terms, term_set
+import numpy as np
+
+from wilks_engine.grading.names import paired_names, same_name, term_set
 from wilks_engine.grading.slips import MESSAGES
-from wilks_engine.grading.targets import QuestionKey
+from wilks_engine.grading.targets import QuestionKey, Target
 from wilks_engine.phrases import counted
 from wilks_schemas.assignments import Feedback, Question
 from wilks_schemas.models import Model
@@ -32,7 +34,7 @@ def mark(question: Question, key: QuestionKey, answer: Any, difference: Differen
         remark = difference(answer, key.model)
         found = _Mark(remark is None, remark or "")
     elif key.kind == "name":
-        found = _Mark(any(_same_name(answer, right) for (right,) in key.names), "That is not the one.")
+        found = _Mark(any(same_name(answer, right) for (right,) in key.names), "That is not the one.")
     else:
         found = _terms(key, answer) if key.kind == "terms" else _numbers(key, answer)
     share = found.share if question.partial_credit or found.share == 1 else 0.0
@@ -49,14 +51,6 @@ def mark(question: Question, key: QuestionKey, answer: Any, difference: Differen
     )
 
 
-def _same_name(answer: str, right: str) -> bool:
-    """A model that is named by its formula may have its terms in any order."""
-    responses = [plain(name.rpartition("~")[0]) for name in (answer, right)]
-    if {"~", "+"} & set(right) and (not all(responses) or responses[0] == responses[1]):
-        return term_set(split_terms(answer)) == term_set(split_terms(right))
-    return plain(right) in (plain(answer), {"yes": "true", "no": "false"}.get(plain(answer)))
-
-
 def _terms(key: QuestionKey, given: set[str]) -> _Mark:
     """The share is the terms in both sets over the terms in either, so listing everything does not pay."""
 
@@ -69,12 +63,37 @@ def _terms(key: QuestionKey, given: set[str]) -> _Mark:
     return _Mark(overlap(right), f"In this set of terms, {' and '.join(faults)}.", slips)
 
 
+def _paired_rows(key: QuestionKey, given: dict[str, dict[str, float]]) -> dict[str, str]:
+    """By name; and then, for models under the student's own names, such as `m1`, so that the most cells are right."""
+    pairs = paired_names(key.cells, given)
+    wanted, taken = [name for name in key.cells if name not in pairs], set(pairs.values())
+    # No more rows are tried than are wanted, so that a list of guesses does not pay.
+    spare = [name for name in given if name not in taken][: len(wanted)]
+    if not (key.any_names and spare):
+        return pairs
+    from scipy.optimize import linear_sum_assignment
+
+    def right(name: str, other: str) -> int:
+        return sum(target.accepts(given[other][c]) for c, target in key.cells[name].items() if c in given[other])
+
+    chosen = linear_sum_assignment(
+        np.array([[right(name, other) for other in spare] for name in wanted]), maximize=True
+    )
+    return pairs | {wanted[at]: spare[place] for at, place in zip(*chosen, strict=True)}
+
+
+def _mixed_limits(targets: dict[str, Target], limits: dict[str, float]) -> str | None:
+    """The slip behind an interval whose lower limit is near one right method's, and its upper only near another's."""
+    lower, upper = (targets[end].conventions_of(limits[end]) for end in ("lower", "upper"))
+    slips = {targets[end].slip_behind(limits[end]) for end in ("lower", "upper")}
+    return slips.pop() if lower and upper and not lower & upper and len(slips) == 1 else None
+
+
 def _numbers(key: QuestionKey, given: dict[str, dict[str, float]]) -> _Mark:
-    # An exact name comes first, since `k` and `K` can be two parameters.
-    loose = {plain(name): row for name, row in given.items() if name not in key.cells}
+    pairs = _paired_rows(key, given)
     total, blank, wrong, slips = 0, 0, [], list[str]()
     for name, targets in key.cells.items():
-        row = given.get(name) or loose.get(plain(name), {})
+        row = given[pairs[name]] if name in pairs else {}
         for column, target in targets.items():
             total += 1
             if column not in row:
@@ -82,6 +101,8 @@ def _numbers(key: QuestionKey, given: dict[str, dict[str, float]]) -> _Mark:
             elif not target.accepts(row[column]):
                 wrong.append(column)
                 slips += filter(None, [target.slip_behind(row[column])])
+    if key.kind == "interval" and not wrong and (slip := _mixed_limits(key.cells[""], given[""])):
+        wrong, slips = ["upper"], [slip]
     right = total - blank - len(wrong)
     if key.kind == "table":
         remark = f"Right: {right} of {counted(total, 'cell')}."

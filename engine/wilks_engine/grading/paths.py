@@ -22,6 +22,8 @@ class Spot:
     """The table that the row is in."""
     model: str | None = None
     """The name of the first row on the way, which in a comparison is a model's."""
+    trail: tuple[str, ...] = ()
+    """The fields on the way, such as `table`, `coefficients`, `se`."""
 
     def at(self, field: str) -> "Spot":
         if not isinstance(self.value, dict):
@@ -29,7 +31,7 @@ class Spot:
             raise _broken(f"`{self.field}` has no fields, so it has no `{field}`.", hint)
         if field not in self.value:
             raise _broken(f"There is no `{field}` in `{self.field}`.", *suggestion(field, self.value))
-        return replace(self, value=self.value[field], field=field, row=self.value)
+        return replace(self, value=self.value[field], field=field, row=self.value, trail=(*self.trail, field))
 
     def items(self) -> list["Spot"]:
         if not isinstance(self.value, list):

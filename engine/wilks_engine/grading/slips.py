@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator
+from dataclasses import replace
 
 from wilks_engine.grading.margins import CRITERIA, LOGLIKS, Evidence
 from wilks_engine.grading.paths import Spot
@@ -36,7 +37,9 @@ _COUNTERPARTS = {
 def slips_of(spot: Spot, evidence: Evidence) -> Iterator[tuple[float, str]]:
     value, field, row = spot.value, spot.field, spot.row
     if field in _COUNTERPARTS and isinstance(other := row.get(_COUNTERPARTS[field][0]), float):
-        yield other, _COUNTERPARTS[field][1]
+        counterpart, slip = _COUNTERPARTS[field]
+        there = replace(spot, value=other, field=counterpart, trail=(*spot.trail[:-1], counterpart))
+        yield from ((at, slip) for at in (other, *evidence.in_r.values(there)))
     if field in (*LOGLIKS, "deviance") or field.startswith("elpd"):
         yield -value, "sign"
     if field in LOGLIKS:

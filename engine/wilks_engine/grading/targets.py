@@ -9,6 +9,13 @@ from wilks_schemas.assignments import Kind
 from wilks_schemas.base import Output
 from wilks_schemas.models import Model
 
+_PRINTED_BOUND = 1.12
+"""R's bound of 2.22e-16 is printed as 2e-16 in a narrow column."""
+
+
+class Below(float):
+    """A number that is given only as less than this, as R prints a p-value of `< 2.2e-16`."""
+
 
 class Band(Output):
     """Values that honest work can give, before it is rounded."""
@@ -18,24 +25,30 @@ class Band(Output):
     high: float
     slip: str | None = None
     """The mistake that leads here, if this is no right answer."""
+    convention: int = 0
+    """Which of several right methods leads here. The first is Wilks's own."""
 
-    def holds(self, answer: float, digits: int | None) -> bool:
+    def holds(self, answer: float, digits: int | None, decimals: int | None = None) -> bool:
         """Whether some value in the band, rounded to `digits` significant digits or more, gives the answer.
 
         So 2280 passes for 2278.03, and 2282.02 does not: it claims six digits, and is wrong in the fourth.
+        A value may also be rounded to `decimals` places, however few digits that leaves.
         """
+        if isinstance(answer, Below):
+            return self.at <= _PRINTED_BOUND * answer
         if self.low <= answer <= self.high:
             return True
         nearest = self.low if answer < self.low else self.high
         if digits is None or nearest == 0 or not math.isfinite(answer):
             return False
         written = int(Decimal(repr(answer)).normalize().as_tuple().exponent)
-        unit = 10.0 ** min(written, math.floor(math.log10(abs(nearest))) - digits + 1)
+        coarsest = math.floor(math.log10(abs(nearest))) - digits + 1
+        unit = 10.0 ** min(written, coarsest if decimals is None else max(coarsest, -decimals))
         return abs(answer - nearest) <= unit * (0.5 + 1e-9)
 
-    def rounds_to(self, answer: float, digits: int | None) -> bool:
+    def rounds_to(self, answer: float, digits: int | None, decimals: int | None = None) -> bool:
         """The same for its exact value alone."""
-        return Band(at=self.at, low=self.at, high=self.at).holds(answer, digits)
+        return Band(at=self.at, low=self.at, high=self.at).holds(answer, digits, decimals)
 
 
 class Target(Output):
@@ -46,17 +59,24 @@ class Target(Output):
     right: list[Band] = Field(default_factory=list)
     wrong: list[Band] = Field(default_factory=list)
     digits: int | None = None
+    decimals: int | None = None
+    """The places to which R prints this kind of number."""
 
     def accepts(self, answer: float) -> bool:
         if self.value is None:
             return math.isinf(answer)
+        return bool(self.conventions_of(answer))
+
+    def conventions_of(self, answer: float) -> set[int]:
+        """The right methods that can give the answer."""
+        rounding = self.digits, self.decimals
         # A margin and rounding together could stretch as far as a slip, so a slip's own digits get only one of them.
-        if any(band.rounds_to(answer, self.digits) for band in self.wrong):
-            return any(band.holds(answer, None) or band.rounds_to(answer, self.digits) for band in self.right)
-        return any(band.holds(answer, self.digits) for band in self.right)
+        if any(band.rounds_to(answer, *rounding) for band in self.wrong):
+            return {b.convention for b in self.right if b.holds(answer, None) or b.rounds_to(answer, *rounding)}
+        return {band.convention for band in self.right if band.holds(answer, *rounding)}
 
     def slip_behind(self, answer: float) -> str | None:
-        matches = [band for band in self.wrong if band.holds(answer, self.digits)]
+        matches = [band for band in self.wrong if band.holds(answer, self.digits, self.decimals)]
         return min(matches, key=lambda band: abs(answer - band.at)).slip if matches else None
 
     def slips_that_pass(self) -> list[str]:
@@ -70,6 +90,11 @@ class QuestionKey(Output):
     cells: dict[str, dict[str, Target]] = Field(default_factory=dict)
     """By row and column, for a number, an interval or a table."""
     columns: list[str] | None = None
+    row: str | None = None
+    """With `field`, where to find a number or an interval in a whole table that is pasted."""
+    field: str | None = None
+    any_names: bool = False
+    """Whether the rows are models or tests, which a student's R calls by names of its own."""
     names: list[list[str]] = Field(default_factory=list)
     """Each right answer, for a name or a set of terms."""
     rival_terms: list[str] | None = None

@@ -46,8 +46,8 @@ def _simulated(table: Table, source: Model, rng: np.random.Generator) -> Iterato
     (model,), _ = bind_request(FitRequest(data="", model=source), table)
     parts = [unwrapped(part) for part in response_parts(model.spec)]
     names = [part.name for part in parts if isinstance(part, Name)]
-    if len(names) < len(parts) or model.spec.weights or model.spec.censoring:
-        detail = "To simulate, the response must be a plain column, with no weights or censoring."
+    if len(names) < len(parts) or model.spec.frequencies or model.spec.censoring:
+        detail = "To simulate, the response must be a plain column, with no frequencies or censoring."
         hint = "Write `y ~ dlnorm(…)` for `log(y)` and `dbinom(prob, size)` for a computed `cbind`, or resample."
         raise Refusal("invalid_model", detail, hint, field="model")
     fit = require_maximum(maximise(model))

@@ -19,6 +19,7 @@ from wilks_schemas.models import Parameter
 from wilks_schemas.problems import Refusal, within
 
 _NO_OPTIONS = Parameter()
+_MOST_CAUSES = 10
 
 
 @dataclass(frozen=True)
@@ -79,7 +80,7 @@ def lay_out(
             free = [at for at, option in enumerate(options) if option.fixed is None]
             found = found if len(free) == len(names) else designs.aliased_in(matrices[symbol][free])
             aliased = {free[at] for at in found}
-            notices += _design_notices(design, found, [names[at] for at in free])
+            notices += _design_notices(design, found, free, names)
         slots = []
         for at, (name, option) in enumerate(zip(names, options, strict=True)):
             estimated = option.fixed is None and at not in aliased
@@ -107,7 +108,8 @@ def _check_names(spec: Specification, layouts: dict[str, Layout]) -> None:
             raise Refusal("unknown_parameter", detail, hint, field=f"parameters.{name}", value=name, choices=choices)
 
 
-def _design_notices(design: Design, aliased: dict[int, list[int]], names: list[str]) -> list[Notice]:
+def _design_notices(design: Design, aliased: dict[int, list[int]], free: list[int], names: list[str]) -> list[Notice]:
+    """`aliased` counts among the `free` columns."""
     notices = []
     for index, lost in design.dropped_levels.items():
         message = (
@@ -116,16 +118,30 @@ def _design_notices(design: Design, aliased: dict[int, list[int]], names: list[s
         )
         notices.append(Notice(code="level_dropped", message=message))
     if aliased:
-        causes = [
-            f"`{names[at]}` is " + (f"a combination of {quoted(names[i] for i in on)}" if on else "0 in every row")
-            for at, on in list(aliased.items())[:10]
-        ]
-        message = f"{'; '.join(causes)}. Such a column has no estimate of its own, and does not count in k."
+        among = {free[at]: [free[other] for other in on] for at, on in aliased.items()}
+        message = _aliasing_message(design, among, names)
         notices.append(Notice(code="aliased_columns", message=message))
     for power in design.terms.idle_powers:
         message = f"Among terms, `{power}` crosses a term with itself, as in R. For the power, write `I({power})`."
         notices.append(Notice(code="idle_power", message=message))
     return notices
+
+
+def _aliasing_message(design: Design, aliased: dict[int, list[int]], names: list[str]) -> str:
+    causes = [
+        f"`{names[at]}` is " + (f"a combination of {quoted(names[i] for i in on)}" if on else "0 in every row")
+        for at, on in list(aliased.items())[:_MOST_CAUSES]
+    ]
+    causes += [f"{len(aliased) - _MOST_CAUSES:,} more are aliased too"] * (len(aliased) > _MOST_CAUSES)
+    message = f"{'; '.join(causes)}. Such a column has no estimate of its own, and does not count in k."
+    involved = sorted({column for at, on in aliased.items() if on for column in (at, *on)})
+    terms = dict.fromkeys(frozenset(index for index, _ in design.columns[at]) for at in involved)
+    if labels := [design.terms.label(term) if term else "(Intercept)" for term in terms]:
+        message += (
+            f" The coefficients of {quoted(labels, len(labels))} depend on which column was dropped, so they cannot be "
+            "read as separate effects. That is usual when one factor is nested in another."
+        )
+    return message
 
 
 def option_array(slots: list[Slot], name: str, default: float) -> Array:

@@ -14,6 +14,7 @@ from wilks_engine.formula.tape import Tape
 from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell
 from wilks_engine.likelihood.coefficients import Layout
 from wilks_engine.likelihood.predictor import Block, Predictor
+from wilks_engine.likelihood.response import bind_precisions
 from wilks_engine.likelihood.specification import Specification
 from wilks_schemas.problems import within
 
@@ -51,7 +52,7 @@ def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
         for symbol, layout in layouts.items()
     )
     statement = spec.statement
-    return statement.distribution, statement.arguments, tuple(statement.written.items()), parameters
+    return statement.distribution, statement.arguments, tuple(statement.written.items()), spec.precisions, parameters
 
 
 def lower(
@@ -72,9 +73,12 @@ def lower(
         values = data.numbers(tree)
         return graph.constant(values[rows] if values.ndim else values, spell(tree))
 
-    statement = spec.statement
+    statement, precisions = spec.statement, bind_precisions(spec, data, rows)
     with within("formula"):
         outputs = [graph.lower(argument, leaf) for argument in statement.arguments]
+        if precisions is not None:
+            factors = graph.constant(precisions ** (statement.distribution.precision_power or 0.0))
+            outputs[1] = graph.apply("*", outputs[1], factors)
         written = {name: graph.lower(tree, leaf) for name, (tree, _) in statement.written.items()}
         guarded = [symbol for symbol, layout in layouts.items() if _is_guarded(layout)]
         outputs += [parameters[symbol] for symbol in guarded]

@@ -15,7 +15,7 @@ from wilks_engine.formula.tree import spell, spell_number
 from wilks_engine.likelihood.coefficients import Designs, Layout, Slot, lay_out, option_array
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.lowering import Lowered, form, lower, lower_alike
-from wilks_engine.likelihood.response import bind_response
+from wilks_engine.likelihood.response import bind_response, check_support
 from wilks_engine.likelihood.rows import RowChoice
 from wilks_engine.likelihood.space import Space, Wall
 from wilks_engine.likelihood.specification import Specification, read_models
@@ -74,11 +74,12 @@ class BoundModel:
 
 
 def bind_request(
-    request: Request, table: Table, *, keep_aliased: bool = False
+    request: Request, table: Table, *, keep_aliased: bool = False, keep_impossible: bool = False
 ) -> tuple[list[BoundModel], list[Notice]]:
     """A request's models, all on the rows that every one of them can use."""
     specs = read_models(request.located_models())
-    return bind_models(specs, Evaluator(table), request.subset, aliased_in=specs if keep_aliased else ())
+    aliased_in = specs if keep_aliased else ()
+    return bind_models(specs, Evaluator(table), request.subset, aliased_in=aliased_in, keep_impossible=keep_impossible)
 
 
 def bind_models(
@@ -88,19 +89,25 @@ def bind_models(
     *,
     aliased_in: Collection[str] = (),
     only: int | None = None,
+    keep_impossible: bool = False,
 ) -> tuple[list[BoundModel], list[Notice]]:
-    """The models in `aliased_in` keep their aliased columns. With `only`, later ones just help to choose the rows."""
+    """The models in `aliased_in` keep their aliased columns. With `only`, later ones just help to choose the rows.
+
+    With `keep_impossible`, the caller must `check_support` of each model before fitting it.
+    """
     choice, unknowns = RowChoice(data, subset), {}
     for field, spec in specs.items():
         with within(field):
             unknowns[field] = find_unknowns(spec, data.table.columns)
             choice.require(spec, unknowns[field])
-    rows, notices = choice.rows(next(iter(specs.values())).weights)
+    rows, notices = choice.rows(next(iter(specs.values())).frequencies)
     models, lowerings = [], dict[Hashable, Lowered]()
     designs = [Designs(data, rows, keep_aliased=keep) for keep in (False, True)]
     for field, spec in list(specs.items())[:only]:
         with within(field):
             models.append(_bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings))
+            if not keep_impossible:
+                check_support(spec, models[-1].likelihood.observed, rows)
     return models, notices
 
 

@@ -1,4 +1,4 @@
-"""The observed side of a model: response, trials, censoring and weights, each checked."""
+"""The observed side of a model: response, trials, censoring, frequencies and precisions, each checked."""
 
 from dataclasses import dataclass
 
@@ -9,7 +9,7 @@ from wilks_engine.distributions.base import Distribution, Observed
 from wilks_engine.formula.column_functions import as_factor
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.formula.evaluation import Evaluator
-from wilks_engine.formula.tree import Call, Tree, spell, spell_number, unwrapped
+from wilks_engine.formula.tree import Call, Tree, names_in, spell, spell_number, unwrapped
 from wilks_engine.likelihood.specification import Specification
 from wilks_engine.phrases import counted, quoted
 from wilks_schemas.problems import Code, Refusal, within
@@ -51,11 +51,21 @@ def bind_response(spec: Specification, data: Evaluator, rows: Array) -> Response
         elif distribution.has_trials:
             trials = bind_trials(spec, data, rows)
     observed = Observed(y, trials, _censoring(spec, data, rows))
-    with within("formula"):
-        _check_support(first, distribution, observed, rows)
-    with within("weights"):
-        weights = None if spec.weights is None else whole_numbers(spec.weights, data, rows, "invalid_values")
+    with within(spec.frequencies_field):
+        weights = whole_numbers(spec.frequencies, data, rows, "invalid_values") if spec.frequencies else None
     return Response(observed, weights, success_level)
+
+
+def bind_precisions(spec: Specification, data: Evaluator, rows: Array) -> Array | None:
+    """None if the model has none, or if new rows do not state theirs, which then count as 1, as in `predict.lm`."""
+    if (tree := spec.precisions) is None or (data.is_new_data and names_in(tree).keys() - data.table.columns.keys()):
+        return None
+    with within("precisions"):
+        values = finite_numbers(tree, data, rows)
+        if not (valid := values > 0).all():
+            demand = f"`{spell(tree)}` is a precision, so it must hold positive numbers"
+            raise _faulty_rows("invalid_values", demand, "Check those rows in the data.", values, valid, rows)
+    return values
 
 
 def bind_trials(spec: Specification, data: Evaluator, rows: Array) -> Array:
@@ -103,8 +113,9 @@ def _successes(tree: Tree, data: Evaluator, rows: Array, distribution: Distribut
     return factor.look_up([float(level == levels[1]) for level in factor.levels])[rows], levels[1]
 
 
-def _check_support(tree: Tree, distribution: Distribution, observed: Observed, rows: Array) -> None:
-    y, label = observed.y, spell(tree)
+def check_support(spec: Specification, observed: Observed, rows: Array) -> None:
+    """Refuses a response that the model's distribution can never give."""
+    y, label, distribution = observed.y, spell(response_parts(spec)[0]), spec.statement.distribution
     valid = distribution.supports(observed) & (np.abs(y) <= (_LARGEST_COUNT if distribution.discrete else 1e100))
     if valid.all():
         return
@@ -116,7 +127,8 @@ def _check_support(tree: Tree, distribution: Distribution, observed: Observed, r
     elif np.any(np.abs(y) > _LARGEST_COUNT):
         hint = "Values so large cannot be computed with. Change the units."
     demand = f"`{label}` must hold {distribution.support} for the {distribution.name} distribution"
-    raise _faulty_rows("response_outside_support", demand, hint, y, valid, rows)
+    with within("formula"):
+        raise _faulty_rows("response_outside_support", demand, hint, y, valid, rows)
 
 
 def _censoring(spec: Specification, data: Evaluator, rows: Array) -> Array | None:

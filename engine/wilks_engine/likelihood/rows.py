@@ -60,22 +60,26 @@ class RowChoice:
         with within("formula"):
             needed = [("formula", part) for part in response_parts(spec)]
         needed += [*predictors_read(spec, unknowns), *spec.censoring.items()]
-        for field, tree in needed + ([("weights", spec.weights)] if spec.weights else []):
+        needed += [(spec.frequencies_field, spec.frequencies)] if spec.frequencies else []
+        for field, tree in needed:
             with within(field):
                 self.gaps[tree.name if isinstance(tree, Name) else spell(tree)] = self.data.missing(tree)
+        if precisions := spec.precisions:
+            # A row of precision 0 says nothing, and `lm` leaves it out too.
+            with within("precisions"):
+                unusable = self.data.missing(precisions) | (self.data.numbers(precisions) == 0)
+            self.gaps[f"{spell(precisions)} > 0"] = unusable
 
-    def rows(self, weights: Tree | None) -> tuple[Array, list[Notice]]:
+    def rows(self, frequencies: Tree | None) -> tuple[Array, list[Notice]]:
         """The rows to fit. One that was seen 0 times is no row at all."""
-        if weights is not None:
-            self.wanted = self.wanted & (self.data.variable(weights).values != 0)
+        if frequencies is not None:
+            self.wanted = self.wanted & (self.data.variable(frequencies).values != 0)
         counts = {label: int(np.count_nonzero(gap & self.wanted)) for label, gap in self.gaps.items()}
         gaps = [label for label, count in counts.items() if count]
         lost = self.wanted & np.logical_or.reduce([self.gaps[label] for label in gaps], initial=False)
         rows = np.flatnonzero(self.wanted & ~lost)
         if not len(rows):
-            cause = (
-                f"every row lacks a value of {quoted(gaps)}" if gaps else "none is in the subset with a weight above 0"
-            )
+            cause = f"every row lacks a value of {quoted(gaps)}" if gaps else "none is in the subset and was seen"
             raise Refusal("no_rows", f"No row is left to fit: {cause}.", "Check the data and the subset.")
         if not gaps:
             return rows, []

@@ -31,7 +31,10 @@ class Specification:
     glm: Glm | None
     parameters: dict[str, Parameter]
     submodels: dict[str, Tree]
-    weights: Tree | None
+    frequencies: Tree | None
+    frequencies_field: str
+    """The name that the request gave them."""
+    precisions: Tree | None
     censoring: dict[str, Tree]
     """The conditions, by the name of the field that gave each."""
 
@@ -51,9 +54,17 @@ def read_model(model: Model, name: str | None = None) -> Specification:
                 submodels[key] = _submodel(parameter.formula or "~ 1", key)
     conditions = {"right_censored": model.right_censored, "left_censored": model.left_censored}
     censoring = {field: read_expression(text, field) for field, text in conditions.items() if text is not None}
-    weights = None if model.weights is None else Name(unicodedata.normalize("NFC", model.weights.strip("`")))
     return Specification(
-        name or model.name or model.formula, response, statement, glm, parameters, submodels, weights, censoring
+        name or model.name or model.formula,
+        response,
+        statement,
+        glm,
+        parameters,
+        submodels,
+        _frequencies(model, glm),
+        "frequencies" if model.weights is None else "weights",
+        _precisions(model, statement),
+        censoring,
     )
 
 
@@ -78,6 +89,34 @@ def read_expression(text: str, field: str) -> Tree:
         tree = parse_expression(text)
         check_functions(tree)
     return tree
+
+
+def _frequencies(model: Model, glm: Glm | None) -> Name | None:
+    if model.weights is not None and model.frequencies is not None:
+        raise Refusal("invalid_model", "`weights` and `frequencies` are one option.", "Remove one.", field="weights")
+    if model.weights is not None and glm and glm.family in ("gaussian", "lognormal", "gamma"):
+        raise Refusal(
+            "ambiguous_argument",
+            f"On a {glm.family} GLM, `weights` could be precisions, as in R, or counts of like rows.",
+            "Write `precisions` for the weights of `lm` and `glm`, or `frequencies` for how often each row was seen.",
+            field="weights",
+            choices=["precisions", "frequencies"],
+        )
+    column = model.frequencies if model.weights is None else model.weights
+    return None if column is None else Name(unicodedata.normalize("NFC", column.strip("`")))
+
+
+def _precisions(model: Model, statement: Statement) -> Tree | None:
+    if model.precisions is None:
+        return None
+    if statement.distribution.precision_power is None:
+        raise Refusal(
+            "invalid_model",
+            f"The {statement.distribution.name} distribution has no variance of its own for `precisions` to divide.",
+            "They apply to normal, lognormal, t and gamma models. For how often a row was seen, write `frequencies`.",
+            field="precisions",
+        )
+    return read_expression(model.precisions, "precisions")
 
 
 def _submodel(text: str, parameter: str) -> Tree:

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 from rapidfuzz.distance import OSA
 
+from wilks_engine.distributions.families import NATURAL_LINKS
 from wilks_engine.formula.terms import Terms, expand_terms
 from wilks_engine.formula.tree import Name, Tree, names_in
 from wilks_engine.likelihood.specification import LINEAR_PREDICTOR, Specification
@@ -29,9 +30,10 @@ class Unknown:
 
 def find_unknowns(spec: Specification, columns: Collection[str]) -> dict[str, Unknown]:
     """Each parameter by its symbol, in the order written."""
-    spoken_for = {
-        name for tree in (spec.response, spec.weights, *spec.censoring.values()) if tree for name in names_in(tree)
-    }
+    # Precisions such as `1 / x` are worked out from a column that may well be a predictor too.
+    precisions = spec.precisions if isinstance(spec.precisions, Name) else None
+    described = (spec.response, spec.frequencies, precisions, *spec.censoring.values())
+    spoken_for = {name for tree in described if tree for name in names_in(tree)}
     dot = [column for column in columns if column not in spoken_for]
     written = sorted((tree for tree, _ in spec.statement.written.values()), key=lambda tree: tree.span.start)
     used = {name: node for tree in written for name, node in names_in(tree).items()}
@@ -60,7 +62,8 @@ def _unknown(spec: Specification, name: str, dot: list[str]) -> Unknown:
     options, field = spec.parameters.get(name, Parameter()), f"parameters.{name}.formula"
     with within(field):
         terms = expand_terms(spec.submodels[name], dot) if name in spec.submodels else None
-    return Unknown(name, options, terms, options.link or "identity", field)
+    natural: LinkName = "identity" if spec.glm is None or terms is None else NATURAL_LINKS.get(name.strip("()"), "log")
+    return Unknown(name, options, terms, options.link or natural, field)
 
 
 def _check_undeclared(spec: Specification, name: str) -> None:

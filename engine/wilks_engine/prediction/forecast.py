@@ -7,8 +7,9 @@ from scipy import special
 
 from wilks_engine.arrays import Array, column_lengths
 from wilks_engine.distributions.base import POSITIVE, PROBABILITY, REAL, Distribution, Domain, Observed
-from wilks_engine.distributions.real import LogNormal, Normal
+from wilks_engine.distributions.real import LogNormal
 from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.inference import Reference
 from wilks_engine.prediction.new_rows import NewRows
 
 _ORDERS = (7, 3, 3)
@@ -31,7 +32,6 @@ class Forecast:
     unit: Array
     df: float
     """For a normal with one SD, n − p, which makes its intervals those of R's `predict.lm`; otherwise infinite."""
-    inflation: float
     nodes: list[Array]
     """Arguments (nodes, rows) whose mixture is the distribution of a new observation."""
     weights: Array
@@ -59,11 +59,12 @@ class Forecast:
 
     def _linked(self) -> tuple[Array, Array]:
         share = self.mean / self.unit
-        spread = np.where(self.se == 0, 0.0, self.inflation * self.se / self.unit * self.scale.link_slope(share))
+        spread = np.where(self.se == 0, 0.0, self.se / self.unit * self.scale.link_slope(share))
         return self.scale.link(share), spread
 
 
-def forecast(fit: Fit, new: NewRows) -> Forecast:
+def forecast(reference: Reference, new: NewRows) -> Forecast:
+    fit, spread = reference.fit, reference.spread
     distribution, rows = fit.model.distribution, new.predictor.rows
     domains = list(distribution.arguments.values())
     outputs, jacobians = new.predictor.jacobians(fit.theta[None])
@@ -78,22 +79,18 @@ def forecast(fit: Fit, new: NewRows) -> Forecast:
     # A complex step gives the mean's derivative in each argument with no cancellation.
     steps = [[a + 1e-100j * (j == k) for k, a in enumerate(args)] for j in range(len(domains))]
     gradient = np.einsum("jr,jrc->rc", [np.imag(distribution.mean(s, new.trials)) * 1e100 for s in steps], slopes)
-    se = np.linalg.norm(gradient @ fit.spread, axis=1)
+    se = np.linalg.norm(gradient @ spread, axis=1)
     unit = np.ones(rows) if new.trials is None else np.maximum(new.trials, 1.0)
     scale = POSITIVE if isinstance(distribution, LogNormal) else domains[0]
     if not fit.regular.all():
         valid, se = _determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
-    errors = (
-        slopes @ fit.spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
-    )
+    errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
     nodes, weights = _nodes(distribution, args, np.nan_to_num(errors, posinf=0.0, neginf=0.0))
-    df, inflation = _residual_df(fit), 1.0
-    if df < np.inf:
-        inflation = np.sqrt(fit.model.likelihood.n / df)
-        nodes = [args[0][None], inflation * np.hypot(args[1], np.linalg.norm(errors[0], axis=1))[None]]
-    sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows))
+    if reference.sd:
+        nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
+    sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)
     mean, se, sd = (np.where(valid, values, np.nan) for values in (mean, se, sd))
-    return Forecast(distribution, new.trials, mean, se, sd, scale, unit, df, inflation, nodes, weights)
+    return Forecast(distribution, new.trials, mean, se, sd, scale, unit, reference.df, nodes, weights)
 
 
 def _determined(
@@ -112,16 +109,6 @@ def _determined(
     edge = np.minimum(share - scale.lower, scale.upper - share) < 1e-7
     adrift = ~(error * scale.link_slope(share) < 100)
     return valid & (edge | ~adrift), np.where(adrift, np.nan, se)
-
-
-def _residual_df(fit: Fit) -> float:
-    predictor = fit.model.likelihood.predictor
-    of_sd = [predictor.blocks[index].columns for j, index, _ in predictor.tape.first if j == 1]
-    plain = isinstance(fit.model.likelihood.density, Normal) and sum(part.stop - part.start for part in of_sd) == 1
-    if plain and np.ptp(predictor.arguments(fit.theta[None])[1]) == 0 and fit.model.likelihood.n >= fit.k:
-        of_mean = [predictor.blocks[index].columns for j, index, _ in predictor.tape.first if j == 0]
-        return np.inf if of_sd[0] in of_mean else float(fit.model.likelihood.n - fit.k + 1)
-    return np.inf
 
 
 def _nodes(distribution: Distribution, args: list[Array], errors: Array) -> tuple[list[Array], Array]:

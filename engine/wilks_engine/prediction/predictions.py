@@ -2,17 +2,18 @@
 
 import numpy as np
 
-from wilks_engine.arrays import Array
 from wilks_engine.comparison.candidates import fit_candidates
 from wilks_engine.fitting import criteria
+from wilks_engine.fitting.inference import inference_used, reference_of
 from wilks_engine.fitting.notices import fit_notices
-from wilks_engine.formula.tree import spell
+from wilks_engine.fitting.overdispersion import common_dispersion, dispersion, overdispersion_notices
+from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_engine.prediction.forecast import forecast
 from wilks_engine.prediction.grid import automatic_grid, labelled_rows
 from wilks_engine.prediction.mixture import summarise
-from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator
+from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator, on_one_scale
 from wilks_engine.progress import Progress, portion
 from wilks_engine.table import Table, Tables
 from wilks_engine.uncertainty.resampling import require_maximum
@@ -32,21 +33,31 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
         raise Refusal("limit_exceeded", detail, "Ask for them in parts.", field="at")
     with blamed_on("at"):
         new = [bind_new_rows(model, new_evaluator(model, table), np.arange(table.rows)) for model in models]
-    _check_averageable(models, [rows.trials for rows in new])
+    _check_averageable(models)
     found = fit_candidates(models, portion(progress, 0.0, 0.5))
     fits = [require_maximum(fit) for fit in found.fits]
-    scores = criteria.all_criteria(found.logliks, np.array([fit.k for fit in fits]), models[0].likelihood.n, np.nan)
+    common, quasi = common_dispersion(fits, request.criterion, request.c_hat), request.criterion.startswith("q")
+    k = np.array([fit.k for fit in fits])
+    scores = criteria.all_criteria(found.logliks, k, models[0].likelihood.n, common.for_criteria)
     weights = criteria.deltas_and_weights(scores[request.criterion])[1] if len(fits) > 1 else np.ones(1)
     if np.isnan(weights).any():
-        detail = f"AICc is undefined for `{models[int(np.argmax(np.isnan(weights)))].name}`, so it has no weight."
+        detail = (
+            f"The criterion is undefined for `{models[int(np.argmax(np.isnan(weights)))].name}`, so it has no weight."
+        )
         raise Refusal("invalid_request", detail, "Leave that model out, or use `aic`.", field="criterion")
     names = columns_read(models)
+    precisions = (name for model in models if model.spec.precisions for name in names_in(model.spec.precisions))
+    names = list(dict.fromkeys([*names, *(name for name in precisions if name in table.columns)]))
     points = labelled_rows(table, names)
-    forecasts = [forecast(fit, rows) for fit, rows in zip(fits, new, strict=True)]
+    references = [reference_of(fit, request.inference, common.scale) for fit in fits]
+    forecasts = [forecast(reference, rows) for reference, rows in zip(references, new, strict=True)]
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
         columns = summarise([forecasts[at] for at in members], shares, request.level)
+        if common.scale > 1:
+            # A quasi-likelihood has a mean and a variance, but no quantiles.
+            columns |= dict.fromkeys(("prediction_lower", "prediction_upper"), np.full(table.rows, np.nan))
         return [
             Prediction(name=label, at=cells, **{name: values[row] for name, values in columns.items()})
             for row, (label, cells) in enumerate(points)
@@ -59,28 +70,22 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
     average = predictions(np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT).tolist())
     best = fits[int(np.argmax(weights))]
     notices += found.notices() if request.models else fit_notices(best)
-    notices += criteria.overdispersion_notices(best, criteria.dispersion(best))
+    notices += common.notices if quasi else overdispersion_notices(best, dispersion(best))
     return PredictionResult(
         response=spell(models[0].spec.response),
         level=request.level,
+        inference=inference_used(references),
         along=along,
         predictions=average,
         models=each,
-        warnings=notices + _extrapolation(models[0], table, names) + _undetermined(average),
+        warnings=notices + _extrapolation(models[0], table, columns_read(models)) + _undetermined(average),
     )
 
 
-def _check_averageable(models: list[BoundModel], trials: list[Array | None]) -> None:
-    sized = [count for count in trials if count is not None]
-    for model, count in zip(models, trials, strict=True):
-        per_trial = model.distribution.has_trials and model.spec.statement.trials is None
-        counts_differ = count is not None and not np.array_equal(count, sized[0])
-        mixed = per_trial and len(sized) < len(models) and np.any(model.likelihood.observed.trials != 1)
-        if (
-            counts_differ
-            or mixed
-            or not np.allclose(model.likelihood.observed.y, models[0].likelihood.observed.y, 1e-14, 0)
-        ):
+def _check_averageable(models: list[BoundModel]) -> None:
+    described = [(model.spec, model.likelihood.observed) for model in models]
+    for count, model in enumerate(models, 1):
+        if not on_one_scale(described[:count]):
             detail = f"`{model.name}` predicts on another scale than the other models, so they cannot be averaged."
             hint = "Give all one response, and one `size`. For `log(y)`, use the lognormal distribution on `y`."
             raise Refusal("incomparable_models", detail, hint, field=model.field)

@@ -12,17 +12,17 @@ from wilks_schemas.subsets import Average
 _NEGLIGIBLE = 1e-9
 
 
-def partial_sums(fits: SubsetFits, scores: Array, free: Array, inflation: Array) -> Array:
+def partial_sums(fits: SubsetFits, scores: Array, free: Array, c_hat: float, inflation: Array) -> Array:
     """By coefficient: the least score; then, with weights relative to it, the total weight of the subsets that hold the
     coefficient, its mean in them, their Σ w (se² + (b − mean)²), what `inflation` of each se² adds to that, and the
-    weights of those with no estimate or no SE.
+    weights of those with no estimate or no SE. Each se² is multiplied by `c_hat`.
     """
     least = np.nanmin(np.r_[scores, np.inf])
     weights = np.nan_to_num(np.exp((least - scores) / 2))[:, None] * free
     known, measured = np.isfinite(fits.estimates), np.isfinite(fits.variances)
     values, total = np.where(known, fits.estimates, 0.0), weights.sum(axis=0)
     mean = np.nan_to_num((weights * values).sum(axis=0) / total)
-    variances = weights * np.where(measured, fits.variances, 0.0)
+    variances = weights * np.where(measured, c_hat * fits.variances, 0.0)
     spread = (variances + weights * (values - mean) ** 2).sum(axis=0)
     added = np.where(weights.any(axis=1), inflation - 1, 0.0) @ variances
     lacking = [(weights * ~had).sum(axis=0) for had in (known, known & measured)]
@@ -49,11 +49,13 @@ def averages(names: list[str], parts: Array, scores: Array) -> tuple[list[Averag
     return rows(full_mean, full_variance, adjustment), rows(mean, variance, adjustment / share)
 
 
-def mumin_inflation(model: BoundModel, k: Array) -> Array:
-    """What MuMIn's adjusted SE multiplies each se² by: (t / z)² at 97.5%, and for `lm` also n / (n − p)."""
+def mumin_inflation(model: BoundModel, k: Array, *, finite_sample: bool) -> Array:
+    """What MuMIn's adjusted SE multiplies each se² by: (t / z)² at 97.5%, and any n / (n − p) that `lm` adds."""
     glm, n = model.spec.glm, model.likelihood.n
     if not glm or glm.family not in ("gaussian", "poisson", "binomial") or glm.link != FAMILIES[glm.family].link:
         return np.full(len(k), np.nan)
     df = n - np.arange(k.max() + 1.0) + (glm.family == "gaussian")
-    by_k = (special.stdtrit(df, 0.975) / special.ndtri(0.975)) ** 2 * (n / df if glm.family == "gaussian" else 1)
+    by_k = (special.stdtrit(df, 0.975) / special.ndtri(0.975)) ** 2 * (
+        n / df if glm.family == "gaussian" and not finite_sample else 1
+    )
     return np.asarray(by_k[k])

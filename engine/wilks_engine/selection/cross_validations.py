@@ -13,7 +13,7 @@ from wilks_engine.fitting.fits import estimates
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices, labelled
 from wilks_engine.likelihood.model import BoundModel, bind_request
-from wilks_engine.likelihood.response import bind_response
+from wilks_engine.likelihood.response import bind_response, check_support
 from wilks_engine.likelihood.rows import RowChoice
 from wilks_engine.phrases import listed
 from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, new_evaluator
@@ -102,10 +102,11 @@ def _on_new_rows(models: list[BoundModel], table: Table, subset: str | None) -> 
     choice = RowChoice(data, subset)
     for model in models:
         choice.require(model.spec, {symbol: layout.unknown for symbol, layout in model.layouts.items()})
-    rows, notices = choice.rows(models[0].spec.weights)
+    rows, notices = choice.rows(models[0].spec.frequencies)
     moved = []
     for model in models:
         response, new = bind_response(model.spec, data, rows), bind_new_rows(model, data, rows)
+        check_support(model.spec, response.observed, rows)
         if not new.estimable.all():
             detail = f"`{model.name}` dropped an aliased column that row {rows[~new.estimable][0] + 1} needs."
             raise Refusal("invalid_values", detail, "Leave that term, or that row, out.")

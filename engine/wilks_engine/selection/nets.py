@@ -10,6 +10,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import Observed
 from wilks_engine.distributions.families import FAMILIES
 from wilks_engine.likelihood.model import BoundModel
+from wilks_engine.likelihood.response import bind_precisions
 from wilks_engine.likelihood.specification import LINEAR_PREDICTOR
 from wilks_schemas.problems import Refusal
 
@@ -93,10 +94,14 @@ def as_net(model: BoundModel, factors: Array, standardised: bool) -> Net:
     matrix = model.likelihood.predictor.blocks[0].design
     assert glm and layout.design and matrix is not None
     weights = np.ones(len(observed.y)) if model.likelihood.weights is None else model.likelihood.weights
+    if (precisions := bind_precisions(model.spec, model.data, model.rows)) is not None:
+        weights = weights * precisions
     weights = weights if observed.trials is None else weights * observed.trials
     has_intercept = layout.design.terms.intercept
-    means = matrix @ weights / weights.sum()
-    scales = np.sqrt((matrix - means[:, None]) ** 2 @ weights / weights.sum())
+    # In units of its largest value, a column can be squared whatever its size.
+    units = np.exp2(np.frexp(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)))[1] - 1)
+    means = matrix @ (weights / weights.sum())
+    scales = units * np.sqrt(((matrix - means[:, None]) / units[:, None]) ** 2 @ weights / weights.sum())
     constant = scales <= 1e-13 * np.abs(means)
     centres, scales = means * has_intercept, np.where(constant, 1.0, scales)
     centres[0] *= not has_intercept

@@ -65,6 +65,7 @@ def run_any_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitR
         k=int(found.active.sum()),
         n=likelihood.n,
         level=request.level,
+        inference=None,
         coefficients=[
             Coefficient(name=slot.name, status="fixed", estimate=slot.options.fixed)
             if slot.index is None

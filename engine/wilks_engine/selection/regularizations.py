@@ -54,8 +54,8 @@ def validate_path(net: Net, alpha: float, lambdas: Array | None, of_row: Array, 
         weights = np.bincount(of_row, net.weights)
         values = np.nan_to_num([np.bincount(of_row, row * net.weights) / weights for row in values], posinf=np.inf)
     means = np.average(values, axis=1, weights=weights)
-    variances = np.average((values - means[:, None]) ** 2, axis=1, weights=weights) / (len(weights) - 1)
-    return Validated(alpha, path, np.nan_to_num(means, nan=np.inf, posinf=np.inf), np.sqrt(variances))
+    errors = np.hypot.reduce((values - means[:, None]) * np.sqrt(weights / weights.sum() / (len(weights) - 1)), axis=1)
+    return Validated(alpha, path, np.nan_to_num(means, nan=np.inf, posinf=np.inf), errors)
 
 
 def run_regularization(request: RegularizationRequest, tables: Tables, progress: Progress) -> RegularizationResult:
@@ -77,6 +77,9 @@ def run_regularization(request: RegularizationRequest, tables: Tables, progress:
     # NLL + price × [a |β| + (1 − a) β²] has these two multipliers.
     lasso, ridge = best.alpha, (1 - best.alpha) / 2 / net.response_spread(net.weights[None] / net.weights.sum())[0]
     prices = path.lambdas * net.weights.sum() * net.factors[factors == 1][0] * (lasso + ridge)
+    if not all(np.isfinite(figures).all() for figures in (values, prices, net.scales)):
+        detail = "In the units of these data, the coefficients or the penalties are too large to compute with."
+        raise Refusal("invalid_values", detail, "Change the units, or leave `standardise` on.", field="model")
     entries = np.where(values.any(axis=0), np.argmax(values != 0, axis=0), len(values))
     sizes = np.abs(path.coefficients[np.minimum(entries, len(values) - 1), range(len(names))])
     steps = zip(

@@ -6,10 +6,11 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
-from wilks_engine.comparison.ratio_tests import boundary_p, chi_square_p
+from wilks_engine.comparison.ratio_tests import p_value
 from wilks_engine.distributions.base import Observed
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.inference import Reference, inference_used, reference_of
 from wilks_engine.fitting.projection import Projection
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.prediction.grid import automatic_grid, labelled_rows
@@ -106,7 +107,8 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
     for part in range(len(simulator.sizes)):
         for y in simulator.draw(part).y[: request.save - len(saved)] if len(saved) < request.save else ():
             saved.append(tables.keep(study.table(y), f"simulated-{seed}-{len(saved) + 1}"))
-    tests, notices = _powers(found, logliks, request.test_level)
+    references = [reference_of(fit, request.inference) for fit in found.fits]
+    tests, notices = _powers(found, references, logliks, request.test_level)
     notices += [
         Notice(code="refits_failed", message=f"`{row.name}` could not be fitted {row.failed:,} times.", model=row.name)
         for row in rows
@@ -116,6 +118,7 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
         n=study.design.rows,
         replicates=replicates,
         seed=seed,
+        inference=inference_used(references),
         truth=true_coefficients(truth.model, truth),
         true_terms=[term.name for term, true in zip(choosers.lattice.terms, choosers.true, strict=True) if true]
         if choosers
@@ -169,32 +172,25 @@ def _chosen(found: Candidates, logliks: Array, n: int) -> dict[str, Array]:
     for name, values in scores.items():
         if not name.startswith("q") and found.fits:
             winners = np.nanargmin(values[:, np.isfinite(values).any(axis=0)].round(6), axis=0)
-            shares[str(name)] = np.bincount(winners, minlength=len(values)) / np.float64(len(winners))
+            wins = np.bincount(winners, minlength=len(values)) / np.float64(len(winners))
+            shares[str(name)] = np.where(np.isfinite(values).any(axis=1), wins, np.nan)
     return shares
 
 
-def _powers(found: Candidates, logliks: Array, level: float) -> tuple[list[Power], list[Notice]]:
+def _powers(
+    found: Candidates, references: list[Reference], logliks: Array, level: float
+) -> tuple[list[Power], list[Notice]]:
     rows, notices = [], []
     for (small, large), embedding in sorted(found.embeddings.items()):
-        name, df = (
-            f"{found.fits[small].model.name} vs {found.fits[large].model.name}",
-            found.fits[large].k - found.fits[small].k,
-        )
+        name = f"{found.fits[small].model.name} vs {found.fits[large].model.name}"
         deviances = 2 * np.maximum(logliks[large] - logliks[small], 0.0)
         if embedding.place not in ("interior", "edge"):
             message = f"`{name}` needs a bootstrap of its own in every replicate, so its power is not given."
             notices.append(Notice(code="test_unavailable", message=message))
         elif len(deviances := deviances[np.isfinite(deviances)]):
-            p_of = chi_square_p if embedding.place == "interior" else boundary_p
-            power = float(np.mean([p_of(deviance, df) <= level for deviance in deviances]))
+            pair, boundary = (references[small], references[large]), embedding.place == "edge"
+            outcomes = [p_value(*pair, deviance, boundary=boundary) for deviance in deviances]
+            power = float(np.mean([p <= level for p, _ in outcomes]))
             se = np.sqrt(power * (1 - power) / len(deviances))
-            rows.append(
-                Power(
-                    name=name,
-                    method="chisq" if p_of is chi_square_p else "boundary",
-                    power=power,
-                    se=se,
-                    replicates=len(deviances),
-                )
-            )
+            rows.append(Power(name=name, method=outcomes[0][1], power=power, se=se, replicates=len(deviances)))
     return rows, notices

@@ -75,11 +75,11 @@ def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, 
     )
     if len(places) * len(table.columns) > limits.CELLS:
         raise Refusal("limit_exceeded", f"Each study would have over {limits.CELLS:,} cells.", None, field="n")
-    weight = model.spec.weights and spell(model.spec.weights)
+    weight = model.spec.frequencies and spell(model.spec.frequencies)
     columns = {name: column.take(model.rows[places]) for name, column in table.columns.items() if name != weight}
     on_rows = replace(model, likelihood=replace(model.likelihood.take(places), weights=None))
     study = Study(replace(fit, model=on_rows), Table(columns, len(places)), responses, notices)
-    others = {field: replace(spec, weights=None) for field, spec in specs.items() if field != "truth"}
+    others = {field: replace(spec, frequencies=None) for field, spec in specs.items() if field != "truth"}
     return study, dict(zip(others, _bound_to_trial(study, others, seed), strict=True))
 
 

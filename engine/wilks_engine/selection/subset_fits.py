@@ -5,9 +5,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.fitting.batches import fit_batch, newton_steps
+from wilks_engine.fitting.batches import Fits, fit_batch, newton_steps
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.fits import estimates
+from wilks_engine.fitting.inference import reference_of
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.likelihood import Likelihood
@@ -23,14 +24,15 @@ class SubsetFits:
     estimates: Array
     """By the whole model's coefficients: 0 where one is left out, and NaN or ±∞ where it has no estimate."""
     variances: Array
+    """From the observed information; for a normal model under `finite_sample`, as `lm` and `nls` give them."""
 
 
 class SubsetFitter:
     """`whole` is the fit with every term. The lattice's own model still has any aliased columns."""
 
-    def __init__(self, lattice: Lattice, whole: Fit) -> None:
+    def __init__(self, lattice: Lattice, whole: Fit, *, finite_sample: bool = False) -> None:
         model = lattice.model
-        self.lattice, self.whole = lattice, whole
+        self.lattice, self.whole, self._finite_sample = lattice, whole, finite_sample
         self.comparable = lattice.shares_columns()
         """Whether a coefficient means the same in every subset that has it."""
         self.together = self.comparable and model.structure.generalised_linear
@@ -49,9 +51,19 @@ class SubsetFitter:
             settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular
             fits.loglik[settled] = own.loglik_of(found.value)[settled]
             fits.estimates[:], fits.variances[:] = found.limits, found.variances
+            if self._finite_sample:
+                fits.variances[:] = self._as_in_lm(own, found, free)
         for at in np.flatnonzero(~settled).tolist():
             self._fit_alone(int(subsets[at]), own, fits, at)
         return fits
+
+    def _as_in_lm(self, likelihood: Likelihood, found: Fits, free: Array) -> Array:
+        """The variances from the expected information, times n / (n − p)."""
+        variances = found.variances
+        if self.lattice.model.structure.linear.sum() < free.shape[1] - 1:
+            _, gradient, information = likelihood.expand(found.theta, np.zeros(len(free), bool))
+            variances = np.where(found.regular[:, None], newton_steps(gradient, information, free)[1], variances)
+        return np.asarray(variances * likelihood.n / (likelihood.n - free.sum(axis=1, keepdims=True) + 1))
 
     def _starts(self, likelihood: Likelihood, free: Array, centre: Array | None) -> Array:
         """The least point of the whole model's quadratic approximation, with the other coefficients at 0."""
@@ -74,6 +86,7 @@ class SubsetFitter:
         except Refusal:
             return  # Without some term the data are impossible.
         fits.k[at], fits.loglik[at] = fit.k, fit.loglik if fit.reached_supremum else np.nan
-        for name, estimate, se in zip(model.names, estimates(fit), fit.se, strict=True):
+        errors = reference_of(fit, "auto" if self._finite_sample else "asymptotic").se
+        for name, estimate, se in zip(model.names, estimates(fit), errors, strict=True):
             if name in names:
                 fits.estimates[at, names.index(name)], fits.variances[at, names.index(name)] = estimate, se**2

@@ -7,7 +7,9 @@ from wilks_engine.causal.eligibility import Question, columns_used
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.normal_models import common_sd
 from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.fitting.overdispersion import common_dispersion
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.phrases import counted, quoted
 from wilks_engine.progress import Progress
@@ -16,7 +18,6 @@ from wilks_engine.selection.lattice import Lattice
 from wilks_engine.selection.subset_fits import SubsetFitter
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
-from wilks_schemas.problems import Refusal
 from wilks_schemas.subsets import Average, Importance, Subset, SubsetsRequest, SubsetsResult
 
 
@@ -28,15 +29,18 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
     question = Question(request.causal, [model], request.subset) if request.causal else None
     allowed = _allowed(lattice, subsets, question) if question else np.ones(len(subsets), bool)
     whole = maximise(lattice.model_of((1 << len(lattice.terms)) - 1))
-    fitter, dispersion = SubsetFitter(lattice, whole), criteria.dispersion(whole)
-    c_hat = _c_hat(request, whole, dispersion)
+    finite_sample = request.inference == "auto" and _is_normal(lattice, whole)
+    fitter = SubsetFitter(lattice, whole, finite_sample=finite_sample)
+    dispersion = common_dispersion([whole], request.criterion, request.c_hat)
+    c_hat = dispersion.for_criteria
     blocks = blocks_of(len(subsets), (len(model.rows) + len(model.names) ** 2) // 2 if fitter.together else 10_000, 4)
 
     def work(part: int) -> dict[str, Array]:
         fits = fitter.fit(block := subsets[blocks[part]])
         scores = criteria.all_criteria(fits.loglik, fits.k, n, c_hat)[request.criterion]
         ranked = np.where(allowed[blocks[part]], scores, np.nan)
-        sums = partial_sums(fits, ranked, lattice.free(block), mumin_inflation(model, fits.k))
+        inflation = mumin_inflation(model, fits.k, finite_sample=finite_sample)
+        sums = partial_sums(fits, ranked, lattice.free(block), dispersion.scale, inflation)
         return {"loglik": fits.loglik, "k": fits.k, "sums": sums}
 
     parts = tables.share(work, len(blocks), progress)
@@ -64,13 +68,14 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
         )
     full, conditional = averages(model.names, np.array([part["sums"] for part in parts]), ranked)
     notices += [Notice(code=n.code, message=f"With every term: {n.message}") for n in fit_notices(whole)]
-    notices += criteria.overdispersion_notices(whole, dispersion, allowed_for=request.criterion.startswith("q"))
+    notices += dispersion.notices
     notices += _notices(fitter, full, loglik, scores[request.criterion], table[0].eligible)
     return SubsetsResult(
         best=table[0].name if table[0].eligible else None,
         criterion=request.criterion,
+        inference="finite_sample" if finite_sample else "asymptotic",
         n=n,
-        c_hat=c_hat,
+        c_hat=dispersion.c_hat,
         count=len(subsets),
         within_2=int(np.sum(deltas <= 2)),
         table=table,
@@ -89,12 +94,12 @@ def _allowed(lattice: Lattice, subsets: Array, question: Question) -> Array:
     return question.eligible_sets(columns, uses.T)
 
 
-def _c_hat(request: SubsetsRequest, whole: Fit, dispersion: criteria.Dispersion | None) -> float:
-    c_hat = request.c_hat or (dispersion.c_hat if dispersion else np.nan)
-    if request.criterion.startswith("q") and (np.isnan(c_hat) or not whole.model.distribution.discrete):
-        detail = "QAIC needs counts that can exceed 1, and more rows than the whole model has parameters."
-        raise Refusal("invalid_request", detail, "Use `aic` or `aicc`, or give `c_hat`.", field="criterion")
-    return c_hat
+def _is_normal(lattice: Lattice, whole: Fit) -> bool:
+    """With too few rows for every term the whole model has no SD, so a model with none of them is asked."""
+    if whole.status != "perfect_fit":
+        return common_sd(whole) is not None
+    smallest = lattice.model_of(lattice.kept)
+    return not whole.model.spec.submodels and common_sd(maximise(smallest)) is not None
 
 
 def _top(ranked: Array, barred: Array, count: int) -> Array:

@@ -6,10 +6,10 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array
-from wilks_engine.fitting import criteria
-from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.inference import Reference, inference_used, reference_of
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.fitting.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress
@@ -30,10 +30,14 @@ from wilks_schemas.profiles import LimitStatus
 
 
 def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress) -> BootstrapResult:
-    """Efron's parametric BCa intervals, with the acceleration from the skewness of the simulated scores."""
+    """Efron's parametric BCa intervals, with the acceleration from the skewness of the simulated scores.
+
+    The replicates of a normal model are studentised first, which makes its intervals those of `lm`.
+    """
     (model,), notices = bind_request(request, tables["data"])
     quantities = read_quantities(model, request.parameters, request.derived)
     fit, seed = require_maximum(maximise(model)), tables.seed(request.seed)
+    reference = reference_of(fit, request.inference)
     likelihood, simulator = unrolled(model.likelihood), Simulator(fit, request.replicates, seed)
     # Along these directions each quantity is hardest to estimate, and its score is the one whose skew matters.
     slopes = np.nan_to_num([quantity.expand(fit.theta[None]).gradient[0] for quantity in quantities])
@@ -44,13 +48,14 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
         refits = refit(model, observed, usual_starts(fit), search=bool(fit.others))
         at_fit = replace(likelihood, observed=observed).expand(np.tile(fit.theta, (count, 1)), np.zeros(count, bool))
         values = np.array([_values(quantity, refits.theta, refits.limits) for quantity in quantities])
-        return {"values": values[:, refits.succeeded], "scores": -directions @ at_fit.gradient.T}
+        pivotal = _studentised(reference, quantities, refits.theta, values)[:, refits.succeeded]
+        return {"values": values[:, refits.succeeded], "pivotal": pivotal, "scores": -directions @ at_fit.gradient.T}
 
     parts = tables.share(work, len(simulator.sizes), progress)
-    draws, scores = (np.hstack([part[name] for part in parts]) for name in ("values", "scores"))
-    rows = [_interval(fit, *each, request.level) for each in zip(quantities, draws, scores, strict=True)]
+    draws, pivotal, scores = (np.hstack([part[name] for part in parts]) for name in ("values", "pivotal", "scores"))
+    rows = [_interval(reference, *each, request.level) for each in zip(quantities, draws, pivotal, scores, strict=True)]
     failed = request.replicates - draws.shape[1]
-    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, criteria.dispersion(fit))
+    notices += fit_notices(fit) + overdispersion_notices(fit, dispersion(fit))
     if names := [row.name for row in rows if "failed" in (row.lower_status, row.upper_status)]:
         message = (
             f"There is no bootstrap interval for {quoted(names)}. Simulating from an estimate that is infinite, on a "
@@ -60,6 +65,7 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
     return BootstrapResult(
         name=model.name,
         level=request.level,
+        inference=inference_used([reference]),
         replicates=draws.shape[1],
         failed=failed,
         seed=seed,
@@ -74,10 +80,29 @@ def _values(quantity: Quantity, theta: Array, limits: Array) -> Array:
     return np.where(np.isnan(at_limit), quantity.value(theta), at_limit)
 
 
-def _interval(fit: Fit, quantity: Quantity, draws: Array, scores: Array, level: float) -> BootstrapInterval:
-    estimate, tails = estimate_and_se(fit, quantity)[0], np.array([1 - level, 1 + level]) / 2
+def _studentised(reference: Reference, quantities: list[Quantity], theta: Array, values: Array) -> Array:
+    """Each quantity's replicates as generalised pivots (Weerahandi, 1993), or as they are if the model is not normal.
+
+    A replicate whose SD came out r times the estimate stands for a true SD of 1 / r times it, and so for errors in the
+    mean that are 1 / r times as large.
+    """
+    if (sd := reference.sd) is None:
+        return values
+    fit, stretch = reference.fit, 1 / sd.ratios(theta)
+    space = fit.model.likelihood.space
+    steps = np.where(space.logged(fit.theta), fit.theta * np.log(theta / fit.theta), theta - fit.theta)
+    pivots = space.moved(fit.theta, steps * stretch[:, None])
+    pivots[:, sd.index] = sd.coefficient_at(stretch)
+    pivotal = np.array([quantity.value(pivots) for quantity in quantities])
+    return np.where(np.isfinite(values) & np.isfinite(pivotal), pivotal, values)
+
+
+def _interval(
+    reference: Reference, quantity: Quantity, draws: Array, pivotal: Array, scores: Array, level: float
+) -> BootstrapInterval:
+    fit, estimate, tails = reference.fit, estimate_and_se(reference, quantity)[0], np.array([1 - level, 1 + level]) / 2
     usable = all(fit.states[index] in ("estimated", "not_smooth") for index in quantity.used)
-    draws = np.sort(draws[~np.isnan(draws)])
+    draws, pivotal = (np.sort(values[~np.isnan(values)]) for values in (draws, pivotal))
     plain = corrected = np.full(2, np.nan)
     if usable and len(draws) > 1:
         tie = 1e-7 * abs(estimate)
@@ -86,7 +111,9 @@ def _interval(fit: Fit, quantity: Quantity, draws: Array, scores: Array, level: 
         acceleration = np.nan_to_num(np.mean(scores**3) / np.mean(scores**2) ** 1.5 / 6)
         shifted = bias + special.ndtri(tails)
         plain = _quantiles(draws, tails)
-        corrected = _quantiles(draws, special.ndtr(bias + shifted / np.maximum(1 - acceleration * shifted, 1e-9)))
+        adjusted = special.ndtr(bias + shifted / np.maximum(1 - acceleration * shifted, 1e-9))
+        # The pivots have already allowed for the bias and skew of the SD.
+        corrected = _quantiles(pivotal, tails if reference.sd and reference.sd.index in quantity.used else adjusted)
     space, index = fit.model.likelihood.space, quantity.index
     bounds = () if index is None else (space.lower[index], space.upper[index])
     statuses: list[LimitStatus] = [

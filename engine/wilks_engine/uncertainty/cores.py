@@ -7,12 +7,16 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.fitting.diagnosis import Fit
+from wilks_engine.fitting.normal_models import CommonSd
 from wilks_engine.progress import Progress
+from wilks_engine.uncertainty.holding import Point
 from wilks_engine.uncertainty.profiling import profile_all
 from wilks_engine.uncertainty.quantities import Quantity, coefficient
 from wilks_engine.uncertainty.walking import End, Profile
 from wilks_schemas.base import Notice
 from wilks_schemas.profiles import LimitStatus
+
+_SD_POINTS = 20
 
 
 def profile_by_cores(
@@ -32,6 +36,31 @@ def profile_by_cores(
     if rest := [quantity for quantity in quantities if quantity not in profiles]:
         profiles |= zip(rest, profile_all(fit, rest, rise, pieces, progress)[1], strict=True)
     return fit, [profiles[quantity] for quantity in quantities], notices
+
+
+def sd_profile(fit: Fit, sd: CommonSd, quantity: Quantity, level: float) -> Profile | None:
+    """For a normal model's SD, or a monotone function of it alone, the profile with its exact chi-square limits."""
+    core, outer = quantity.split()
+    if core.index != sd.index:
+        return None
+    space, limits = fit.model.likelihood.space, sd.limit_ratios(level)
+    ratios = np.r_[limits, 1.0, np.geomspace(0.85 * min(limits[0], 1.0), 1.3 * limits[1], _SD_POINTS)]
+    values = sd.coefficient_at(ratios)
+    if np.isnan(values[:2]).any():
+        return None
+    theta = np.where(np.arange(len(fit.theta)) == sd.index, values[:, None], fit.theta)
+    rises = sd.rise(ratios).tolist()
+    points = [
+        Point(float(at[sd.index]), fit.value + rise, 0.0, at, True) for at, rise in zip(theta, rises, strict=True)
+    ]
+    lower, upper = float(space.lower[sd.index]), float(space.upper[sd.index])
+    allowed = [point for point in points if lower <= point.x <= upper]
+    ends = [
+        End("found" if lower <= end.x <= upper else "at_bound", min(max(end.x, lower), upper), end, allowed)
+        for end in sorted(points[:2], key=lambda point: point.x)
+    ]
+    profile = Profile(points[2], ends)
+    return profile if outer is np.positive else _mapped(profile, outer)
 
 
 def _mapped(core: Profile, outer: Callable[[Array], Array]) -> Profile | None:

@@ -1,18 +1,18 @@
 """The analysis behind `/v1/profiles`."""
 
 import numpy as np
-from scipy import special
 
-from wilks_engine.fitting import criteria
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.fits import limiting_estimates
+from wilks_engine.fitting.inference import Reference, inference_used, reference_of
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.notices import fit_notices
+from wilks_engine.fitting.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.likelihood.model import bind_request
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress, portion
 from wilks_engine.table import Tables
-from wilks_engine.uncertainty.cores import profile_by_cores
+from wilks_engine.uncertainty.cores import profile_by_cores, sd_profile
 from wilks_engine.uncertainty.quantities import Quantity, read_quantities
 from wilks_engine.uncertainty.walking import Profile
 from wilks_schemas import limits
@@ -24,19 +24,27 @@ _PIECES = 4
 
 
 def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> ProfileResult:
-    """Each interval holds the values whose profile is within χ²₁(level) / 2 of the best. As bbmle's `confint`."""
+    """Each interval holds the values whose profile is within a cutoff of the best. As `confint` of `nls` and bbmle."""
     (model,), notices = bind_request(request, tables["data"])
     quantities = read_quantities(model, request.parameters, request.derived)
     if len(quantities) > limits.PROFILES:
         detail = f"That is {len(quantities):,} profiles; the limit is {limits.PROFILES}."
         raise Refusal("limit_exceeded", detail, "Name the ones you need in `parameters`.", field="parameters")
-    rise = float(special.chdtri(1, 1 - request.level)) / 2
-    fit, profiles, restarts = profile_by_cores(maximise(model), quantities, rise, _PIECES, portion(progress, 0.1, 1.0))
-    intervals = [interval(fit, *pair, request.level) for pair in zip(quantities, profiles, strict=True)]
-    notices += fit_notices(fit) + criteria.overdispersion_notices(fit, criteria.dispersion(fit)) + restarts
+    fit = maximise(model)
+    rise = reference_of(fit, request.inference).cutoff(request.level)
+    fit, profiles, restarts = profile_by_cores(fit, quantities, rise, _PIECES, portion(progress, 0.1, 1.0))
+    reference, intervals = reference_of(fit, request.inference), []
+    for at, quantity in enumerate(quantities):
+        exact = reference.sd and sd_profile(fit, reference.sd, quantity, request.level)
+        profiles[at] = exact or profiles[at]
+        row = interval(reference, quantity, profiles[at], request.level)
+        exactly = {"method": "chisq", "wald_lower": row.lower, "wald_upper": row.upper}
+        intervals.append(row.model_copy(update=exactly) if exact else row)
+    notices += fit_notices(fit) + overdispersion_notices(fit, dispersion(fit)) + restarts
     return ProfileResult(
         name=model.name,
         level=request.level,
+        inference=inference_used([reference]),
         loglik=fit.loglik,
         cutoff=rise - fit.loglik,
         cutoff_delta=rise,
@@ -47,20 +55,21 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
     )
 
 
-def estimate_and_se(fit: Fit, quantity: Quantity) -> tuple[float, float]:
+def estimate_and_se(reference: Reference, quantity: Quantity) -> tuple[float, float]:
     """By the delta method. A function of an infinite estimate has its limit, if it has one, and no SE."""
+    fit = reference.fit
     gradient, used = quantity.expand(fit.theta[None]).gradient[0], list(quantity.used)
-    se = np.linalg.norm(gradient[used] @ fit.spread[used]) if fit.regular[used].all() else np.nan
+    se = np.linalg.norm(gradient[used] @ reference.spread[used]) if fit.regular[used].all() else np.nan
     return float(quantity.value(limiting_estimates(fit)[None])[0]), float(se)
 
 
-def interval(fit: Fit, quantity: Quantity, profile: Profile, level: float) -> ProfileInterval:
-    (lower, upper), (estimate, se) = profile.ends, estimate_and_se(fit, quantity)
+def interval(reference: Reference, quantity: Quantity, profile: Profile, level: float) -> ProfileInterval:
+    fit, (lower, upper), (estimate, se) = reference.fit, profile.ends, estimate_and_se(reference, quantity)
     if np.isnan(estimate) and quantity.tape and fit.status == "optimum" and "found" in (lower.status, upper.status):
         # The data can determine a combination, such as a * b, of coefficients that lie on a ridge.
         value, gradient, _ = quantity.expand(fit.theta[None])
-        estimate, se = float(value[0]), float(np.linalg.norm(gradient @ fit.spread))
-    reach = float(special.ndtri(0.5 + level / 2)) * se
+        estimate, se = float(value[0]), float(np.linalg.norm(gradient @ reference.spread))
+    reach = reference.quantile(level) * se
     return ProfileInterval(
         name=quantity.name,
         estimate=estimate,
@@ -114,16 +123,25 @@ def _other_sign_notices(fit: Fit, quantities: list[Quantity], profiles: list[Pro
     return [Notice(code="open_interval", message=message)] if names else []
 
 
+def _wald_rise(row: ProfileInterval, value: float, cutoff: float) -> float | None:
+    """The parabola that meets the cutoff at the Wald limits. For z it is (value − estimate)² / (2 se²)."""
+    if row.estimate is None or row.wald_upper is None or row.wald_upper == row.estimate:
+        return None
+    return cutoff * float(np.square((value - row.estimate) / (row.wald_upper - row.estimate)))
+
+
 def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float) -> Curve:
     kept: list[CurvePoint] = []
-    points = [point for point in profile.points() if np.isfinite(point.x) and point.value < fit.value + 4 * rise + 1]
+    exact = row.method == "chisq"
+    ceiling = np.inf if exact else fit.value + 4 * rise + 1
+    points = [point for point in profile.points() if np.isfinite(point.x) and point.value < ceiling]
     for at, point in enumerate(points):
         # Root finding leaves a cluster at each limit, of which the point nearest the cutoff is enough.
         others = [other for other in points[max(at - 1, 0) : at + 2] if other is not point]
         gap = abs(point.value - fit.value - rise)
-        if gap < 0.05 * rise and any(abs(other.value - fit.value - rise) < gap for other in others):
+        if not exact and gap < 0.05 * rise and any(abs(other.value - fit.value - rise) < gap for other in others):
             continue
-        quadratic = None if row.estimate is None or not row.se else 0.5 * np.square((point.x - row.estimate) / row.se)
+        quadratic = None if exact else _wald_rise(row, point.x, rise)
         delta = max(point.value - fit.value, 0.0)
         kept.append(CurvePoint(value=point.x, nll=delta - fit.loglik, delta=delta, quadratic=quadratic))
     return Curve(name=row.name, points=kept)

@@ -1,5 +1,6 @@
 """Simulates datasets from a fit, and refits models to them in batches."""
 
+from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -22,7 +23,7 @@ from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
 
-SEARCH_STARTS = 8
+_SEARCH_STARTS = 8
 _MOST_RESCUES = 20
 """In each batch, this many replicates that the quick refit failed on get the full search."""
 
@@ -82,32 +83,44 @@ class Simulator:
         return Observed(y, observed.trials) if observed.censoring is None else censored_alike(y, observed, rng)
 
 
-def refit(model: BoundModel, observed: Observed, starts: list[Array], *, search: bool) -> Refits:
+def refit(
+    model: BoundModel,
+    observed: Observed,
+    starts: list[Array],
+    *,
+    search: bool,
+    between: Callable[[], None] = lambda: None,
+) -> Refits:
     """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too.
 
-    A response with a value that the distribution cannot give has failed.
+    A response with a value that the distribution cannot give has failed. `between` is called before each search, and
+    may raise to stop the work.
     """
     possible = np.asarray(model.distribution.supports(observed).all(axis=1))
     if possible.all():
-        return _refit(model, observed, starts, search)
+        return _refit(model, observed, starts, search, between)
     theta, limits = np.full((2, len(possible), len(starts[0])), np.nan)
     whole = Refits(theta, limits, np.full(len(possible), np.nan), possible.copy())
     if possible.any():
-        for name, values in vars(_refit(model, observed.of_members(np.flatnonzero(possible)), starts, search)).items():
+        some = _refit(model, observed.of_members(np.flatnonzero(possible)), starts, search, between)
+        for name, values in vars(some).items():
             getattr(whole, name)[possible] = values
     return whole
 
 
-def _refit(model: BoundModel, observed: Observed, starts: list[Array], search: bool) -> Refits:
+def _refit(
+    model: BoundModel, observed: Observed, starts: list[Array], search: bool, between: Callable[[], None]
+) -> Refits:
     base = unrolled(model.likelihood)
     likelihood, count, kinked = replace(base, observed=observed), len(observed.y), model.structure.kinked.any()
     theta, value, succeeded = np.tile(starts[0], (count, 1)), np.full(count, np.inf), np.zeros(count, bool)
     ends, free = theta.copy(), np.ones(theta.shape, bool)
     projection = Projection(model.distribution, model.structure.linear)
     if search:
-        candidates = scatter(model, base, 8 * SEARCH_STARTS, np.random.default_rng(0))
-        starts = [*starts, *candidates[np.argsort(base.value(candidates))[: 4 * SEARCH_STARTS : 4]]]
+        candidates = scatter(model, base, 8 * _SEARCH_STARTS, np.random.default_rng(0))
+        starts = [*starts, *candidates[np.argsort(base.value(candidates))[: 4 * _SEARCH_STARTS : 4]]]
     for start in () if kinked else starts:
+        between()
         begin = np.tile(start, (count, 1))
         if projection.is_exact_for(base) and len(start):
             begin = projection(likelihood, begin, free)
@@ -117,6 +130,7 @@ def _refit(model: BoundModel, observed: Observed, starts: list[Array], search: b
         theta[better], ends[better] = found.theta[better], found.limits[better]
         value[better], succeeded[better] = found.value[better], found.converged[better]
     for member in np.flatnonzero(~succeeded)[: count if kinked else _MOST_RESCUES]:
+        between()
         with suppress(Refusal):
             fit = maximise(
                 replace(model, likelihood=base).with_response(observed.of_members(member)), [theta[[member]]]

@@ -1,9 +1,9 @@
 """The likelihood on a grid of two coefficients, and at points that the caller gives, with the rest profiled out."""
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array
+from wilks_engine.fitting.inference import Reference
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.formula.tree import spell_number
 from wilks_engine.likelihood.model import BoundModel, with_fixed
@@ -67,7 +67,7 @@ def read_points(model: BoundModel, points: list[dict[str, float]]) -> Array:
     return given
 
 
-def evaluations(holder: Holder, given: Array, level: float) -> list[Evaluation]:
+def evaluations(holder: Holder, reference: Reference, given: Array, level: float) -> list[Evaluation]:
     fit, likelihood, free = holder.fit, holder.likelihood, np.isnan(given)
     theta = np.where(free, fit.theta, given)
     values = likelihood.value(theta) if len(theta) else np.empty(0)
@@ -79,8 +79,11 @@ def evaluations(holder: Holder, given: Array, level: float) -> list[Evaluation]:
             theta[at], values[at] = _searched(fit.model, given[at], theta[at], values[at])
     rows = []
     for point, value, left_out in zip(theta, values.tolist(), free, strict=True):
-        df, delta = int(np.count_nonzero(~left_out)), value - fit.value if fit.reached_supremum else np.nan
-        p = float(special.chdtrc(df, 2 * np.maximum(delta, 0.0)))
+        held, delta = np.flatnonzero(~left_out).tolist(), value - fit.value if fit.reached_supremum else np.nan
+        if reference.sd and held == [reference.sd.index]:
+            p = reference.sd.p_value(float(reference.sd.ratios(point[None])[0]))
+        else:
+            p = reference.tail(max(delta, 0.0), held) if np.isfinite(delta) else float(np.exp(-delta))
         known = dict(
             zip(fit.model.names, np.where(left_out & ~np.isfinite(value), np.nan, point).tolist(), strict=True)
         )
@@ -89,7 +92,14 @@ def evaluations(holder: Holder, given: Array, level: float) -> list[Evaluation]:
         inside = None if np.isnan(p) else p >= 1 - level
         rows.append(
             Evaluation(
-                name=label, nll=-loglik, loglik=loglik, delta=delta, df=df, p_value=p, inside=inside, coefficients=known
+                name=label,
+                nll=-loglik,
+                loglik=loglik,
+                delta=delta,
+                df=len(held),
+                p_value=p,
+                inside=inside,
+                coefficients=known,
             )
         )
     return rows

@@ -1,5 +1,6 @@
 """`wilks run` and `wilks compare`, which need no server."""
 
+import json
 import re
 import time
 from collections.abc import Callable, Iterator
@@ -14,6 +15,10 @@ from wilks_service.commands.console import explained
 Form = Literal["text", "csv", "markdown", "html", "json"]
 Decimal = Annotated[Literal["point", "comma"] | None, typer.Option(help="A file's decimal mark.")]
 Dates = Annotated[Literal["dmy", "mdy"] | None, typer.Option(help="The order of a file's dates.")]
+EarliestYear = Annotated[int | None, typer.Option(help="Two-digit years lie in the 100 years from this one.")]
+Separator = Annotated[str | None, typer.Option(help="A mark, or comma, semicolon, tab, space or bar.")]
+Skip = Annotated[int | None, typer.Option(help="The lines above a file's header.")]
+Missing = Annotated[list[str] | None, typer.Option(help="A code for a missing value, in place of NA. Can be repeated.")]
 Sheet = Annotated[str | None, typer.Option(help="A workbook's sheet.")]
 Printed = Annotated[Form, typer.Option("--format", help="What to print.")]
 AsJson = Annotated[bool, typer.Option("--json", help="Print the whole result as JSON.")]
@@ -32,6 +37,10 @@ def run(
     data: Annotated[Path | None, typer.Option(exists=True, dir_okay=False, help="A file to use as `data`.")] = None,
     decimal: Decimal = None,
     dates: Dates = None,
+    earliest_year: EarliestYear = None,
+    separator: Separator = None,
+    skip: Skip = None,
+    missing: Missing = None,
     sheet: Sheet = None,
     form: Printed = "text",
     as_json: AsJson = False,
@@ -42,7 +51,7 @@ def run(
 
     with explained():
         fields = read_request(request)
-    reading = {"decimal": decimal, "dates": dates, "sheet": sheet}
+    reading = _reading(decimal, dates, earliest_year, separator, skip, missing, sheet)
     _analyse(fields, analysis, data, request, reading, "json" if as_json else form, report)
 
 
@@ -51,21 +60,30 @@ def compare(
     models: Annotated[list[str], typer.Argument(help='Formulas. "name = formula" gives one a name.')],
     family: Annotated[str | None, typer.Option(help="For the formulas that name no distribution.")] = None,
     criterion: Annotated[str, typer.Option(help="aic, aicc, bic, qaic or qaicc.")] = "aic",
+    inference: Annotated[str | None, typer.Option(help="asymptotic gives normal models z and chi-square.")] = None,
     subset: Annotated[str | None, typer.Option(help="A condition on rows.")] = None,
     seed: Annotated[int | None, typer.Option(help="For any test that needs the bootstrap.")] = None,
     decimal: Decimal = None,
     dates: Dates = None,
+    earliest_year: EarliestYear = None,
+    separator: Separator = None,
+    skip: Skip = None,
+    missing: Missing = None,
     sheet: Sheet = None,
     form: Printed = "text",
     as_json: AsJson = False,
     report: Report = None,
 ) -> None:
     """Rank models of a file of data, and test the nested ones."""
-    options = {"criterion": criterion, "subset": subset, "seed": seed}
+    options = {"criterion": criterion, "inference": inference, "subset": subset, "seed": seed}
     fields: dict[str, Any] = {"data": data.name, "models": [_model(text, family) for text in models]}
     fields |= {name: value for name, value in options.items() if value is not None}
-    reading = {"decimal": decimal, "dates": dates, "sheet": sheet}
+    reading = _reading(decimal, dates, earliest_year, separator, skip, missing, sheet)
     _analyse(fields, "comparisons", data, data, reading, "json" if as_json else form, report)
+
+
+def _reading(*given: object) -> dict[str, Any]:
+    return dict(zip(("decimal", "dates", "earliest_year", "separator", "skip", "missing", "sheet"), given, strict=True))
 
 
 def _model(text: str, family: str | None) -> dict[str, str]:
@@ -89,6 +107,7 @@ def _analyse(
     """`data` takes the place of the request's own. Other files are found beside `source`."""
     from wilks_schemas.datasets import ReadOptions
     from wilks_service import offline
+    from wilks_service.bodies import parsed
 
     if report and (report.suffix.lower() not in _SUFFIXES or not report.parent.is_dir()):
         raise typer.BadParameter(
@@ -105,7 +124,9 @@ def _analyse(
     with explained():
         with _progress_bar() as progress:
             given = fields | ({"data": own} if own else {})
-            study = offline.run_request(given, analysis, locate, ReadOptions(**reading), progress)
+            study = offline.run_request(
+                given, analysis, locate, parsed(ReadOptions, json.dumps(reading).encode()), progress
+            )
         typer.echo(offline.report(study, form), nl=False)
         if report:
             report.write_text(offline.report(study, _SUFFIXES[report.suffix.lower()]), encoding="utf-8", newline="")

@@ -52,15 +52,18 @@ def check(assignment: AssignmentFile, student: Student = None) -> None:
 
 @app.command()
 def data(assignment: AssignmentFile, student: Student = None) -> None:
-    """Print the assignment's `data` as CSV, as a student gets it."""
+    """Print the assignment's `data` as CSV, as a student gets it. Reference levels go to standard error."""
     from wilks_service.courses.files import open_assignment, seated
     from wilks_worker.spreadsheets import table_csv
 
     with explained():
-        examiner, _ = seated(open_assignment(assignment), student)
+        examiner, key = seated(open_assignment(assignment), student)
         if examiner.assignment.data is None:
             fail("The assignment has no `data` beside its questions.")
         typer.echo(table_csv(examiner.load(examiner.assignment.data).table), nl=False)
+    levels = {name: level for q in key.questions if "data" in q.datasets for name, level in q.reference_levels.items()}
+    for name, level in levels.items():
+        typer.echo(f"The reference level of {name} is {level}.", err=True)
 
 
 @app.command()

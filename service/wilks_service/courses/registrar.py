@@ -104,7 +104,7 @@ class Registrar:
         sitter = sitter_for(caller, request.student)
         posted = self.assignments.get(assignment_id, caller, sitter)
         key = key_of(posted)
-        if not read_answers(key.questions, request.answers):
+        if not read_answers(key.questions, key.keys, request.answers):
             raise Refusal("invalid_request", "No question is answered.", "Answer at least one.", field="answers")
         answers = json.loads(json.dumps(request.answers), parse_constant=str)
         job_id = derived_id(posted.id, sitter.owner, token) if token else new_id()

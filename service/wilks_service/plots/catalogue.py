@@ -26,7 +26,7 @@ _SPREAD = "How widely the data scatter about the fitted mean, beside how widely 
 _RESIDUALS = "Quantile residuals. If the model is right, they follow the diagonal and scatter evenly about zero."
 _UNPENALISED = '"penalty":null'
 _CRITERIA = Plot("rankings:criteria", "Each model's distance from the best, and its weight among these candidates.")
-_ELPD = Plot("rankings:elpd", "How much worse than the best each model predicts rows that it was not fitted to.")
+_ELPD = Plot("rankings:elpd", "How each model predicts rows that it was not fitted to, against the one ranked first.")
 _PARETO = Plot("posteriors:pareto_k", "Each row's Pareto k. Above the line, importance sampling is unreliable.")
 _DIAGRAM = "The causal diagram, with each variable's role and the open paths from exposure to outcome."
 _CAUSAL = {"diagram": Plot("diagrams:diagram", _DIAGRAM, '"causal":{')}
@@ -41,7 +41,9 @@ PLOTS: dict[str, dict[str, Plot]] = {
     "comparisons": {
         "criteria": _CRITERIA,
         "fit": Plot("curves:fit", _FIT),
-        "tests": Plot("rankings:tests", "Each deviance, against those that the reduced model gives.", '"tests":[{'),
+        "tests": Plot(
+            "rankings:tests", "Each test statistic, against those that the reduced model gives.", '"tests":[{'
+        ),
         "spread": Plot("checks:spread", _SPREAD),
         "residuals": Plot("checks:residuals", _RESIDUALS),
         **_CAUSAL,

@@ -96,7 +96,9 @@ def residuals(study: Study) -> Spec:
         g.layer(g.mark("line", g.RED), [{"x": across[p].mean(), "y": values[p].mean()} for p in parts], x=x, y=y),
     ]
     # A table of frequencies is sorted by its response, so its order shows nothing.
-    has_trend = varies or not any(model.weights for model in study.request.located_models().values())
+    has_trend = varies or not any(
+        model.weights or model.frequencies for model in study.request.located_models().values()
+    )
     return g.titled(
         g.panels([g.chart(quantiles), *[g.chart(trend)] * has_trend]),
         f"Residuals of {result.name}",

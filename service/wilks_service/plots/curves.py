@@ -24,7 +24,11 @@ def fit(study: Study) -> Spec:
     each = {model.name: model.predictions for model in result.models}
     shown = {"": result.predictions}
     if study.analysis == "comparisons":
-        shown = {s.name: each[s.name] for s in seen.leaders} if each else {seen.leaders[0].name: result.predictions}
+        shown = (
+            {s.name: each[s.name] for s in seen.leaders if s.name in each}
+            if each
+            else {seen.leaders[0].name: result.predictions}
+        )
     sample = seen.sample(g.MOST_POINTS // min(len(shown), 2))
     grid = [row.at for row in result.predictions]
     varied = [name for name in grid[0] if len({at[name] for at in grid}) > 1]
@@ -32,7 +36,11 @@ def fit(study: Study) -> Spec:
     factors = [name for name in varied if name != along]
     held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
     # The band of one trial would fill the plot. That at held values would miss points which have other values.
-    if means_only := sample.per_trial or bool(held and not (own and study.request.at)):
+    # A quasi-likelihood has no band, and that of a row of precision 1 is not the points'.
+    unlike = any(spec.precisions for spec in seen.leaders) or all(
+        r.prediction_lower is None for r in result.predictions
+    )
+    if means_only := sample.per_trial or unlike or bool(held and not (own and study.request.at)):
         shown = {
             name: [row.model_copy(update={"prediction_lower": None}) for row in rows] for name, rows in shown.items()
         }
@@ -48,11 +56,11 @@ def fit(study: Study) -> Spec:
     groups = len({_group(at, factors) for at in grid})
     return g.titled(
         body,
-        "Data and the average of the models" if own and each else "Data and fit",
+        "Data and the average of the models" if own and len(each) > 1 else "Data and fit",
         f"With {percent(result.level)} intervals for the mean"
         + ("." if means_only else " (dark) and for one new observation (light)."),
         "The three best models, and the last." if len(each) == 4 < len(getattr(study.result, "table", ())) else "",
-        "The other models predict on another scale, and are left out." if len(seen.leaders) > 1 and not each else "",
+        f"Left out, as predicting on another scale: {listed(apart, 3)}." if (apart := seen.on_other_scales) else "",
         ineligible(study),
         f"Predicted at {listed(held, 4)}. The points have their own values." if held else "",
         f"Only {groups} groups have a curve." if along and _has_more_groups(sample, factors, groups) else "",

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Any, cast
 
 import numpy as np
@@ -15,10 +16,10 @@ from wilks_engine.likelihood.response import bind_response, response_parts
 from wilks_engine.likelihood.rows import RowChoice, predictors_read
 from wilks_engine.likelihood.specification import Specification, read_models
 from wilks_engine.likelihood.unknowns import find_unknowns
+from wilks_engine.prediction.new_rows import on_one_scale
 from wilks_engine.table import Table
 from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_schemas.predictions import PredictionResult
-from wilks_schemas.problems import Refusal
 from wilks_service.plots.grammar import NothingToDraw, thinned
 from wilks_service.study import Study
 
@@ -60,10 +61,14 @@ class Observations:
         for spec in specs.values():
             choice.require(spec, unknowns := find_unknowns(spec, self._data.table.columns))
             self._read[spec.name] = [tree for _, tree in predictors_read(spec, unknowns)]
+            self._read[spec.name] += [spec.precisions] if spec.precisions else []
             needed += [*response_parts(spec), *self._read[spec.name], *spec.censoring.values()]
-        self._rows = choice.rows(next(iter(specs.values())).weights)[0]
+        self._rows = choice.rows(next(iter(specs.values())).frequencies)[0]
         # A model that is run alone must still lose the rows that its rivals could not use.
         conditions = [f"!is.na({spell(tree)})" for tree in needed if len(specs) > 1 and self._data.missing(tree).any()]
+        conditions += [
+            f"({spell(spec.precisions)}) > 0" for spec in specs.values() if spec.precisions and len(specs) > 1
+        ]
         self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
         self.leaders = _leaders(study, {spec.name: spec for spec in specs.values()})
 
@@ -107,15 +112,20 @@ class Observations:
         return at
 
     def predictions(self, **options: object) -> PredictionResult:
-        """Of the leading models, or of the best alone if they do not predict on one scale."""
-        if len(self.leaders) > 1:
-            try:
-                models = [self._models[spec.name] for spec in self.leaders]
-                return cast(PredictionResult, self._follow("predictions", models=models, **options))
-            except Refusal as refusal:
-                if refusal.problem.status != 422:
-                    raise
-        return cast(PredictionResult, self._follow("predictions", model=self._models[self.leaders[0].name], **options))
+        """Of the leading models that predict on the best one's scale, by the study's own kind of inference."""
+        request, result = self._study.request, self._study.result
+        options |= {"inference": getattr(request, "inference", "auto")}
+        if getattr(result, "se_inflation", 1) > 1:
+            options |= {"criterion": "qaic", "c_hat": result.c_hat}
+        models = [self._models[spec.name] for spec in self.leaders if spec.name not in self.on_other_scales]
+        asked = {"models": models} if len(models) > 1 else {"model": models[0]}
+        return cast(PredictionResult, self._follow("predictions", **asked, **options))
+
+    @cached_property
+    def on_other_scales(self) -> list[str]:
+        """The leading models whose predictions are not of what the best one's are, as of `log(y)` beside `y`."""
+        best, *others = ((spec, bind_response(spec, self._data, self._rows).observed) for spec in self.leaders)
+        return [spec.name for spec, observed in others if not on_one_scale([best, (spec, observed)])]
 
     def diagnostics(self) -> DiagnosticsResult:
         model = self._models[self.leaders[0].name]

@@ -1,13 +1,13 @@
 """Models and terms in order of their support, and the tests between models."""
 
 import numpy as np
-from scipy import special
 
-from wilks_engine.comparison.ratio_tests import deviance_scale
+from wilks_engine.fitting.overdispersion import quasi_scale
 from wilks_engine.phrases import listed
 from wilks_schemas.comparisons import LikelihoodRatioTest
 from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import NothingToDraw, Spec
+from wilks_service.rendering.eligibility import ruled_out
 from wilks_service.rendering.sections import criterion_name, shown
 from wilks_service.study import Study
 
@@ -16,7 +16,7 @@ _MOST_TESTS = 6
 
 
 def ineligible(study: Study) -> str:
-    names = [row.name for row in getattr(study.result, "table", ()) if not row.eligible]
+    names = ruled_out(study.result)
     return f"The causal diagram rules out {listed(names, 3)}." if names else ""
 
 
@@ -46,7 +46,8 @@ def criteria(study: Study) -> Spec:
     weights = _shares([(row.name, row.weight) for row in rows], "Weight", labelled=False)
     body = {"hconcat": [g.chart(distances, 250, _STEP * len(rows)), weights | {"width": 170}]}
     note = g.first(len(rows), getattr(study.result, "count", len(ranked)), "models")
-    unranked = [row.name for row in study.result.table if row.delta is None and row.eligible]
+    barred = ruled_out(study.result)
+    unranked = [row.name for row in study.result.table if row.delta is None and row.name not in barred]
     left_out = f"Not ranked: {listed(unranked, 3)}." if unranked else ""
     return g.titled(
         body, f"Models by {name}", "The shaded strip is within 2 units of the best.", note, left_out, ineligible(study)
@@ -99,35 +100,40 @@ def elpd(study: Study) -> Spec:
 
 def tests(study: Study) -> Spec:
     usable = [test for test in study.result.tests if test.deviance is not None and test.df > 0]
-    drawn, scale = usable[:_MOST_TESTS], deviance_scale(study.result.criterion, study.result.c_hat)
+    drawn, scale = usable[:_MOST_TESTS], quasi_scale(study.result.criterion, study.result.c_hat)
     return g.titled(
-        g.panels([_chi_square(test, scale) for test in drawn], [test.name for test in drawn]),
+        g.panels([_reference(test, scale) for test in drawn], [test.name for test in drawn]),
         "Likelihood ratio tests",
-        "The chi-square density, with its top 5% shaded. The red line is the observed deviance.",
+        "The density under the reduced model, with its top 5% shaded. The red line is the observed value.",
         f"Each deviance is divided by c-hat, {scale:.3g}." * (scale != 1),
-        "A boundary or bootstrap p-value does not come from this density, which is only for comparison."
-        * any(test.method != "chisq" for test in drawn),
+        "A boundary or bootstrap p-value does not come from this chi-square, which is only for comparison."
+        * any(test.method not in ("chisq", "f") for test in drawn),
         g.first(len(drawn), len(usable), "tests"),
     )
 
 
-def _chi_square(test: LikelihoodRatioTest, scale: float) -> Spec:
-    half, deviance, critical = test.df / 2, max(test.deviance or 0, 0) / scale, special.chdtri(test.df, 0.05)
-    end = float(np.clip(1.15 * deviance, special.chdtri(test.df, 0.002), 8 * critical))
+def _reference(test: LikelihoodRatioTest, scale: float) -> Spec:
+    from scipy import stats
+
+    null, observed, axis = stats.chi2(test.df), max(test.deviance or 0, 0) / scale, f"Deviance on {test.df} df"
+    if test.method == "f":
+        null, observed = stats.f(test.df, test.residual_df), test.statistic or 0
+        axis = f"F on {test.df} and {test.residual_df:,} df"
+    critical = null.isf(0.05)
+    end = float(np.clip(1.15 * observed, min(null.isf(0.002), 3 * critical), 8 * critical))
     at = np.union1d(np.linspace(end / 150, end, 150), [critical])
-    density = np.exp(special.xlogy(half - 1, at / 2) - at / 2 - special.gammaln(half)) / 2
-    rows = [{"x": a, "y": b} for a, b in zip(at, density, strict=True)]
-    x, y = g.number("x", f"Deviance on {test.df} df", domain=[0, end], nice=False), g.number("y", "Density", zero=True)
+    rows = [{"x": a, "y": b} for a, b in zip(at, null.pdf(at), strict=True)]
+    x, y = g.number("x", axis, domain=[0, end], nice=False), g.number("y", "Density", zero=True)
     p = shown("p_value", test.p_value)
-    label = f"{deviance:,.2f}{' (off the scale)' * (deviance > end)}, p {p if p[0] == '<' else f'= {p}'}"
-    label += f" ({test.method})" * (test.method != "chisq" and deviance <= end)
-    side = g.mark("text", g.RED, align="left" if deviance < end / 2 else "right", baseline="bottom", y=-3)
+    label = f"{observed:,.2f}{' (off the scale)' * (observed > end)}, p {p if p[0] == '<' else f'= {p}'}"
+    label += f" ({test.method})" * (test.method not in ("chisq", "f") and observed <= end)
+    side = g.mark("text", g.RED, align="left" if observed < end / 2 else "right", baseline="bottom", y=-3)
     return g.chart(
         [
             g.layer(g.mark("area", g.BLUE, opacity=0.35), [row for row in rows if row["x"] >= critical], x=x, y=y),
             g.layer(g.mark("line", g.BLUE), rows, x=x, y=y),
-            g.guide("x", x, min(deviance, end), g.RED, dashed=deviance > end),
-            g.layer(side, [{"x": min(deviance, end), "text": label}], x=x, text=g.field("text")),
+            g.guide("x", x, min(observed, end), g.RED, dashed=observed > end),
+            g.layer(side, [{"x": min(observed, end), "text": label}], x=x, text=g.field("text")),
         ]
     )
 

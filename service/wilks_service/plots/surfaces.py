@@ -7,6 +7,7 @@ from itertools import pairwise
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.phrases import listed
 from wilks_schemas.profiles import Curve, ProfileInterval, ProfileResult
 from wilks_schemas.regions import Grid, RegionResult
 from wilks_service.plots import grammar as g
@@ -22,32 +23,38 @@ def profiles(study: Study) -> Spec:
     intervals, curves = {row.name: row for row in result.intervals}, [c for c in result.curves if len(c.points) > 1]
     charts = [_profile(curve, intervals[curve.name], result) for curve in curves[: g.MOST_PANELS]]
     note = f"The {percent(result.level)} cutoff is {result.cutoff_delta:.2f} above the least negative log-likelihood."
-    return g.titled(g.panels(charts), "Likelihood profiles", note, g.first(len(charts), len(curves), "profiles"))
+    exact = [row.name for row in result.intervals if row.method == "chisq"]
+    of_sd = f"The limits of {listed(exact, 3)} are from the chi-square instead." if exact else ""
+    return g.titled(g.panels(charts), "Likelihood profiles", note, of_sd, g.first(len(charts), len(curves), "profiles"))
 
 
 def _profile(curve: Curve, interval: ProfileInterval, result: ProfileResult) -> Spec:
-    top, points = 1.7 * result.cutoff_delta, curve.points
+    points, exact = curve.points, interval.method == "chisq"
+    found = [(interval.lower, interval.lower_status), (interval.upper, interval.upper_status)]
+    heights: dict[float | None, float] = {point.value: point.delta for point in points if exact}
+    ends = [
+        {"x": at, "y": heights.get(at, result.cutoff_delta), "base": 0} for at, status in found if status == "found"
+    ]
+    top = max(1.7 * result.cutoff_delta, *(1.2 * (end["y"] or 0) for end in ends), 0)
     seen = [point.value for point in points if point.delta <= top] or [point.value for point in points]
     low, high, middle, se = min(seen), max(seen), interval.estimate, interval.se
     parabola = []
-    if middle is not None and se:
+    if middle is not None and se and interval.wald_upper is not None and not exact:
         # A profile that levels off runs on for orders of magnitude, which would hide its minimum.
         low = max(low, middle - 12 * se) if interval.lower is None else low
         high = min(high, middle + 12 * se) if interval.upper is None else high
-        reach = math.sqrt(2 * top)
+        reach = math.sqrt(top / result.cutoff_delta) * (interval.wald_upper - middle)
         parabola = [
-            {"x": middle + z * se, "y": z * z / 2, "group": "Quadratic (Wald)"} for z in np.linspace(-reach, reach, 61)
+            {"x": middle + z * reach, "y": top * z * z, "group": "Quadratic (Wald)"} for z in np.linspace(-1, 1, 61)
         ]
-        low, high = min(low, middle - reach * se), max(high, middle + reach * se)
+        low, high = min(low, middle - reach), max(high, middle + reach)
     x = g.number("x", curve.name, domain=[low, high], nice=False)
     y = g.number("y", "Rise in negative log-likelihood", domain=[0, top], nice=False)
     place = {"x": x, "y": y, "color": g.colours({"Profile": g.BLUE, "Quadratic (Wald)": g.ORANGE, "Cutoff": g.GREY})}
     rows = [{"x": point.value, "y": point.delta, "group": "Profile"} for point in points]
-    found = [(interval.lower, interval.lower_status), (interval.upper, interval.upper_status)]
-    ends = [{"x": end, "y": result.cutoff_delta, "base": 0} for end, status in found if status == "found"]
     return g.chart(
         [
-            g.guide("y", y, result.cutoff_delta),
+            g.guide("y", y, None if exact else result.cutoff_delta),
             g.layer(g.mark("line", strokeDash=g.DASHES, clip=True), parabola, **place),
             g.layer(g.mark("line", interpolate="monotone", clip=True), rows, **place),
             g.layer(g.mark("rule", g.BLUE, strokeDash=[2, 2], clip=True), ends, x=x, y=y, y2=g.field("base")),
@@ -70,9 +77,12 @@ def region(study: Study) -> Spec:
         return [{"x": a, "y": b, "step": step, "group": group} for step, (a, b) in enumerate(corners)]
 
     segments, labels = [], []
-    for level in _CONTOURS if result.grid and result.loglik is not None else ():
+    rises = {float(level): rise for level, rise in result.contours.items()}
+    if result.inference == "asymptotic":
+        rises = {level: -math.log1p(-level) for level in _CONTOURS}
+    for level, rise in rises.items() if result.grid and result.loglik is not None else ():
         assert result.grid and result.loglik is not None
-        if level != result.level and (found := list(_contour(result.grid, -result.loglik - math.log1p(-level)))):
+        if level != result.level and (found := list(_contour(result.grid, rise - result.loglik))):
             segments += found
             labels.append(max(found, key=lambda segment: segment["y"]) | {"text": percent(level)})
     given = [{"x": p.coefficients.get(first.name), "y": p.coefficients.get(second.name)} for p in result.points]

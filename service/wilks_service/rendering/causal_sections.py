@@ -4,7 +4,7 @@ import textwrap
 
 from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.dags import DagResult, Implications
-from wilks_service.rendering.sections import Section, section, shown
+from wilks_service.rendering.sections import Section, filled, section, shown
 
 
 def _sentences(title: str, column: str, text: str) -> Section:
@@ -47,7 +47,8 @@ def dag(result: DagResult) -> list[Section]:
 def question_sections(result: ComparisonResult) -> list[Section]:
     if (causal := result.causal) is None:
         return []
-    columns = ["estimate", "se", "wald_lower", "wald_upper"]
+    every = [found for row in result.table for found in row.exposure_coefficients or []]
+    columns = ["estimate", "se", *filled(every, "statistic", "p_value"), "wald_lower", "wald_upper"]
     effects = [
         [row.name, found.name, *(shown(column, getattr(found, column)) for column in columns), str(row.eligible)]
         for row in result.table
@@ -56,6 +57,6 @@ def question_sections(result: ComparisonResult) -> list[Section]:
     title = f"The coefficients of {causal.exposure}"
     return [
         section("Eligibility", result.table, "name", "eligible", "reason"),
-        Section(title, ["model", "name", *columns, "eligible"], effects, [True, True, *[False] * 4, True]),
+        Section(title, ["model", "name", *columns, "eligible"], effects, [True, True, *[False] * len(columns), True]),
         _sentences("What to adjust for", "advice", causal.advice),
     ]

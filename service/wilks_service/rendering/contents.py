@@ -65,7 +65,7 @@ def _models(request: Any) -> Section:
             for name, options in given.pop("parameters", {}).items()
             for option, value in options.items()
         ]
-        details += [f"{name} ~ {prior}" for name, prior in given.pop("priors", {}).items()]
+        details += [f"{name} ~ {prior}" for name, prior in given.pop("priors", {}).items() if request.uses_priors]
         details += [f"{option} {value}" for option, value in given.items()]
         name, formula = specs[field].name if field in specs else model.name, getattr(model, "formula", "A Stan program")
         rows.append([name if name and name != formula else "", formula, "; ".join(details)])

@@ -15,6 +15,7 @@ from wilks_service.rendering import (
     selection_sections,
     selection_sentences,
 )
+from wilks_service.rendering.eligibility import ruled_out
 from wilks_service.rendering.sections import Section
 from wilks_worker.analyses import ANALYSES
 
@@ -76,7 +77,7 @@ def sections(result: Result) -> list[Section]:
 def sentences(result: Result) -> list[str]:
     causal = getattr(result, "causal", None)
     advice = [f"{causal.advice} {selection_sentences.DIAGRAM}"] if causal else []
-    if causal and (barred := [row.name for row in getattr(result, "table", ()) if not row.eligible]):
+    if barred := ruled_out(result):
         advice.insert(
             0,
             f"The diagram rules out {quoted(barred, 3)} for this question. "

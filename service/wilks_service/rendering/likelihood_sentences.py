@@ -4,13 +4,13 @@ from collections.abc import Iterator, Sequence
 
 from wilks_engine.phrases import counted, quoted
 from wilks_schemas.bootstraps import BootstrapResult
-from wilks_schemas.comparisons import ComparedModel, ComparisonResult
-from wilks_schemas.cross_validations import Scored
+from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_schemas.fits import FitResult
 from wilks_schemas.predictions import PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
+from wilks_service.rendering.eligibility import among
 from wilks_service.rendering.sections import criterion_name, percent, shown
 
 WEIGHTS = (
@@ -18,11 +18,6 @@ WEIGHTS = (
     "true, and the best of them may still fit badly."
 )
 ZEROS = "A coefficient that the lasso sets to zero may still have an effect: a correlated term can stand in for it."
-
-
-def among(table: Sequence[ComparedModel | Scored]) -> str:
-    """What to say before naming the best model, if a diagram has ruled some out."""
-    return "" if all(row.eligible for row in table) else "Of the models that the diagram allows, "
 
 
 def fit(result: FitResult) -> Iterator[str]:
@@ -33,10 +28,13 @@ def fit(result: FitResult) -> Iterator[str]:
     elif result.converged:
         yield f"Under this model, these estimates give the {counted(result.n, 'observation')} their highest likelihood."
         yield (
-            f"The {percent(result.level)} Wald intervals assume that the model is right and that its log-likelihood "
-            "is quadratic. Profile intervals drop the second assumption. An interval that covers zero does not show "
-            "that there is no effect."
+            "Errors, intervals and p-values use Student's t, and the SD's limits the chi-square. They assume normal "
+            "errors, and are exact if the mean is linear in its coefficients."
+            if result.inference == "finite_sample"
+            else f"The p-values and {percent(result.level)} Wald intervals assume that the model is right and that its "
+            "log-likelihood is quadratic. Profile intervals drop the second assumption."
         )
+        yield "An interval that covers zero does not show that there is no effect."
     else:
         yield "The fit did not end at a finite maximum. Read the warnings before using any of its estimates."
 
@@ -50,7 +48,7 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
         yield f"`{result.best}` is the only model that could be ranked, so its weight says nothing in its favour."
     else:
         close = [row.name for row in others if (row.delta or 0) <= 2]
-        yield f"{among(result.table)}`{result.best}` has the lowest {name}. " + (
+        yield f"{among(result)}`{result.best}` has the lowest {name}. " + (
             f"With {quoted(close)} within 2 units of it, the data do not single out one model."
             if close
             else f"The next, `{others[0].name}`, is {shown('delta', others[0].delta)} units behind."
@@ -62,8 +60,8 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
             f"In {quoted(rejected, 4)}, the larger model gains more than chance would usually give it if the reduced "
             "one were true (p ≤ 0.05). That does not say that the effect is large."
         )
-        if {notice.code for notice in result.warnings} & {"small_sample", "infinite_estimate", "overdispersion"}:
-            yield "But these p-values may be too small, for the reason in the warnings."
+        if doubted := [test.name for test in result.tests if test.lenient and test.name in rejected]:
+            yield f"But the p-value of {quoted(doubted, 4)} may be too small, for the reason in the warnings."
     if kept := [test for test, p in tested.items() if p > 0.05]:
         yield (
             f"In {quoted(kept, 4)}, the reduced model is not rejected at the 5% level. Keeping it does not show that "
@@ -78,6 +76,10 @@ def profile(result: ProfileResult) -> Iterator[str]:
         f"Each {percent(result.level)} interval spans the values at which the log-likelihood, with all else refitted, "
         f"is within {result.cutoff_delta:.2f} of its maximum. Where it differs from the Wald interval, prefer it."
     )
+    if result.inference == "finite_sample":
+        yield "That cutoff is from the F distribution, which allows for the SD having been estimated."
+    if exact := [row.name for row in result.intervals if row.method == "chisq"]:
+        yield f"The limits of {quoted(exact)} are not at the cutoff: they are the SD's own, from the chi-square."
     yield from _limits(result.intervals)
 
 
@@ -103,11 +105,11 @@ def bootstrap(result: BootstrapResult) -> Iterator[str]:
 
 def prediction(result: PredictionResult) -> Iterator[str]:
     yield (
-        f"`lower` and `upper` enclose the mean of `{result.response}`, with {percent(result.level)} confidence. The "
+        f"`lower` and `upper` enclose the mean of `{result.response}`, with {percent(result.level)} confidence. Any "
         "prediction limits are for one new observation. Both assume that the model holds at these rows, and neither "
         "says what would follow from changing a predictor."
     )
-    if result.models:
+    if len(result.models) > 1:
         yield WEIGHTS
 
 

@@ -1,6 +1,6 @@
 """A titled table, and how its numbers are written."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
 from pydantic import BaseModel
@@ -45,6 +45,11 @@ def section(title: str, rows: Iterable[BaseModel], *columns: str) -> Section:
     return Section(
         title, list(columns), cells, [any(isinstance(row[at], str) for row in values) for at in range(len(columns))]
     )
+
+
+def filled(rows: Sequence[BaseModel], *columns: str) -> list[str]:
+    """Those of the columns in which some row has a value."""
+    return [column for column in columns if any(getattr(row, column) is not None for row in rows)]
 
 
 def criterion_name(criterion: str) -> str:

@@ -1,14 +1,16 @@
 """What subsets, penalised paths, held-out scores, simulations and diagrams say, and what they do not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 
 from wilks_engine.phrases import counted, quoted
-from wilks_schemas.cross_validations import CrossValidationResult, Scored
+from wilks_schemas.bayesian_comparisons import BayesianComparisonResult
+from wilks_schemas.cross_validations import CrossValidationResult
 from wilks_schemas.dags import DagResult
 from wilks_schemas.regularizations import RegularizationResult
 from wilks_schemas.simulations import SimulationResult
 from wilks_schemas.subsets import SubsetsResult
-from wilks_service.rendering.likelihood_sentences import WEIGHTS, ZEROS, among
+from wilks_service.rendering.eligibility import among
+from wilks_service.rendering.likelihood_sentences import WEIGHTS, ZEROS
 from wilks_service.rendering.sections import criterion_name
 
 DIAGRAM = "The advice is only as good as the diagram, which is an assumption that no table here can prove."
@@ -40,15 +42,16 @@ def regularization(result: RegularizationResult) -> Iterator[str]:
     yield "The estimates are shrunk on purpose, to predict better. They understate effects, and have no p-values."
 
 
-def ranked_by_elpd(best: str | None, table: Sequence[Scored]) -> Iterator[str]:
-    others = [row for row in table if row.name != best and row.eligible and row.elpd_diff is not None]
+def ranked_by_elpd(result: CrossValidationResult | BayesianComparisonResult) -> Iterator[str]:
+    best = result.best
+    others = [row for row in result.table if row.name != best and row.eligible and row.elpd_diff is not None]
     if best is None:
         yield "No model could be ranked. The warnings say why."
     elif not others:
         yield f"`{best}` is the only model that could be ranked."
     else:
         close = [row.name for row in others if abs(row.elpd_diff or 0) <= max(2 * (row.se_diff or 0), 4)]
-        yield f"{among(table)}`{best}` scores best on rows that it was not fitted to. " + (
+        yield f"{among(result)}`{best}` scores best on rows that it was not fitted to. " + (
             f"Its lead over {quoted(close)} is under 4 units or two standard errors, which is too little to rely on."
             if close
             else "It leads each of the others by more than 4 units and two standard errors."
@@ -57,7 +60,7 @@ def ranked_by_elpd(best: str | None, table: Sequence[Scored]) -> Iterator[str]:
 
 
 def cross_validation(result: CrossValidationResult) -> Iterator[str]:
-    return ranked_by_elpd(result.best, result.table)
+    return ranked_by_elpd(result)
 
 
 def simulation(result: SimulationResult) -> Iterator[str]:

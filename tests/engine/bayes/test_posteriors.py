@@ -90,7 +90,9 @@ def test_separate_modes_get_their_shares_of_the_draws():
     model = {"formula": "y ~ dt(df = 2, location = m, scale = 0.1)", "priors": {"m": "normal(0, 50)"}}
     result = run("posteriors", columns(y=y), model=model, seed=1)
     assert result.coefficients[0].mean == pytest.approx(np.average(grid, weights=density), abs=0.5)
-    assert result.sampling.trustworthy and warned(result) == {"multiple_optima"}
+    # Stan's chains never cross between the modes, and moving their draws must not hide that.
+    assert result.coefficients[0].rhat == result.sampling.max_rhat > 1.5 and not result.sampling.trustworthy
+    assert warned(result) == {"multiple_optima", "poor_sampling"}
 
 
 def test_a_thin_curved_ridge_gets_a_careful_run_and_a_warning():

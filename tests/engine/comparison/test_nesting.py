@@ -69,7 +69,7 @@ def only_test(reduced, full, **request):
     ],
 )
 def test_an_interior_pair_has_a_chi_square(reduced, full, df):
-    test = only_test(reduced, full)
+    test = only_test(reduced, full, inference="asymptotic")
     small, large = (run("fits", DATA, model=model).loglik for model in (reduced, full))
     assert (test.method, test.df) == ("chisq", df)
     assert test.deviance == pytest.approx(2 * (large - small), abs=1e-6)
@@ -97,7 +97,7 @@ def test_an_interior_pair_has_a_chi_square(reduced, full, df):
     ],
 )
 def test_a_pair_on_one_boundary_has_a_mixture(reduced, full, df):
-    test = only_test(reduced, full)
+    test = only_test(reduced, full, inference="asymptotic")
     lesser = stats.chi2.sf(test.deviance, df - 1) if df > 1 else 0.0
     expected = (lesser + stats.chi2.sf(test.deviance, df)) / 2 if test.deviance > 1e-6 else 1.0
     assert (test.method, test.df) == ("boundary", df)

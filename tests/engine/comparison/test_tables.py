@@ -9,6 +9,7 @@ import statsmodels.api as sm
 from scipy import special, stats
 
 from analysing import by_name, columns, refusal, run, warned
+from wilks_engine.table import Tables
 
 RNG = np.random.default_rng(4)
 X, Z, LOST = RNG.uniform(1, 5, 30), RNG.normal(size=30), RNG.binomial(1, 0.3, 30)
@@ -91,7 +92,7 @@ def test_all_models_use_the_rows_that_every_one_can():
     assert by_name(result.table)["t ~ x"].loglik == pytest.approx(sm.OLS(T[4:], sm.add_constant(X[4:])).fit().llf)
 
 
-@pytest.mark.parametrize("more", [{}, {"weights": "w"}, {"right_censored": "lost"}, {"left_censored": "lost"}])
+@pytest.mark.parametrize("more", [{}, {"frequencies": "w"}, {"right_censored": "lost"}, {"left_censored": "lost"}])
 @pytest.mark.parametrize("response", ["log(t)", "log10(t)", "scale(log(t))"])
 def test_a_normal_of_the_log_equals_the_lognormal(response, more):
     models = [{"formula": f"{response} ~ x", **more}, {"formula": "t ~ x", "family": "lognormal", **more}]
@@ -124,7 +125,7 @@ def test_the_jacobian_of_a_square_root():
         ["t ~ x", "round(t) ~ x"],
         ["n ~ dnorm(m, s)", "n ~ dpois(m)"],
         ["n ~ dpois(m)", "n > 5 ~ dbinom(1, p)"],
-        ["t ~ x", {"formula": "t ~ z", "weights": "w"}],
+        ["t ~ x", {"formula": "t ~ z", "frequencies": "w"}],
         ["t ~ x", {"formula": "t ~ z", "right_censored": "lost"}],
         [{"formula": f"cbind(n, {failures}) ~ x", "family": "binomial"} for failures in ("w", "lost")],
     ],
@@ -138,7 +139,29 @@ def test_a_chi_square_test_on_few_rows_is_set_beside_the_f_test(rows, doubtful):
     x = np.linspace(0, 1, rows)
     noise = sm.OLS(np.random.default_rng(1).normal(size=rows), sm.add_constant(x)).fit().resid
     y = 2.2 * x / x.std() / np.sqrt(rows - 2) + noise / noise.std()
-    result = run("comparisons", columns(x=x, y=y), models=["y ~ 1", "y ~ x"])
+    result = run("comparisons", columns(x=x, y=y), models=["y ~ 1", "y ~ x"], inference="asymptotic")
     exact = sm.OLS(y, sm.add_constant(x)).fit().f_pvalue
     said = [f"would be {exact:.2g}." in notice.message for notice in result.warnings if notice.code == "small_sample"]
     assert result.tests[0].p_value < 0.05 and said == [True] * doubtful
+
+
+@pytest.mark.parametrize(
+    ("impossible", "cause"),
+    [("cones ~ dpois(a * (dbh > 8))", "likelihood 0"), ("cones ~ dbinom(20, p)", "must hold")],
+)
+def test_an_impossible_model_gets_a_row_with_its_reason(impossible, cause):
+    models = [impossible, "cones ~ dpois(a)", "cones ~ dpois(a * dbh^b)"]
+    result = run("comparisons", "fir", models=models, tests=[models[:2], models[1:]])
+    alone, last = run("comparisons", "fir", models=models[1:]), result.table[-1]
+    assert (result.table[:2], result.tests) == (alone.table, alone.tests)
+    assert (last.name, last.status, last.eligible, last.aic) == (impossible, "impossible", False, None)
+    assert cause in last.reason and {"impossible_model", "test_unavailable"} <= warned(result)
+    assert refusal("comparisons", "fir", models=[impossible]).code in ("no_valid_start", "response_outside_support")
+
+
+def test_only_a_bootstrap_that_nobody_asked_for_can_run_out_of_time(monkeypatch):
+    monkeypatch.setattr(Tables, "spare_seconds", 0.0)
+    data, models = columns(n=[0, 0, 1, 3, 2, 0, 5, 1, 2, 4]), ["n ~ dpois(m)", "n ~ dzinbinom(m, k, q)"]
+    unasked = run("comparisons", data, models=models, seed=1)
+    assert len(unasked.table) == 2 and unasked.tests[0].p_value is None and "test_unavailable" in warned(unasked)
+    assert run("comparisons", data, models=models, tests=[models], replicates=19, seed=1).tests[0].p_value > 0

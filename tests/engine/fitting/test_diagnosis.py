@@ -15,7 +15,7 @@ LINE = 2 + 3 * X + NOISE
 
 def fit(y, formula, subset=None, **model):
     data = columns(y=y, x=X, g=GROUP, z=NOISE)
-    return run("fits", data, model={"formula": formula, **model}, subset=subset)
+    return run("fits", data, model={"formula": formula, **model}, subset=subset, inference="asymptotic")
 
 
 def unusual(result):

@@ -50,7 +50,7 @@ def test_censored_regression_equals_survreg(case):
 
 
 def test_a_normal_sample_in_closed_form():
-    result, n, sd = run("fits", DATA, model="y ~ dnorm(mu, sigma)", level=0.9), len(Y), Y.std()
+    result, n, sd = run("fits", DATA, model="y ~ dnorm(mu, sigma)", level=0.9, inference="asymptotic"), len(Y), Y.std()
     loglik = -n / 2 * (np.log(2 * np.pi * sd**2) + 1)
     np.testing.assert_allclose(listed(result), [Y.mean(), sd], rtol=1e-10)
     np.testing.assert_allclose(result.vcov, np.diag([sd**2 / n, sd**2 / (2 * n)]), atol=1e-10)
@@ -133,7 +133,7 @@ def test_a_cubic_in_raw_years_keeps_its_digits():
         design = mp.matrix([[int(t) ** power for power in range(4)] for t in year])
         inverse = (design.T * design) ** -1
         exact = inverse * design.T * mp.matrix(Y.tolist())
-        sigma = mp.norm(mp.matrix(Y.tolist()) - design * exact) / mp.sqrt(len(Y))
+        sigma = mp.norm(mp.matrix(Y.tolist()) - design * exact) / mp.sqrt(len(Y) - 4)
         se = [float(sigma * mp.sqrt(inverse[j, j])) for j in range(4)]
     assert (result.converged, result.warnings) == (True, [])
     np.testing.assert_allclose(listed(result)[:4], [float(value) for value in exact], rtol=1e-6)

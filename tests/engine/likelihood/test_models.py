@@ -46,7 +46,7 @@ def rows_of(rows):
 @pytest.mark.parametrize("model", MODELS)
 def test_weights_equal_repeated_rows(model):
     repeated = rows_of(np.repeat(np.arange(45), WEIGHTS))
-    assert_same(run("fits", DATA, model=model | {"weights": "w"}), run("fits", repeated, model=model))
+    assert_same(run("fits", DATA, model=model | {"frequencies": "w"}), run("fits", repeated, model=model))
 
 
 @pytest.mark.parametrize("model", MODELS)
@@ -148,7 +148,7 @@ def test_what_r_does_silently_gets_a_warning(formula, code):
 @pytest.mark.parametrize(
     ("model", "code", "field"),
     [
-        ({"formula": "y ~ x", "weights": "x"}, "invalid_values", "weights"),
+        ({"formula": "y ~ x", "frequencies": "x"}, "invalid_values", "frequencies"),
         ({"formula": "y ~ x", "right_censored": "x"}, "invalid_model", "right_censored"),
         ({"formula": "y ~ x", "right_censored": "x > 2", "left_censored": "x < 3"}, "invalid_values", "left_censored"),
         ({"formula": "y ~ dnorm(m, s)", "parameters": {"q": {}}}, "unknown_parameter", "parameters.q"),

@@ -21,7 +21,7 @@ def test_a_linear_model_has_the_exact_t_intervals_even_through_poly_and_scale():
         result = run("predictions", columns(x=X, y=y), model=formula, at=columns(x=NEW), level=0.9)
         ours = column(result.predictions, "mean", "lower", "upper", "prediction_lower", "prediction_upper")
         assert pytest.approx(frame.drop(columns="mean_se").to_numpy()) == ours.T
-        assert column(result.predictions, "se") == pytest.approx(frame.mean_se * np.sqrt(22 / 25))
+        assert column(result.predictions, "se") == pytest.approx(frame.mean_se)
         assert warned(result) == {"extrapolation"}
 
 

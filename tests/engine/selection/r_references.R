@@ -25,7 +25,7 @@ net <- function(response, family, alpha, terms = "a + b + c + e + f", weighted =
   cv <- suppressWarnings(do.call(cv.glmnet, c(arguments, list(lambda = lambda, foldid = part$fold))))
   at <- unique(round(seq(2, length(lambda), length.out = 4)))
   model <- list(formula = paste(response, "~", terms, if (offset) "+ offset(o)"), family = family)
-  if (weighted) model$weights <- "w"
+  if (weighted) model$frequencies <- "w"
   list(request = list(model = model, alpha = alpha, unpenalised = I(as.character(free)), standardise = standardise),
        rows = length(rows), count = length(lambda), at = at - 1, lambda = lambda[at], cv_mean = cv$cvm[at],
        cv_se = cv$cvsd[at], explained = cv$glmnet.fit$dev.ratio[at], chosen = c(cv$lambda.min, cv$lambda.1se),

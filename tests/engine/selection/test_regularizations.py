@@ -38,7 +38,7 @@ def test_the_optimality_conditions_hold_along_random_paths(seed):
     mean = MEANS[family](z[:, 0] / z[:, 0].std())
     y = rng.normal(mean) if family == "gaussian" else rng.poisson(mean) if family == "poisson" else rng.random(n) < mean
     data = columns(y=y, w=weights, **{f"x{j}": x[:, j] for j in range(p)})
-    model = {"formula": "y ~ .", "family": family, "weights": "w"}
+    model = {"formula": "y ~ .", "family": family, "frequencies": "w"}
     result = run("regularizations", data, model=model, alpha=float(alpha), folds=3, seed=1)
     sd = np.sqrt(np.cov(np.c_[x, y].T, fweights=weights, ddof=0).diagonal())
     assert len(result.path) >= 5 and "path stops" not in str(result.warnings)
@@ -162,3 +162,23 @@ def test_a_mediator_in_an_offset_is_refused():
     causal = {"dag": "big_trees -> snags -> creepers; elev", "exposure": "big_trees", "outcome": "creepers"}
     model = "creepers ~ big_trees + elev + offset(snags)"
     assert refusal("regularizations", "creepers", model=model, causal=causal).code == "no_adjustment_set"
+
+
+@pytest.mark.parametrize("unit", [1e200, 1e-200])
+def test_a_column_of_any_size_gives_the_same_path(unit):
+    x, z, noise = np.random.default_rng(0).normal(size=(3, 40))
+    plain, scaled = (
+        run("regularizations", columns(x=x * by, z=z, y=x + noise), model="y ~ x + z", seed=1) for by in (1, unit)
+    )
+    assert paths(scaled) * [[1], [unit], [1]] == pytest.approx(paths(plain), abs=1e-7)
+    assert type(scaled).model_validate_json(scaled.model_dump_json()).lambda_min == pytest.approx(plain.lambda_min)
+
+
+def test_precisions_are_glmnets_weights():
+    rng = np.random.default_rng(0)
+    data = columns(x=rng.normal(size=30), z=rng.normal(size=30), y=rng.normal(size=30), w=rng.integers(1, 5, 30))
+    by_precision, by_frequency = (
+        run("regularizations", data, model={"formula": "y ~ .", kind: "w"}, seed=1)
+        for kind in ("precisions", "frequencies")
+    )
+    assert paths(by_precision) == pytest.approx(paths(by_frequency)) and by_precision.n == 30

@@ -129,3 +129,10 @@ def test_orthogonal_polynomials_keep_their_basis_in_a_study_of_another_size(n):
     data, model = columns(x=X, y=X**2 + np.cos(3 * X) / 10), "y ~ poly(x, 2)"
     (row,) = run("simulations", data, truth=model, models=[model], n=n, seed=1).models
     assert [found.bias for found in row.coefficients[:3]] == pytest.approx([0, 0, 0], abs=0.03)
+
+
+def test_a_model_with_no_aic_is_not_said_to_lose_by_it():
+    request = {"truth": "y ~ dnorm(x, 1)", "models": ["y ~ x", "y ~ poly(x, 4)", "y ~ poly(x, 6)"], "replicates": 20}
+    rows = by_name(run("simulations", columns(x=np.arange(7)), **request, seed=1).models)
+    assert [rows[name].chosen_by_aic is None for name in request["models"]] == [False, False, True]
+    assert [rows[name].chosen_by_aicc for name in request["models"]] == [1, None, None]

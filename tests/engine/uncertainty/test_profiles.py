@@ -44,7 +44,7 @@ def test_a_poisson_mean_matches_its_closed_form():
 @pytest.mark.parametrize("level", [0.5, 0.95, 0.9999])
 def test_a_normal_mean_matches_its_closed_form(level):
     y = np.random.default_rng(1).normal(5e6, 2, 7)
-    half = y.std() * np.sqrt(np.expm1(stats.chi2.ppf(level, 1) / len(y)))
+    half = stats.t.ppf((1 + level) / 2, 6) * stats.sem(y)
     row = intervals(columns(y=y), "y ~ dnorm(m, s)", level=level)["m"]
     assert (row.lower - y.mean(), row.upper - y.mean()) == pytest.approx((-half, half), rel=1e-6)
 

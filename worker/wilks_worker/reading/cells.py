@@ -3,7 +3,9 @@
 import re
 import unicodedata
 from collections import Counter
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
+from typing import Any
 
 import polars as pl
 
@@ -11,6 +13,8 @@ from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 
 INVISIBLE = "[\u200b\u200e\u200f\ufeff\u00ad]"
+Levels = Mapping[str, Sequence[Any]]
+"""The levels of each column that is declared a factor, in order."""
 
 
 @dataclass

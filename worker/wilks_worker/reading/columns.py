@@ -1,5 +1,7 @@
 """Decides each column's type. Where its cells disagree, it keeps a doubt that stops it being used unawares."""
 
+import time
+
 import numpy as np
 import polars as pl
 
@@ -7,11 +9,12 @@ from wilks_engine.formula.tree import Name, spell
 from wilks_engine.phrases import counted
 from wilks_engine.table import Column, Doubt, sorted_levels
 from wilks_schemas.datasets import ReadOptions
-from wilks_worker.reading.cells import INVISIBLE, Cells, tidy
-from wilks_worker.reading.dates import may_hold_dates, read_dates
+from wilks_worker.reading.cells import INVISIBLE, Cells, Levels, tidy
+from wilks_worker.reading.dates import R_EARLIEST_YEAR, may_hold_dates, read_dates
+from wilks_worker.reading.factors import check_declared, declared_factor
+from wilks_worker.reading.missing import CODES, WORDS, without
 from wilks_worker.reading.numbers import Numbers, read_numbers
 
-_MISSING = ["", "NA", "na", "N/A", "n/a", "#N/A", "<NA>", "NaN", "nan", "NAN", "NULL", "null", "."]
 _WITH_UNIT = r"^[$€£¥~<>]? ?[-+]?[0-9][0-9.,]* ?([%$€£]|[a-zA-Zµ°][a-zA-Z/²³]{0,5})?$"
 _WITH_MONTH_NAME = r"^\d{1,2}\.? \p{L}{3,}\.? (19|20)\d\d$"
 _AS_IN_ACCOUNTS = r"^(\([0-9.,]+([eE][-+]?[0-9]+)?\)|[0-9.,]+([eE][-+]?[0-9]+)?-)$"
@@ -19,8 +22,22 @@ _FEW_LEVELS = 10
 _ROWS_KEPT = 20
 
 
-def typed_columns(cells: Cells, options: ReadOptions) -> dict[str, Column]:
-    texts = {name: _cleaned(column) for name, column in cells.columns.items()}
+def typed_columns(cells: Cells, options: ReadOptions, levels: Levels) -> dict[str, Column]:
+    check_declared(levels, cells)
+    codes, words = (CODES, WORDS) if options.missing is None else ([code.strip() for code in options.missing], [])
+    cleaned = {name: _cleaned(column) for name, column in cells.columns.items()}
+    texts = {name: without(text, codes + words) for name, text in cleaned.items() if name not in levels}
+    columns = _inferred(texts, cells, options)
+    for name, column in columns.items():
+        if column.kind == "text" and not column.doubt and (among := cleaned[name].is_in(words)).any():
+            columns[name] = _text(text := without(cleaned[name], codes), _near_duplicates(name, text))
+            word = cleaned[name].filter(among)[0]
+            cells.notes.append(f"`{word}` in `{name}` was read as a level. If it means missing, give `missing={word}`.")
+    columns |= {name: declared_factor(name, cleaned[name], own, codes) for name, own in levels.items()}
+    return {name: columns[name] for name in cells.columns}
+
+
+def _inferred(texts: dict[str, pl.Series], cells: Cells, options: ReadOptions) -> dict[str, Column]:
     numbers = {name: read_numbers(text) for name, text in texts.items()}
     # A workbook or JSON stores real numbers with a point, which says nothing of how its text was typed.
     is_typed = cells.separator is None
@@ -51,7 +68,8 @@ def typed_columns(cells: Cells, options: ReadOptions) -> dict[str, Column]:
 def _cleaned(cells: pl.Series) -> pl.Series:
     if cells.str.contains(r"[^!-~]").any():
         cells = cells.str.replace_all(INVISIBLE, "").str.replace_all(r"\s+", " ").str.strip_chars()
-    return cells.set(cells.is_in(_MISSING).fill_null(False), None)
+    # The apostrophe that keeps a spreadsheet from running a cell is no part of it.
+    return cells.str.replace(r"^'([-+=@])", "$1") if cells.str.starts_with("'").any() else cells
 
 
 def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions, declared_text: bool) -> Column:
@@ -59,7 +77,9 @@ def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions
     label = spell(Name(name))
     if not strays.any():
         hint = f"Write `factor({label})` for groups, or `as.numeric({label})` for amounts."
-        if declared_text and 0 < text.drop_nulls().n_unique() <= _FEW_LEVELS and not text.str.contains("[.,]").any():
+        # JSON has no infinity but as text, so that is no sign of labels.
+        finite = text.filter(numbers.is_finite())
+        if declared_text and 0 < finite.n_unique() <= _FEW_LEVELS and not text.str.contains("[.,]").any():
             return _text(text, _doubt(f"`{name}` holds numbers in quotes", hint, text, text.is_not_null()))
         if (long := text.str.contains("^[0-9]{17,}$").fill_null(False)).any():
             return _text(text, _doubt(f"`{name}` has more digits than a number can keep", hint, text, long))
@@ -75,8 +95,8 @@ def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions
         return _text(text, _doubt(f"`{name}` has a number in brackets or with a minus after it", hint, text, strays))
     present, distinct = len(text) - text.null_count(), numbers.drop_nulls().n_unique()
     hint = (
-        f"Correct those cells, or write NA. To count them as missing, write `as.numeric({label})`; if the column "
-        f"names groups, write `factor({label})`."
+        f"Correct those cells, or write NA. To count them as missing, list them in `missing` or write "
+        f"`as.numeric({label})`; if the column names groups, write `factor({label})`."
     )
     if 2 * strays.sum() <= present or distinct >= min(text.filter(strays).n_unique(), _FEW_LEVELS + 1):
         plain = text.zip_with(numbers.is_null(), numbers.cast(pl.String).str.strip_suffix(".0"))
@@ -89,7 +109,8 @@ def _column(name: str, text: pl.Series, numbers: pl.Series, options: ReadOptions
 
 
 def _dates(name: str, text: pl.Series, options: ReadOptions) -> Column | None:
-    readings = [read_dates(text, order) for order in ([options.dates] if options.dates else ["dmy", "mdy"])]
+    orders = [options.dates] if options.dates else ["dmy", "mdy"]
+    readings = [read_dates(text, order, options.earliest_year or R_EARLIEST_YEAR) for order in orders]
     best = min(readings, key=lambda days: days.null_count())
     strays = best.is_null() & text.is_not_null()
     if 2 * strays.sum() > len(text) - text.null_count():
@@ -103,13 +124,20 @@ def _dates(name: str, text: pl.Series, options: ReadOptions) -> Column | None:
     dotted = text.str.contains(r"^\d+\.").all()  # Only day-first dates are written with dots.
     differing = (readings[0] != readings[-1]).fill_null(False)
     if readings[0].null_count() == readings[-1].null_count() and differing.any() and not dotted:
-        hint = "Upload it with `?dates=dmy` or `?dates=mdy`, or write dates as 2024-03-31."
+        hint = "Give `dates`, as in `?dates=dmy` or `?dates=mdy`, or write dates as 2024-03-31."
         return _text(text, _doubt(f"`{name}` could have the day or the month first", hint, text, differing))
+    if options.earliest_year is None and (ahead := (best > time.time() / 86400 + 1).fill_null(False)).any():
+        order = orders[[days is best for days in readings].index(True)]
+        if (uncertain := ahead & (read_dates(text, order, R_EARLIEST_YEAR - 100) != best)).any():
+            hint = "Give `earliest_year`, as in `?earliest_year=1930`, or write each year in full."
+            return _text(
+                text, _doubt(f"`{name}` has a two-digit year that would lie in the future", hint, text, uncertain)
+            )
     return Column("date", best.to_numpy())
 
 
 def _ambiguous_numbers(name: str, text: pl.Series, read: Numbers) -> Doubt:
-    hint = "Upload it with `?decimal=point` or `?decimal=comma`, or save it without grouped thousands."
+    hint = "Give `decimal`, as in `?decimal=point` or `?decimal=comma`, or save it without grouped thousands."
     return _doubt(f"`{name}` has a mark that could be a decimal or could group thousands", hint, text, read.ambiguous())
 
 

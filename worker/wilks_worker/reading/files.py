@@ -1,6 +1,7 @@
 """Tells what kind of file it is, and reads it as a table."""
 
 import re
+import string
 
 import charset_normalizer
 import numpy as np
@@ -9,7 +10,7 @@ from wilks_engine.table import Reading, Table
 from wilks_schemas.base import Notice
 from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
-from wilks_worker.reading.cells import Cells
+from wilks_worker.reading.cells import Cells, Levels
 from wilks_worker.reading.columns import typed_columns
 from wilks_worker.reading.delimited import delimited_cells
 from wilks_worker.reading.footers import ends_with_sums
@@ -35,7 +36,7 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
         if data.startswith(signature):
             raise Refusal("unreadable_data", f"The file is {kind}.", _SAVE_AS)
     if data.startswith(b"PK\x03\x04"):
-        return read_cells(workbook_cells(data, options.sheet), options)
+        return read_cells(workbook_cells(data, options.sheet, options.skip), options)
     # With no sample to score as prose, which a table is not, the first encoding that fits the bytes is the answer.
     decoded = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
@@ -46,17 +47,22 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
     return read_text(str(decoded), options)
 
 
-def read_text(text: str, options: ReadOptions) -> Reading:
+def read_text(text: str, options: ReadOptions, levels: Levels | None = None) -> Reading:
     text = text.removeprefix("\ufeff")
-    if _JSON.match(text, 0, _OPENING_CHARACTERS):
-        return read_cells(json_cells(text), options)
-    if _MARKUP.match(text, 0, _OPENING_CHARACTERS):
-        raise Refusal("unreadable_data", "The file is a web page or XML.", _SAVE_AS)
-    return read_cells(delimited_cells(text), options)
+    # DOS ends a file with Ctrl-Z, and editors then add a line break.
+    if (trimmed := text.rstrip()).endswith("\x1a"):
+        text = trimmed.rstrip("\x1a" + string.whitespace) + "\n"
+    if options.skip is None and options.separator is None:
+        if _JSON.match(text, 0, _OPENING_CHARACTERS):
+            cells, own_levels = json_cells(text)
+            return read_cells(cells, options, levels or own_levels)
+        if _MARKUP.match(text, 0, _OPENING_CHARACTERS):
+            raise Refusal("unreadable_data", "The file is a web page or XML.", _SAVE_AS)
+    return read_cells(delimited_cells(text, options), options, levels)
 
 
-def read_cells(cells: Cells, options: ReadOptions) -> Reading:
-    table = Table(columns := typed_columns(cells, options), cells.rows)
+def read_cells(cells: Cells, options: ReadOptions, levels: Levels | None = None) -> Reading:
+    table = Table(columns := typed_columns(cells, options, levels or {}), cells.rows)
     if ends_with_sums(table):
         rows = np.arange(table.rows - 1)
         table = Table({name: column.take(rows) for name, column in columns.items()}, len(rows))

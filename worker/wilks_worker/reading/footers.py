@@ -1,30 +1,28 @@
-"""Leaves out the rows below a header that are not data: rules, comments, repeated headers, totals and notes."""
+"""Leaves out the rows below a header that are not data: rules, repeated headers, summaries and notes."""
 
 import re
 from collections.abc import Iterator
 
 import numpy as np
+import polars as pl
 
 from wilks_engine.phrases import counted
 from wilks_engine.table import Table
 from wilks_worker.reading.cells import tidy
 from wilks_worker.reading.header import Header, Row, extent, is_number
+from wilks_worker.reading.summaries import is_summary_of, names_a_summary
 
 _LONGEST_FOOTER = 20
 _RULE = re.compile(r"(:?-{3,}:?|={3,}|```\w*)+")
-_TOTAL = re.compile(r"(grand )?(totals?|sum|mean|average|summe|gesamt|mittelwert|median):?", re.IGNORECASE)
-_STATISTIC = re.compile(
-    r"(s\.?[de]\.?m?|st(andar)?d?\.? ?(dev(iation)?|err(or)?)?\.?|var(iance)?|cv|n|count|min(imum)?|max(imum)?):?",
-    re.IGNORECASE,
-)
-"""These could be codes for places, so they count only below another row of a footer."""
 
 
-def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[Row]:
-    """The rows of data. One that may belong to a footer is held back until another row of data follows it."""
+def records(rows: Iterator[Row], header: Header, held: list[Row], notes: list[str]) -> Iterator[Row]:
+    """The rows of data. One that may belong to a footer is held back until another row of data follows it.
+
+    Those that none follows are left in `held`.
+    """
     width, names = len(header.names), header.names[header.is_short :]
     first_name = next(filter(None, names), "")
-    held: list[Row] = []
     seen_labels: set[str] = set()
     repeats = 0
     for row in rows:
@@ -36,8 +34,6 @@ def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[R
         first = row[0].strip() or next(cell.strip() for cell in row if cell.strip())
         if first == first_name and [tidy(cell) for cell in row[: extent(row)]] == names[: extent(names)]:
             repeats += 1
-        elif first[0] == "#" and first == joined and " " in first and (width > 1 or first[1] == " "):
-            continue
         elif len(held) < _LONGEST_FOOTER and _may_be_footer(first, joined, row, width, seen_labels, bool(held)):
             held.append(row)
         else:
@@ -48,17 +44,32 @@ def records(rows: Iterator[Row], header: Header, notes: list[str]) -> Iterator[R
             yield row
     if repeats:
         notes.append(f"{counted(repeats, 'repeat')} of the header left out.")
-    if held:
-        opening = " ".join(held[0])[:60].strip()
-        notes.append(f'{counted(len(held), "line")} of totals or notes at the end left out, starting "{opening}".')
+
+
+def without_footer(held: list[Row], columns: list[pl.Series], notes: list[str]) -> list[Row]:
+    """Those of a file's last rows that are data. A summary is a footer only if it is that of the rows above it."""
+    kept: list[Row] = []
+    dropped: list[Row] = []
+    for at, row in enumerate(held):
+        label, *others = (cell.strip() for cell in row if cell.strip())
+        if not others:
+            dropped.append(row)
+        elif is_summary_of(row, columns, kept):
+            dropped += held[at:]
+            break
+        else:
+            kept.append(row)
+            notes.append(f'The row labelled "{label}" is not that figure of the rows above, so it is kept as data.')
+    if dropped:
+        opening = " ".join(dropped[0])[:60].strip()
+        notes.append(f'{counted(len(dropped), "line")} of totals or notes at the end left out, starting "{opening}".')
+    return kept
 
 
 def _may_be_footer(first: str, joined: str, row: Row, width: int, seen_labels: set[str], follows_one: bool) -> bool:
     if first[0].isdigit() or first in seen_labels:
         return False
-    if follows_one and _STATISTIC.fullmatch(first):
-        return True
-    if _TOTAL.fullmatch(first):
+    if names_a_summary(first, follows_one=follows_one):
         return width > 1
     return (
         first == joined

@@ -11,7 +11,7 @@ from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, named, tidy
-from wilks_worker.reading.footers import records
+from wilks_worker.reading.footers import records, without_footer
 from wilks_worker.reading.header import Header, Row, extent, find_header
 
 _SAMPLE_ROWS = 200
@@ -26,6 +26,7 @@ def gather(
     empty_cells: EmptyCells,
     *,
     bare_commas: bool = False,
+    header_first: bool = False,
     check_width: Callable[[int], None] = lambda _: None,
 ) -> Cells:
     """With `bare_commas`, a cell too many may be the second half of a number with a decimal comma.
@@ -36,7 +37,7 @@ def gather(
     for row in islice(_without_long_gaps(rows), _SAMPLE_ROWS):
         check_size(0, filled := extent(row))
         sample.append([tidy(cell) for cell in row[:filled]] + [""] * min(len(row) - filled, limits.COLUMNS))
-    header = find_header(sample)
+    header = find_header(sample, comes_first=header_first)
     check_width(len(header.names))
     written = len(sample[header.position])
     for number, row in enumerate(filter(any, sample[header.position + 1 :]), 1):
@@ -48,7 +49,11 @@ def gather(
     if header.has_units_row:
         notes.append("The row of units below the header was left out.")
     body = chain(sample[header.position + 1 + header.has_units_row :], rows)
-    columns = _columns(records(body, header, notes), header, empty_cells, notes)
+    ending: list[Row] = []
+    columns = _columns(records(body, header, ending, notes), header, empty_cells, notes)
+    if more := without_footer(ending, columns, notes):
+        last = _columns(iter(more), header, empty_cells, notes, len(columns[0]))
+        columns = [pl.concat(parts) for parts in zip(columns, last, strict=True)]
     names = list(header.names)
     if not names[0] and len(names) > 1 and _are_row_names(columns[0], bare_commas and header.is_short):
         notes.append("The first column has no name, and was left out as row names.")
@@ -79,10 +84,13 @@ def _are_row_names(column: pl.Series, must_count_rows: bool) -> bool:
     return not column.str.contains(r"^\s*[-+]\d|^\s*\d*[.,]\d+\s*$").any()
 
 
-def _columns(rows: Iterator[Row], header: Header, empty_cells: EmptyCells, notes: list[str]) -> list[pl.Series]:
+def _columns(
+    rows: Iterator[Row], header: Header, empty_cells: EmptyCells, notes: list[str], count: int = 0
+) -> list[pl.Series]:
+    """`count` rows have come before."""
     width, last_named = len(header.names), extent(header.names)
     parts: list[list[pl.Series]] = [[pl.Series([], dtype=pl.String)] for _ in range(width)]
-    count, short = 0, []
+    short = []
     while batch := list(islice(rows, BLOCK_CELLS // width + 1)):
         for at, row in enumerate(batch):
             if len(row) > width and extent(row) > width:
@@ -111,6 +119,7 @@ def _too_long(row: int, cells: int, names: int) -> Refusal:
     return Refusal(
         "ambiguous_data",
         f"Row {row} has {cells} cells, but the header has {counted(names, 'name')}.",
-        "Look for a missing name, or for a decimal comma or other separator inside a cell that is not in quotes.",
+        "Look for a missing name, or for a decimal comma or other separator inside a cell that is not in quotes. "
+        "`separator` and `skip` say how the file is laid out.",
         rows=[row],
     )

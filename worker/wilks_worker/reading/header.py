@@ -28,6 +28,13 @@ class Header:
     """Whether it lacks a cell for the first column, as when R writes row names."""
 
 
+class NoHeader(Refusal):
+    def __init__(self, first_row: Row) -> None:
+        detail = f"The first row holds values ({', '.join(first_row[:5])[:100]}), not column names."
+        super().__init__("unreadable_data", detail, "Add a header row that names each column.")
+        self.width = extent(first_row)
+
+
 def is_number(cell: str) -> bool:
     return bool(_NUMBER.fullmatch(cell))
 
@@ -37,8 +44,11 @@ def extent(row: Row) -> int:
     return next((at + 1 for at in range(len(row) - 1, -1, -1) if row[at].strip()), 0)
 
 
-def find_header(rows: list[Row]) -> Header:
-    """`rows` are the first of the file, with their cells stripped and the empty ones kept."""
+def find_header(rows: list[Row], *, comes_first: bool) -> Header:
+    """`rows` are the first of the file, with their cells stripped and the empty ones kept.
+
+    With `comes_first`, the caller has said where the header is, and nothing is guessed.
+    """
     filled = [row for row in rows if any(row)]
     if not filled:
         raise Refusal("unreadable_data", "The file is empty.", "With curl, send it as `--data-binary @data.csv`.")
@@ -50,39 +60,23 @@ def find_header(rows: list[Row]) -> Header:
     def is_record(row: Row) -> bool:
         cells = [_cell(row, at) for at in numeric]
         plain = all(is_number(cell) or _MISSING.fullmatch(cell) for cell in cells)
-        return plain and any(map(is_number, cells)) and _count(row) >= min(used, 3) and not row[0].startswith("#")
+        return plain and any(map(is_number, cells)) and _count(row) >= min(used, 3)
 
-    start = _after_preamble(rows, [is_record(row) for row in rows[: _LONGEST_PREAMBLE + 2]], used)
+    start = 0 if comes_first else _after_preamble(rows, [is_record(r) for r in rows[: _LONGEST_PREAMBLE + 2]], used)
     first_record = next((at for at in range(start, len(rows)) if is_record(rows[at])), len(rows))
     lead = [at for at in range(start, min(first_record, start + _LONGEST_PREAMBLE)) if any(rows[at])]
-    if first_record < len(rows) and _has_numbered_names(rows[first_record]):
+    if first_record < len(rows) and _has_numbered_names(rows[first_record], stated=comes_first):
         lead.append(first_record)
     if not lead:
-        shown = ", ".join(rows[first_record][:5])[:100]
-        detail = f"The first row holds values ({shown}), not column names."
-        raise Refusal("unreadable_data", detail, "Add a header row that names each column.")
-    plain = [at for at in lead if not _is_remark(rows[at])] or lead
-    if len(plain) > 1 and len(numeric) > 1 and _is_split_title(rows[plain[-2]], rows[plain[-1]], width):
-        plain = plain[-1:]
-    has_row_names = any(row[0] for row in body)
-    # A title above a single column is as full as its header, and so the last such row is the header.
-    position = max(
-        plain,
-        key=lambda at: (
-            min(_count(rows[at]) + (has_row_names and not rows[at][0]), used),
-            at if used == 1 and numeric and " " in rows[plain[0]][0] else -at,
-        ),
-    )
-    # A `#` is a comment's mark only if the rows have no cell, even an empty one, to go under it.
-    is_comment = rows[position][0] == "#" and extent(rows[position]) > max(map(len, body))
-    names = rows[position][is_comment:]
-    names = names[: extent(names) + 1]
+        raise NoHeader(rows[first_record])
+    position = lead[0] if comes_first else _fullest(rows, lead, used, numeric, any(row[0] for row in body))
+    names = rows[position][: extent(rows[position]) + 1]
     is_short = extent(names) == width - 1 and len(names) < width and width > 1
     following = rows[position + 1] if position + 1 < first_record < len(rows) else []
     has_units = _count(following) > 0 and all(_UNIT.fullmatch(_cell(following, at)) for at in numeric)
     # Dashes alone could as well be a row of missing values, unless the row's other cells are empty too.
     has_units &= any(_cell(following, at) not in ("", "-") for at in numeric) or set(following) == {"", "-"}
-    names = [""] * is_short + [names[0].removeprefix("# "), *names[1:]]
+    names = [""] * is_short + names
     return Header(position, names + [""] * (width - len(names)), has_units, is_short)
 
 
@@ -94,20 +88,30 @@ def _count(row: Row) -> int:
     return sum(map(bool, row))
 
 
-def _is_remark(row: Row) -> bool:
-    return row[0].startswith(("# ", "//", "```")) or row[0].endswith(":")
+def _fullest(rows: list[Row], lead: list[int], used: int, numeric: list[int], has_row_names: bool) -> int:
+    """Of the lines above the data, the first that has a name for each column, unless that is a title above another."""
+    plain = [at for at in lead if not (rows[at][0].startswith(("//", "```")) or rows[at][0].endswith(":"))] or lead
+    fullness = {at: min(_count(rows[at]) + (has_row_names and not rows[at][0]), used) for at in plain}
+    first, *later = (at for at in plain if fullness[at] == max(fullness.values()))
+    # Names above one column of numbers could as well be a row with a stray word, unless that is the only column.
+    if not later or len(numeric) < min(used, 2) or not _could_be_names(below := rows[later[-1]], numeric):
+        return first
+    above = rows[first]
+    wordier = any(" " in cell or is_number(cell) for cell in above) and not any(" " in name for name in below)
+    if wordier or extent(above) > len(below) or not all(map(any, rows[first : later[-1]])):
+        return later[-1]
+    if used == 1:
+        return first
+    shown = [", ".join(filter(None, row))[:60] for row in (above, below)]
+    detail = f'The header could be "{shown[0]}" or "{shown[1]}".'
+    raise Refusal("ambiguous_data", detail, "Give `skip`, the number of lines above the header, as in `?skip=1`.")
 
 
-def _is_split_title(row: Row, below: Row, width: int) -> bool:
-    """Whether `row` is prose that happens to hold the separator, as in `Firs, Maine, 2024`, above the real names."""
-    names = below[:width]
-    if len(set(names)) < width or any(is_number(name) or _MISSING.fullmatch(name) for name in names):
+def _could_be_names(row: Row, numeric: list[int]) -> bool:
+    names = [cell for cell in row if cell]
+    if len(set(names)) < len(names) or any(is_number(name) or _MISSING.fullmatch(name) for name in names):
         return False
-    units = [name for name in names if _UNIT.fullmatch(name)]
-    if len(units) > 1 or any(len(unit) == 2 for unit in units):
-        return False
-    wordier = any(" " in cell or is_number(cell) for cell in row) and not any(" " in name for name in names)
-    return wordier or extent(row) > len(below)
+    return not all(_UNIT.fullmatch(_cell(row, at)) for at in numeric)
 
 
 def _after_preamble(rows: list[Row], records: list[bool], used: int) -> int:
@@ -124,8 +128,10 @@ def _after_preamble(rows: list[Row], records: list[bool], used: int) -> int:
     return 0
 
 
-def _has_numbered_names(row: Row) -> bool:
-    """A header such as `site, 2019, 2020, 2021`."""
+def _has_numbered_names(row: Row, *, stated: bool) -> bool:
+    """A header such as `site, 2019, 2020, 2021`; or, where it is `stated` to be the header, any with one name."""
+    if stated:
+        return not all(map(is_number, filter(None, row)))
     numbers = [int(cell) for cell in row if cell.isdecimal() and len(cell) < 9]
     steps = {b - a for a, b in pairwise(numbers)}
     years = len(numbers) > 1 and all(1800 < number < 2200 for number in numbers)

@@ -9,13 +9,13 @@ import polars as pl
 
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
-from wilks_worker.reading.cells import Cells, check_size, named, tidy
+from wilks_worker.reading.cells import Cells, Levels, check_size, named, tidy
 from wilks_worker.reading.grid import gather
 
 _SHAPES = 'Give a list of records, `[{"x": 1}, {"x": 2}]`, or an object of columns, `{"x": [1, 2]}`.'
 
 
-def json_cells(text: str) -> Cells:
+def json_cells(text: str) -> tuple[Cells, Levels | None]:
     # The parser cannot be stopped part way, and each record costs it many times its text.
     check_size(text.count("{") + text.count("[") - limits.COLUMNS - 1, 1)
     try:
@@ -29,6 +29,12 @@ def json_cells(text: str) -> Cells:
     except (ValueError, RecursionError):
         detail = "The JSON is nested too deeply, or has a number of thousands of digits."
         raise Refusal("unreadable_data", detail, _SHAPES) from None
+    inline = isinstance(value, dict) and value.keys() in ({"levels", "columns"}, {"levels", "records"})
+    levels = value.pop("levels") if inline and _is_columns(value["levels"]) else None
+    return _table_cells(value), levels
+
+
+def _table_cells(value: Any) -> Cells:
     if isinstance(value, dict) and _all_are(value.get("data"), list) and isinstance(value.get("columns"), list):
         value = [value["columns"], *value["data"]]
     if isinstance(value, dict):

@@ -18,7 +18,7 @@ from wilks_worker.reading.records import spell_cell
 _ROWS_GLANCED_AT = 60
 
 
-def workbook_cells(data: bytes, sheet: str | None) -> Cells:
+def workbook_cells(data: bytes, sheet: str | None, skip: int | None) -> Cells:
     from openpyxl.reader.excel import ExcelReader
 
     try:
@@ -26,12 +26,17 @@ def workbook_cells(data: bytes, sheet: str | None) -> Cells:
             reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             reader.archive = archive
             reader.read()
-            return gather(_rows(_chosen(reader.wb.worksheets, sheet)), "absent")
+            rows = islice(_rows(_chosen(reader.wb.worksheets, sheet)), skip, None)
+            return gather((row for row in rows if not _is_comment(row)), "absent", header_first=skip is not None)
     except (Refusal, MemoryError):
         raise
     except Exception:  # openpyxl reports a damaged file with whatever error its parsers meet.
         detail = "The file is a zip archive, but not an xlsx workbook that can be read."
         raise Refusal("unreadable_data", detail, "Save it again as xlsx, or as CSV.") from None
+
+
+def _is_comment(row: Row) -> bool:
+    return bool(row) and row[0].startswith("# ") and not any(row[1:])
 
 
 def _chosen(sheets: list[Any], name: str | None) -> Any:

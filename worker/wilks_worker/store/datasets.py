@@ -59,11 +59,16 @@ class DatasetStore(Store):
             columns=[_summary(label, column) for label, column in columns.items()],
             warnings=reading.notices,
         )
+        taken = self.rows(sa.select(datasets.c.summary).filter_by(owner=owner.owner, id=dataset.id))
+        if taken and Dataset.model_validate_json(taken[0].summary).warnings != reading.notices:
+            # Results repeat their dataset's notes, so a file with other notes is another dataset.
+            digest.update(dataset.model_dump_json(include={"warnings"}).encode())
+            dataset = dataset.model_copy(update={"id": digest.hexdigest()[:32]})
         summary = dataset.model_dump_json()
         row = {"owner": owner.owner, "id": dataset.id, "created_at": dataset.created_at.timestamp(), "summary": summary}
         size = cells.nbytes + len(layout) + len(summary)
         if not self.insert_new(datasets, **row, size=size, layout=layout, cells=cells.data.cast("B")):
-            return self.get(dataset.id, owner).model_copy(update={"warnings": reading.notices}), False
+            return self.get(dataset.id, owner), False
         # Counted once it is in, so that uploads at the same moment cannot all fit in the same room.
         try:
             check_storage(self, owner, storage_mb)
@@ -90,7 +95,8 @@ class DatasetStore(Store):
 
     def load(self, dataset_id: str, reader: Owner = LOCAL) -> Reading:
         """The table. The most recently used ones stay in memory."""
-        key = reader.owner, dataset_id
+        # An id that is deleted can be given again, to the same table with other notes.
+        key = reader.owner, self._row(_ONE, dataset_id, reader).summary
         self._recent[key] = reading = self._recent.pop(key, None) or self.fetch(dataset_id, reader)
         while (
             self._recent

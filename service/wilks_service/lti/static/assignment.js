@@ -28,9 +28,11 @@ function ask(question, several) {
   const feedback = element("p", { hidden: true });
   const uses = several && question.datasets.length ? ` · uses ${question.datasets.join(", ")}` : "";
   const note = element("span", { className: "quiet" }, ` · ${counted(question.points, "point")}${uses}`);
+  const levels = Object.entries(question.reference_levels).map(([name, level]) => `${name} = ${level}`).join(", ");
+  const references = element("p", { className: "quiet", hidden: !levels }, `Reference levels: ${levels}`);
   byId("questions").append(element("fieldset", {},
     element("legend", {}, question.name, note),
-    element("p", { className: "lines" }, question.prompt), ...field.nodes, feedback));
+    element("p", { className: "lines" }, question.prompt), references, ...field.nodes, feedback));
   return [question.name, { ...field, feedback }];
 }
 

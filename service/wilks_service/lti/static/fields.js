@@ -6,6 +6,8 @@ const FAMILIES = ["gaussian", "poisson", "binomial", "negbin", "gamma", "lognorm
 
 const labelled = (text, control) => element("label", {}, text, control);
 const input = () => element("input", { autocomplete: "off", autocapitalize: "none", spellcheck: false });
+// A one-line input would run the lines of R's output together.
+const pasteable = (rows = 1) => element("textarea", { rows, className: "pasteable", autocapitalize: "none", spellcheck: false });
 const menu = (first, names) => element("select", {}, new Option(first, ""), ...names.map((name) => new Option(name, name)));
 const text = (value) => (value == null ? "" : typeof value === "object" ? JSON.stringify(value) : String(value));
 
@@ -14,27 +16,25 @@ function single(label, control) {
 }
 
 function interval() {
-  const ends = [input(), input()];
+  const ends = [pasteable(), pasteable()];
   return {
-    nodes: [element("div", { className: "row" }, labelled("Lower limit", ends[0]), labelled("Upper limit", ends[1]))],
-    read: () => (ends.some((end) => end.value.trim()) ? ends.map((end) => end.value.trim()) : ""),
-    write: (value) => ends.forEach((end, index) => { end.value = text(Array.isArray(value) ? value[index] : null); }),
+    nodes: [
+      element("div", { className: "row" }, labelled("Lower limit", ends[0]), labelled("Upper limit", ends[1])),
+      element("p", { className: "quiet" }, "Or paste what R prints into the first box."),
+    ],
+    read: () => (ends[1].value.trim() ? ends.map((end) => end.value.trim()) : ends[0].value.trimEnd()),
+    write: (value) => ends.forEach((end, index) => { end.value = text((Array.isArray(value) ? value : [value])[index]); }),
   };
 }
 
-// A line's last cells are its numbers, so that a row's name may hold spaces and commas.
-function table({ columns }) {
-  const area = element("textarea", { rows: 4, spellcheck: false, placeholder: ["name", ...columns].join("  ") });
-  const pattern = new RegExp(`^(.*?)((?:[\\s,]+[^\\s,]+){${columns.length}})$`);
-  const row = (line) => {
-    const [, name = line, cells = ""] = line.match(pattern) ?? [];
-    return [name, cells.split(/[\s,]+/).filter(Boolean)];
-  };
-  const lines = () => area.value.split("\n").map((line) => line.trim()).filter(Boolean);
+function table({ columns, rows }) {
+  const area = Object.assign(pasteable(4), { placeholder: ["name", ...columns].join("  ") });
+  const label = `One row a line: its name, then ${columns.join(", ")}. Or paste R's table with its header`;
+  const lines = (value) => Object.entries(value ?? {}).map((pair) => pair.flat().map(text).join("  ")).join("\n");
   return {
-    nodes: [labelled(`One row a line: its name, then ${columns.join(", ")}`, area)],
-    read: () => (lines().length ? Object.fromEntries(lines().map(row)) : ""),
-    write: (value) => { area.value = Object.entries(value ?? {}).map((pair) => pair.flat().map(text).join("  ")).join("\n"); },
+    nodes: [labelled(rows ? `${label}. The rows are ${rows.join(", ")}` : label, area)],
+    read: () => area.value.trimEnd(),
+    write: (value) => { area.value = typeof value === "string" ? value : lines(value); },
   };
 }
 
@@ -60,7 +60,7 @@ function model() {
 }
 
 export const FIELDS = {
-  number: () => single("Number", input()),
+  number: () => single("Number", pasteable()),
   name: ({ choices }) => single("Name", choices ? menu("Choose one", choices) : input()),
   terms: ({ choices }) => single(`Terms joined by +, or none${choices ? ` (from ${choices.join(", ")})` : ""}`, input()),
   interval,

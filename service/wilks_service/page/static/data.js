@@ -30,8 +30,9 @@ export function chooseFile(chosen) {
   [byId("example").value, file] = ["", chosen];
   const given = controls.filter((control) => control.value);
   optionsUsed = given.length > 0;
-  const options = Object.fromEntries(given.map((control) => [control.name, control.value]));
-  choose(file.name, "", async () => [await upload(chosen, { ...options, name: chosen.name.slice(0, 200) })]);
+  const values = ({ name, value }) => (name === "missing" ? value.trim().split(/,?\s+/) : [value]);
+  const options = given.flatMap((control) => values(control).map((value) => [control.name, value]));
+  choose(file.name, "", async () => [await upload(chosen, [...options, ["name", chosen.name.slice(0, 200)]])]);
 }
 
 const upload = (body, options) =>

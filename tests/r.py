@@ -1,0 +1,19 @@
+"""Runs real R, which is installed from conda-forge into the cache on first use."""
+
+import json
+import os
+import subprocess
+
+from wilks_worker.settings import Settings
+from wilks_worker.toolchain import environment
+
+PACKAGES = ["r-base 4.5.*", "r-mass", "r-bbmle", "r-mumin", "r-jsonlite"]
+
+
+def in_r(script, *arguments):
+    """The JSON that a script prints."""
+    programs = environment(Settings().cache, "r-tests", PACKAGES) / "bin"
+    variables = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
+    done = subprocess.run([programs / "Rscript", script, *arguments], env=variables, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
+    return json.loads(done.stdout)
