@@ -20,6 +20,14 @@ QUESTIONS = [
     question("terms", "coefficients[*].name"),
     question("model", "model"),
 ]
+SUMMARY = """Coefficients:
+             Estimate Std. Error  z value  Pr(>|z|)
+(Intercept) -1.220162   0.080680 -15.1235 < 2.2e-16 ***
+log(dbh)     2.345609   0.033913  69.1648 < 2.2e-16 ***
+wavew       -0.085754   0.021530  -3.9829 6.807e-05 ***
+---
+Signif. codes:  0 '***' 0.001 '**' 0.01 '*' 0.05 '.' 0.1 ' ' 1
+"""
 NO_STORAGE = (
     """if (parent !== window) Object.defineProperty(window, "sessionStorage", {get() { throw Error("blocked"); }});"""
 )
@@ -122,3 +130,19 @@ def test_a_frame_that_can_keep_nothing_offers_a_window(school, visit):
         with page.expect_popup() as opened:
             frame.get_by_role("button", name="Open in a new window").click()
         expect(opened.value.get_by_text("What is the AIC?")).to_be_visible()
+
+
+def test_a_student_reads_the_reference_levels_and_pastes_what_r_printed(school, visit):
+    model = {"formula": "cones ~ log(dbh) + wave", "family": "poisson"}
+    questions = [
+        question("loglik", "loglik", request={"model": model}, prompt="What is the log-likelihood?"),
+        question("table", "coefficients[*].estimate", request={"model": model}, prompt="Give the coefficients."),
+    ]
+    with StrictPlatform(school) as lms:
+        link(visit, lms, homework(questions=questions))
+        page, frame = visit(lms, "student-1", "open")
+        expect(frame.get_by_text("Reference levels: wave = n").last).to_be_visible()
+        frame.get_by_role("textbox").first.fill("'log Lik.' -3153.807 (df=3)")
+        frame.get_by_role("textbox").last.fill(SUMMARY)
+        frame.get_by_role("button", name="Submit answers").click()
+        expect(frame.get_by_text("Attempt 1: 2 of 2 points.")).to_be_visible()
