@@ -11,7 +11,7 @@ from wilks_schemas.fits import Coefficient, FitStatus
 from wilks_schemas.models import ManyModelsRequest
 
 Criterion = Literal["aic", "aicc", "bic", "qaic", "qaicc"]
-TestMethod = Literal["f", "chisq", "boundary", "bootstrap"]
+TestMethod = Literal["f", "exact", "chisq", "boundary", "bootstrap"]
 
 
 class ComparisonRequest(ManyModelsRequest):

@@ -140,7 +140,7 @@ def test_a_student_reads_the_reference_levels_and_pastes_what_r_printed(school, 
     ]
     with StrictPlatform(school) as lms:
         link(visit, lms, homework(questions=questions))
-        page, frame = visit(lms, "student-1", "open")
+        _, frame = visit(lms, "student-1", "open")
         expect(frame.get_by_text("Reference levels: wave = n").last).to_be_visible()
         frame.get_by_role("textbox").first.fill("'log Lik.' -3153.807 (df=3)")
         frame.get_by_role("textbox").last.fill(SUMMARY)

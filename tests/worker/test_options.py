@@ -32,6 +32,18 @@ def inline(**fields):
         ("colour,y\n#ff0000,2\n#00ff00,4\n", {"colour": ["#ff0000", "#00ff00"], "y": [2, 4]}),
         ("x,y\n#N/A,2\n3,4\n", {"x": [None, 3], "y": [2, 4]}),
         ('g,y\n"a\n# b",2\n"#c",4\n', {"g": ["a # b", "#c"], "y": [2, 4]}),
+        ("#g,y\na,NA\nb,3\nc,4\n", {"#g": ["a", "b", "c"], "y": [None, 3, 4]}),
+        ("#g,h\na,c\nb,d\n", {"#g": ["a", "b"], "h": ["c", "d"]}),
+        ("# one, two\ng,h\na,c\n", {"g": ["a"], "h": ["c"]}),
+        ("#some data\nx y\n1 2\n#more data\n3 4\n", XY),
+        ("# plot, by, year\ng,2019,2020\na,1,2\nb,3,4\n", {"g": ["a", "b"], "2019": [1, 3], "2020": [2, 4]}),
+        ("Firs\n#g,y\na,1\nb,2\n", {"#g": ["a", "b"], "y": [1, 2]}),
+        ("# x y\nNA NA\n1 2\n3 4\n", {"x": [None, 1, 3], "y": [None, 2, 4]}),
+        ("#,x,y\n,mm,g\n1,1,2\n2,3,4\n", {"#": [1, 2], **XY}),
+        ("Firs\nid,y\n#1,5\n#2,6\nTotal,11\nSource: a book\n", {"id": ["#1", "#2"], "y": [5, 6]}),
+        ("id y\n#1 5\n#2 6\nTotal 11\n", {"id": ["#1", "#2"], "y": [5, 6]}),
+        ("#id,y\n#1,5\n#2,6\n", {"#id": ["#1", "#2"], "y": [5, 6]}),
+        ("x\tc\n1\t#ff0000\n\t#00ff00\n3\t#ff0000\n", {"x": [1, None, 3], "c": ["#ff0000", "#00ff00", "#ff0000"]}),
         ("x,y\r\n1,2\r\n3,4\r\n\x1a\r\n", XY),
         ("x,y\n1,2\n3,4\x1a\x1a", XY),
     ],
@@ -41,7 +53,12 @@ def test_comments_and_the_end_of_file_mark_are_not_data(read, text, truth):
 
 
 def test_a_row_that_may_be_a_comment_is_refused_or_reported(read):
-    assert "could be a comment" in read.refusal("g,y\na,1\n#2,5\nb,3\n").detail
+    for text in ("g,y\na,1\n#2,5\nb,3\n", "#g,y\n#1,5\n#2,6\na,8\nb,9\n", "g y\n#r 5\npy 6\n#s 7\njl 8\n"):
+        assert "could be a comment" in read.refusal(text).detail
+    assert read.doubt("x\n1\n#####\n3\n4\n", "x").rows == read.doubt("x,y\n1,2\n#WERT!,4\n3,7\n4,4\n", "x").rows == (2,)
+    assert '"#"' in read.notes("g\na\n#\nb\n")
+    assert read.values("x,y\n1,2\n#no,4\n3,7\n", missing=["#no"])["y"] == [2, 4, 7]
+    assert read.values("#g,y\na,1\nb,2\n", skip=0) == {"#g": ["a", "b"], "y": [1, 2]}
     assert '"#5,6"' in read.notes("x,y\n1,2\n#5,6\n3,4\n")
     assert "line 4" in read.refusal('# one\nx,y\n# two\n1,"a\n').detail
 
@@ -53,6 +70,7 @@ def test_a_row_that_may_be_a_comment_is_refused_or_reported(read):
         ("average,3.3,6.8", 4),
         ("Median,2.5,6.75", 4),
         ("Total,13,6.8", 4),
+        ("Total,,27.2", 4),
         ("Total,,", 4),
         ("Mean,,6.78\nSD,2.6,1.2\nSource: the field book", 4),
         ("average,3,7.1", 5),
@@ -86,6 +104,23 @@ def test_codes_for_missing_values(read):
         "y": [None, None, None, 2],
     }
     assert np.isnan(inline(columns={"y": [1.5, -9]}, missing=-9)["y"].values[1])
+
+
+def test_headers_and_footers_allow_for_missing_and_infinite_values(read):
+    assert read.values("g,y\na,2\nb,-999\nc,5\nTotal,7\n", missing=["-999"])["y"] == [2, None, 5]
+    assert read.values("g;y\na;2,5\nb;-999,000\n", missing=["-999"])["y"] == [2.5, None]
+    assert list(read.values("x one,y two\nND,BDL\n1,2\n3,4\n", missing=["ND", "BDL"])) == ["x one", "y two"]
+    assert read.values("leaf area\nInf\n1\n3\n4\n") == {"leaf area": [np.inf, 1, 3, 4]}
+    assert read.values("x,y\n-Inf,Inf\n1,2\n3,4\n") == {"x": [-np.inf, 1, 3], "y": [np.inf, 2, 4]}
+    assert read.values("g,y,z\na,2,0\nb,4,0\ntotal,5,0\n")["y"] == [2, 4, 5]
+
+
+def test_declared_levels_match_by_value_and_are_never_footers():
+    for values in ([100000, 200000], [1 / 3, 0.1 + 0.2]):
+        assert inline(columns={"g": values}, levels={"g": values[::-1]})["g"].values.tolist() == [1, 0]
+    assert inline(csv="g,y\n1.50,1\n2,3\n", levels={"g": [2, 1.5]})["g"].values.tolist() == [1, 0]
+    found = inline(csv="g,y\nlow,1\nhigh,3\naverage,2\n", levels={"g": ["low", "average", "high"]})
+    assert found["y"].values.tolist() == [1, 3, 2]
 
 
 def test_skip_and_separator_leave_nothing_to_guess(read, workbook):

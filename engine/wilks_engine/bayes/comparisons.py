@@ -148,7 +148,7 @@ def _check(request: BayesianComparisonRequest, entries: Entries) -> None:
                 raise Refusal("invalid_request", f"Two models are named `{entry.name}`.", "Rename one.", field=field)
             names.append(entry.name)
         elif request.bayes_factors and (unset := entries.prepared[field].defaults):
-            detail = f"A Bayes factor depends on the priors however many data there are, and {quoted(unset)} has none."
+            detail = f"A Bayes factor depends on the priors however large n is, and none is given for {quoted(unset)}."
             raise Refusal(
                 "priors_required", detail, "Give every parameter a prior of your own.", field=f"{field}.priors"
             )

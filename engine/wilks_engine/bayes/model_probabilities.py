@@ -106,7 +106,9 @@ def _check(prepared: Prepared, lattice: Lattice) -> None:
     if unset := [
         name for name, chosen in zip(model.names, optional, strict=True) if chosen and name in prepared.defaults
     ]:
-        detail = f"A term's probability depends on the prior of its coefficients, and {quoted(unset)} has none."
+        detail = (
+            f"A term's probability depends on the prior of its coefficients, and none is given for {quoted(unset)}."
+        )
         raise Refusal("priors_required", detail, 'Give one, as in "slopes": "normal(0, 0.5)".', field="model.priors")
     if prepared.posterior.is_hierarchical:
         detail = "A slab's prior cannot have a scale that is estimated."

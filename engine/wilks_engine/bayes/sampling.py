@@ -57,8 +57,8 @@ class Chains:
             tail = stats.ess(values, method="tail", prob=(0.05, 0.95))
             found[:, varying] = stats.rhat(values), stats.ess(values), tail, stats.mcse(values)
         if self.as_sampled:
-            own = self.as_sampled.mixing
-            found[::3], found[1:3] = np.fmax(found[::3], own[::3]), np.fmin(found[1:3], own[1:3])
+            own, more_is_worse = self.as_sampled.mixing, np.array([[True], [False], [False], [True]])
+            found = np.where(more_is_worse, np.fmax(found, own), np.fmin(found, own))
         return found
 
     def report(self, *, careful: bool) -> Sampling:

@@ -6,7 +6,7 @@ from typing import Literal
 import numpy as np
 
 from wilks_engine.arrays import Array, column_lengths
-from wilks_engine.comparison.matching import Match, match_in_limit
+from wilks_engine.comparison.matching import MATCHED, Match, match_in_limit
 from wilks_engine.comparison.special_cases import at_limit
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.starts import lifted
@@ -44,6 +44,10 @@ def located(
     if not model.structure.generalised_linear:
         outward |= ~limiting & ~bounded & (np.abs(theta) > 1e4 * size)
     running = outward | ((np.abs(growth) > 1e-3) & (space.strides > 0))
+    if not model.structure.generalised_linear:
+        if np.any((idle := ~limiting & _is_idle(objective, theta, home)) & large.regular):
+            return Embedding(theta, "singular")
+        running &= ~idle
     if running.any() and large.k - len(small.names) == 1:
         moving = running | (growth < -0.1) | ((theta != 0) & (np.abs(theta) < 1e-4 * np.abs(home)))
         passes = _passes_through(objective, theta, moving, model.structure.linear)
@@ -58,6 +62,14 @@ def located(
         return Embedding(theta, "singular")
     edges = np.count_nonzero(limiting | bounded | running) or int(_meets_wall(objective, theta, home))
     return Embedding(theta, "corner" if edges > 1 else "edge" if edges else "interior")
+
+
+def _is_idle(objective: Likelihood, theta: Array, home: Array) -> Array:
+    """For each coefficient, whether the match holds wherever it is put. Its steps are then noise, and no drift."""
+    space, alone = objective.space, np.eye(len(theta), dtype=bool)
+    trials = np.vstack([np.where(alone, np.clip(at, space.lower, space.upper), theta) for at in (home, home / 16)])
+    values = objective.of_members(np.zeros(len(trials), np.intp)).value(trials)
+    return np.asarray(np.all(values.reshape(2, -1) < MATCHED, axis=0))
 
 
 def _passes_through(objective: Likelihood, theta: Array, moving: Array, linear: Array) -> bool:

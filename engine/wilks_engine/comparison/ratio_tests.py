@@ -1,16 +1,17 @@
 """Likelihood ratio tests, each with the reference distribution that its pair of models calls for."""
 
-import time
 from dataclasses import dataclass, replace
 
 import numpy as np
 from scipy import special
 
-from wilks_engine.comparison.bootstrap_tests import NO_GAIN, bootstrap_p
+from wilks_engine.comparison.bootstrap_tests import NO_GAIN, bootstrap
 from wilks_engine.comparison.nesting import Embedding
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.inference import Reference
+from wilks_engine.fitting.normal_models import has_known_sd
 from wilks_engine.progress import Progress
+from wilks_engine.uncertainty.resampling import Simulator
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
 
@@ -25,7 +26,9 @@ _NOTES = {
     "singular": "Some parameters of the full model have no meaning, or no slope, under the reduced one, so the "
     "deviance is not chi-square.",
 }
-_TOO_SLOW = "It needs a bootstrap, which would be slow. To run it, name the pair in `tests`."
+_FEWEST_REPLICATES = 99
+"""A bootstrap that is stopped sooner could not give a p-value of 0.01."""
+_IN_FULL = "To run it in full, name the pair in `tests`."
 
 
 @dataclass(frozen=True)
@@ -36,13 +39,10 @@ class NestedPair:
     deviance: float
 
 
-class _OutOfTime(Exception):
-    pass
-
-
 def p_value(reduced: Reference, full: Reference, deviance: float, *, boundary: bool) -> tuple[float, TestMethod]:
     """The F test of R's `anova` for two normal models; otherwise chi-square, on the deviance over any c-hat.
 
+    A known SD against an estimated one has no F, but the deviance's own distribution is known.
     On a boundary it is the equal mixture for df − 1 and df restrictions (Self and Liang, 1987), which is exact with
     one parameter on the boundary, and an upper limit with several.
     """
@@ -58,13 +58,15 @@ def p_value(reduced: Reference, full: Reference, deviance: float, *, boundary: b
 
     if boundary:
         return 1.0 if deviance <= NO_GAIN else 0.5 * (tail(df - 1) + tail(df)), "boundary"
+    if full.sd and has_known_sd(reduced.fit):
+        return full.sd.joint_tail(deviance / 2, df - 1), "exact"
     return tail(df), "f" if sd else "chisq"
 
 
 def ratio_test(
     pair: NestedPair, request: ComparisonRequest, seed: int, deadline: float, progress: Progress
 ) -> tuple[LikelihoodRatioTest, list[Notice]]:
-    """A bootstrap that has not finished by `deadline`, on the monotonic clock, gives no p-value."""
+    """A bootstrap is stopped at `deadline`, on the monotonic clock."""
     reduced, full, place, scale = pair.reduced.fit, pair.full.fit, pair.embedding.place, pair.full.c_hat
     name, df, deviance = f"{reduced.model.name} vs {full.model.name}", full.k - reduced.k, pair.deviance
     p, method = p_value(pair.reduced, pair.full, deviance, boundary=place != "interior")
@@ -75,22 +77,20 @@ def ratio_test(
     elif place == "corner":
         notes.append("The mixture for one boundary is given, as it is far below what a bootstrap could resolve.")
 
-    def in_time(done: float) -> None:
-        progress(done)
-        if time.monotonic() > deadline:
-            raise _OutOfTime
-
     obstacle = used = failed = None
     if np.isnan(deviance):
         obstacle = "One of its models has no maximum likelihood to compare."
     elif method == "bootstrap" and scale != 1:
         obstacle = "It needs a bootstrap, and a quasi-likelihood cannot be simulated from. Model the overdispersion."
     elif method == "bootstrap":
-        try:
-            p, used = bootstrap_p(reduced, full, pair.embedding, deviance, request.replicates, seed, in_time)
-            failed = request.replicates - used
-        except _OutOfTime:
-            obstacle = _TOO_SLOW
+        simulator = Simulator(reduced, request.replicates, seed)
+        tally = bootstrap((reduced, full), pair.embedding, deviance, simulator, deadline, progress)
+        if tally.done < min(_FEWEST_REPLICATES, request.replicates):
+            obstacle = f"It needs a bootstrap, which would be slow. {_IN_FULL}"
+        else:
+            p, used, failed = tally.p_value, tally.used, tally.done - tally.used
+            if tally.done < request.replicates:
+                notes.append(f"To save time it stopped at {tally.done:,} replicates. {_IN_FULL}")
     sd = pair.full.sd if method == "f" else None
     test = LikelihoodRatioTest(
         name=name,
@@ -108,9 +108,7 @@ def ratio_test(
     )
     notices = [Notice(code="test_unavailable", message=f"`{name}` has no p-value. {obstacle}")] if obstacle else []
     if failed:
-        message = (
-            f"In `{name}`, {failed:,} of {request.replicates:,} replicates could not be refitted and are left out."
-        )
+        message = f"In `{name}`, {failed:,} of {tally.done:,} replicates could not be refitted and are left out."
         notices.append(Notice(code="refits_failed", message=message))
     return test, notices + _small_sample_notices(test, full)
 
@@ -130,7 +128,7 @@ def _small_sample_notices(test: LikelihoodRatioTest, full: Fit) -> list[Notice]:
     if f_test_p(special.chdtri(test.df, 0.05)) < _TOO_LENIENT or f_test_p(test.deviance) < 0.001:
         return []
     message = (
-        f"With {n} rows for {full.k} parameters, the chi-square p-value of `{test.name}` is too small. For a normal "
-        f'linear model the exact one would be {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
+        f"With {n} rows for {full.k} parameters, the chi-square p-value of `{test.name}` is too small. As a guide, "
+        f'an F test on as few rows would give {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
     )
     return [Notice(code="small_sample", message=message)]

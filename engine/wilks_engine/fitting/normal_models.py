@@ -83,7 +83,7 @@ class CommonSd:
         """
         from scipy import integrate
 
-        # Beyond the two roots, u alone gives the whole fall.
+        # The two roots of u − n − n log(u / n) = 2 rise, beyond which u alone gives the whole fall.
         low, high = (-self.n * special.lambertw(-np.exp(-1 - 2 * rise / self.n), branch).real for branch in (0, -1))
         ends = special.chdtr(self.df, low), special.chdtr(self.df, high)
 
@@ -91,7 +91,9 @@ class CommonSd:
             ratio = np.sqrt(self.n / special.chdtri(self.df, 1 - chance))
             return float(special.chdtrc(count, 2 * max(rise - float(self.rise(ratio)), 0.0)))
 
-        within = integrate.quad(tail_at, *ends, epsabs=1e-10, full_output=True)[0] if ends[0] < ends[1] else 0.0
+        within = (
+            integrate.quad(tail_at, *ends, epsabs=1e-10, full_output=True)[0] if count and ends[0] < ends[1] else 0.0
+        )
         return float(ends[0] + within + special.chdtrc(self.df, high)) if rise > 1e-12 * self.n else 1.0
 
     def joint_cutoff(self, level: float, count: int) -> float:
@@ -101,6 +103,11 @@ class CommonSd:
         while self.joint_tail(high, count) > 1 - level:
             high *= 2
         return float(optimize.brentq(lambda rise: self.joint_tail(rise, count) - (1 - level), 0.0, high))
+
+
+def has_known_sd(fit: Fit) -> bool:
+    likelihood = fit.model.likelihood
+    return isinstance(likelihood.density, Normal) and all(j != 1 for j, *_ in likelihood.predictor.tape.first)
 
 
 def common_sd(fit: Fit) -> CommonSd | None:

@@ -82,19 +82,19 @@ def common_dispersion(fits: Sequence[Fit], criterion: Criterion, given: float | 
             "Use `aic` or `aicc`, or give `c_hat`.",
             field="criterion",
         )
-    notices = []
+    notices, scale = [], quasi_scale(criterion, c_hat)
     if rigid := next((fit for fit in by_size if fit.model.distribution.fixed_variance), None):
-        notices = overdispersion_notices(rigid, estimate if rigid is by_size[0] else dispersion(rigid), quasi=quasi)
-    return CommonDispersion(c_hat, np.nan if mismatch else c_hat, quasi_scale(criterion, c_hat), notices)
+        notices = overdispersion_notices(rigid, estimate if rigid is by_size[0] else dispersion(rigid), scale)
+    return CommonDispersion(c_hat, np.nan if mismatch else c_hat, scale, notices)
 
 
-def overdispersion_notices(fit: Fit, found: Dispersion | None, *, quasi: bool = False) -> list[Notice]:
+def overdispersion_notices(fit: Fit, found: Dispersion | None, scale: float = 1.0) -> list[Notice]:
     distribution = fit.model.distribution
     if found is None or not distribution.fixed_variance or not found.is_excessive:
         return []
     advice = (
-        "The ranking, any tests, and every standard error and interval are adjusted by c-hat."
-        if quasi
+        f"The ranking, any tests, and every standard error and interval are adjusted by a c-hat of {scale:.3g}."
+        if scale > 1
         else "Its standard errors are too small, and tests and AIC among such models favour terms that are noise. "
         f"Prefer a {'beta-binomial' if distribution.has_trials else 'negative binomial'}, or compare such models "
         'alone with "criterion": "qaicc".'

@@ -6,6 +6,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import Distribution, Observed
+from wilks_engine.distributions.real import LogNormal
 from wilks_engine.formula.column_functions import as_factor
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.formula.evaluation import Evaluator
@@ -57,15 +58,29 @@ def bind_response(spec: Specification, data: Evaluator, rows: Array) -> Response
 
 
 def bind_precisions(spec: Specification, data: Evaluator, rows: Array) -> Array | None:
-    """None if the model has none, or if new rows do not state theirs, which then count as 1, as in `predict.lm`."""
-    if (tree := spec.precisions) is None or (data.is_new_data and names_in(tree).keys() - data.table.columns.keys()):
+    """None if the model has none. New rows that do not state theirs get those of `assumed_precision`."""
+    if (tree := spec.precisions) is None:
         return None
+    if data.is_new_data and (assumed := assumed_precision(spec, data)):
+        return np.full(len(rows), assumed)
     with within("precisions"):
         values = finite_numbers(tree, data, rows)
         if not (valid := values > 0).all():
             demand = f"`{spell(tree)}` is a precision, so it must hold positive numbers"
             raise _faulty_rows("invalid_values", demand, "Check those rows in the data.", values, valid, rows)
+    if not data.is_new_data:
+        data.learned[f"median of {spell(tree)}"] = float(np.median(values))
     return values
+
+
+def assumed_precision(spec: Specification, new: Evaluator) -> float | None:
+    """For new rows that lack the columns: 1, as in `predict.lm`. None if they need no precision, or state it.
+
+    The mean of a lognormal depends on it, and must not depend on its unit, so there it is the fitted rows' median.
+    """
+    if (tree := spec.precisions) is None or names_in(tree).keys() <= new.table.columns.keys():
+        return None
+    return new.learned[f"median of {spell(tree)}"] if isinstance(spec.statement.distribution, LogNormal) else 1.0
 
 
 def bind_trials(spec: Specification, data: Evaluator, rows: Array) -> Array:

@@ -49,6 +49,7 @@ class RowChoice:
         self.data = data
         self.wanted = np.ones(data.table.rows, bool)
         self.gaps: dict[str, Array] = {}
+        self._causes = "missing values"
         if subset is not None:
             condition = read_expression(subset, "subset")
             with within("subset"):
@@ -67,8 +68,10 @@ class RowChoice:
         if precisions := spec.precisions:
             # A row of precision 0 says nothing, and `lm` leaves it out too.
             with within("precisions"):
-                unusable = self.data.missing(precisions) | (self.data.numbers(precisions) == 0)
-            self.gaps[f"{spell(precisions)} > 0"] = unusable
+                missing = self.data.missing(precisions)
+                self.gaps[spell(precisions)] = missing | (self.data.numbers(precisions) == 0)
+                if np.any(self.gaps[spell(precisions)] & ~missing):
+                    self._causes = "missing values or a precision of 0"
 
     def rows(self, frequencies: Tree | None) -> tuple[Array, list[Notice]]:
         """The rows to fit. One that was seen 0 times is no row at all."""
@@ -85,7 +88,7 @@ class RowChoice:
             return rows, []
         dropped = np.flatnonzero(lost) + 1
         message = (
-            f"{counted(len(dropped), 'row')} of {len(dropped) + len(rows):,} had missing values and "
+            f"{counted(len(dropped), 'row')} of {len(dropped) + len(rows):,} had {self._causes} and "
             f"{'was' if len(dropped) == 1 else 'were'} left out of every model: {listed(dropped.tolist())}. "
             f"Missing: {listed(f'`{label}` in {counts[label]:,}' for label in gaps)}."
         )

@@ -31,7 +31,7 @@ class Forecast:
     """Of mean / `unit`. Its interval is symmetric on the link of this range, and so stays inside."""
     unit: Array
     df: float
-    """For a normal with one SD, n − p, which makes its intervals those of R's `predict.lm`; otherwise infinite."""
+    """That of the fit's `Reference`: n − p makes its intervals those of R's `predict.lm`."""
     nodes: list[Array]
     """Arguments (nodes, rows) whose mixture is the distribution of a new observation."""
     weights: Array

@@ -9,6 +9,7 @@ from wilks_engine.fitting.notices import fit_notices
 from wilks_engine.fitting.overdispersion import common_dispersion, dispersion, overdispersion_notices
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.likelihood.model import BoundModel, bind_request
+from wilks_engine.likelihood.response import assumed_precision
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_engine.prediction.forecast import forecast
 from wilks_engine.prediction.grid import automatic_grid, labelled_rows
@@ -71,6 +72,7 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
     best = fits[int(np.argmax(weights))]
     notices += found.notices() if request.models else fit_notices(best)
     notices += common.notices if quasi else overdispersion_notices(best, dispersion(best))
+    notices += _assumed_precisions(models, table)
     return PredictionResult(
         response=spell(models[0].spec.response),
         level=request.level,
@@ -89,6 +91,19 @@ def _check_averageable(models: list[BoundModel]) -> None:
             detail = f"`{model.name}` predicts on another scale than the other models, so they cannot be averaged."
             hint = "Give all one response, and one `size`. For `log(y)`, use the lognormal distribution on `y`."
             raise Refusal("incomparable_models", detail, hint, field=model.field)
+
+
+def _assumed_precisions(models: list[BoundModel], table: Table) -> list[Notice]:
+    return [
+        Notice(
+            code="default_argument",
+            message=f"The new rows give no `{spell(tree)}`, so each is taken to have the precision {assumed:.4g}. "
+            "The scatter of one observation depends on that; to choose it, put its columns in `at`.",
+            model=model.name,
+        )
+        for model in models
+        if (tree := model.spec.precisions) and (assumed := assumed_precision(model.spec, new_evaluator(model, table)))
+    ]
 
 
 def _extrapolation(model: BoundModel, table: Table, names: list[str]) -> list[Notice]:

@@ -137,7 +137,7 @@ def _refit(fit: Fit, observed: Observed) -> Refits:
     model = fit.model
     projection = Projection(model.distribution, model.structure.linear)
     if not (projection.is_exact_for(model.likelihood) and model.structure.linear.sum() >= model.likelihood.n):
-        return refit(model, observed, usual_starts(fit), search=bool(fit.others))
+        return refit(model, observed, usual_starts(fit), search=bool(fit.others), past_infinity=True)
     start = np.tile(fit.theta, (len(observed.y), 1))
     theta = projection(model.with_response(observed).likelihood, start, np.ones(start.shape, bool))
     return Refits(theta, theta, np.full(len(theta), np.nan), np.isfinite(theta.sum(axis=1)))

@@ -9,7 +9,7 @@ from wilks_engine.distributions.positive import Beta
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.formula.evaluation import Evaluator
-from wilks_engine.formula.tree import Call, Name, Tree, spell, unwrapped
+from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell, unwrapped
 from wilks_engine.likelihood.model import BoundModel, bind_models
 from wilks_engine.likelihood.response import response_parts
 from wilks_engine.likelihood.specification import Specification, read_models
@@ -53,6 +53,11 @@ def set_up(request: SimulationRequest, table: Table, seed: int) -> tuple[Study, 
             detail = "In a simulation every model needs the truth's own response, with no censoring."
             raise Refusal("incomparable_models", detail, "For `log(y)`, use the lognormal distribution.", field=field)
     responses = _response_columns(specs["truth"])
+    for field, spec in specs.items():
+        if spec.precisions and names_in(spec.precisions).keys() & responses:
+            detail = "These precisions are worked out from the response, which each replicate draws afresh."
+            hint = "For scatter that grows with the mean, write it out, as in `dnorm(m, s * m)`."
+            raise Refusal("invalid_model", detail, hint, field=f"{field}.precisions")
     if absent := [name for name in responses if name not in table.columns]:
         if len(responses) > 1:
             detail, hint = f"The data has no column `{absent[0]}`.", "Write `y ~ dbinom(size = n, prob = …)` instead."

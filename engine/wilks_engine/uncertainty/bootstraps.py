@@ -107,8 +107,11 @@ def _interval(
     if usable and len(draws) > 1:
         tie = 1e-7 * abs(estimate)
         below = np.mean(draws < estimate - tie) + 0.5 * np.mean(np.abs(draws - estimate) <= tie)
-        bias = special.ndtri(np.clip(below, 1 / len(draws), 1 - 1 / len(draws)))
         acceleration = np.nan_to_num(np.mean(scores**3) / np.mean(scores**2) ** 1.5 / 6)
+        if reference.sd:
+            # The mean's scores are exactly normal, so any lean in them is chance, and the draws share it.
+            below, acceleration = below - np.mean(np.sign(-scores)) / 2, 0.0
+        bias = special.ndtri(np.clip(below, 1 / len(draws), 1 - 1 / len(draws)))
         shifted = bias + special.ndtri(tails)
         plain = _quantiles(draws, tails)
         adjusted = special.ndtr(bias + shifted / np.maximum(1 - acceleration * shifted, 1e-9))

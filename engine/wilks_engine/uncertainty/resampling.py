@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
+from typing import Any
 
 import numpy as np
 
@@ -26,6 +27,8 @@ from wilks_schemas.problems import Refusal
 _SEARCH_STARTS = 8
 _MOST_RESCUES = 20
 """In each batch, this many replicates that the quick refit failed on get the full search."""
+_MOST_SCOUTS = 3
+"""And this many that found no finite optimum get it, to find the others a start on the far side."""
 
 
 @dataclass(frozen=True)
@@ -89,54 +92,78 @@ def refit(
     starts: list[Array],
     *,
     search: bool,
+    past_infinity: bool = False,
     between: Callable[[], None] = lambda: None,
 ) -> Refits:
     """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too.
 
-    A response with a value that the distribution cannot give has failed. `between` is called before each search, and
-    may raise to stop the work.
+    With `past_infinity`, an estimate that runs to +∞ may return from −∞, as it would in a fit of its own. A response
+    with a value that the distribution cannot give has failed. `between` is called before each search, and may raise to
+    stop the work.
     """
     possible = np.asarray(model.distribution.supports(observed).all(axis=1))
     if possible.all():
-        return _refit(model, observed, starts, search, between)
+        return _refit(model, observed, starts, search, past_infinity, between)
     theta, limits = np.full((2, len(possible), len(starts[0])), np.nan)
     whole = Refits(theta, limits, np.full(len(possible), np.nan), possible.copy())
     if possible.any():
-        some = _refit(model, observed.of_members(np.flatnonzero(possible)), starts, search, between)
+        some = _refit(model, observed.of_members(np.flatnonzero(possible)), starts, search, past_infinity, between)
         for name, values in vars(some).items():
             getattr(whole, name)[possible] = values
     return whole
 
 
 def _refit(
-    model: BoundModel, observed: Observed, starts: list[Array], search: bool, between: Callable[[], None]
+    model: BoundModel,
+    observed: Observed,
+    starts: list[Array],
+    search: bool,
+    past_infinity: bool,
+    between: Callable[[], None],
 ) -> Refits:
     base = unrolled(model.likelihood)
     likelihood, count, kinked = replace(base, observed=observed), len(observed.y), model.structure.kinked.any()
     theta, value, succeeded = np.tile(starts[0], (count, 1)), np.full(count, np.inf), np.zeros(count, bool)
-    ends, free = theta.copy(), np.ones(theta.shape, bool)
+    ends, regular = theta.copy(), succeeded.copy()
     projection = Projection(model.distribution, model.structure.linear)
     if search:
         candidates = scatter(model, base, 8 * _SEARCH_STARTS, np.random.default_rng(0))
         starts = [*starts, *candidates[np.argsort(base.value(candidates))[: 4 * _SEARCH_STARTS : 4]]]
-    for start in () if kinked else starts:
+
+    def descend(start: Array, members: Array) -> None:
         between()
-        begin = np.tile(start, (count, 1))
+        some, begin = likelihood.of_members(members), np.tile(start, (len(members), 1))
+        free = np.ones(begin.shape, bool)
         if projection.is_exact_for(base) and len(start):
-            begin = projection(likelihood, begin, free)
-            begin = minimise(likelihood, begin, settings=Settings(1e-4, settle=projection)).theta if search else begin
-        found = fit_batch(likelihood, begin, free)
-        better = found.value < value - np.where(found.converged & ~succeeded, -1e-5, 1e-5)
-        theta[better], ends[better] = found.theta[better], found.limits[better]
-        value[better], succeeded[better] = found.value[better], found.converged[better]
-    for member in np.flatnonzero(~succeeded)[: count if kinked else _MOST_RESCUES]:
+            begin = projection(some, begin, free)
+            begin = minimise(some, begin, settings=Settings(1e-4, settle=projection)).theta if search else begin
+        found = fit_batch(some, begin, free)
+        better = found.value < value[members] - np.where(found.converged & ~succeeded[members], -1e-5, 1e-5)
+        at = members[better]
+        theta[at], ends[at] = found.theta[better], found.limits[better]
+        value[at], succeeded[at], regular[at] = found.value[better], found.converged[better], found.regular[better]
+
+    def rescue(member: Any) -> None:
         between()
         with suppress(Refusal):
             fit = maximise(
                 replace(model, likelihood=base).with_response(observed.of_members(member)), [theta[[member]]]
             )
             theta[member], value[member], succeeded[member] = fit.theta, fit.value, fit.reached_supremum
-            ends[member] = limiting_estimates(fit)
+            ends[member], regular[member] = limiting_estimates(fit), fit.reached_supremum and fit.regular.all()
+
+    for start in () if kinked else starts:
+        descend(start, np.arange(count))
+    if past_infinity and not model.structure.generalised_linear and not kinked:
+        for _ in range(_MOST_SCOUTS):
+            if not len(lost := np.flatnonzero(~regular)):
+                break
+            rescue(lost[0])
+            if not regular[lost[0]]:
+                break
+            descend(theta[lost[0]].copy(), lost)
+    for member in np.flatnonzero(~succeeded)[: count if kinked else _MOST_RESCUES]:
+        rescue(member)
     return Refits(theta, ends, likelihood.loglik_of(value), succeeded)
 
 

@@ -36,7 +36,7 @@ def fit(study: Study) -> Spec:
     factors = [name for name in varied if name != along]
     held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
     # The band of one trial would fill the plot. That at held values would miss points which have other values.
-    # A quasi-likelihood has no band, and that of a row of precision 1 is not the points'.
+    # A quasi-likelihood has no band, and that of one assumed precision is not the points'.
     unlike = any(spec.precisions for spec in seen.leaders) or all(
         r.prediction_lower is None for r in result.predictions
     )

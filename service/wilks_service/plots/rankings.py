@@ -106,7 +106,7 @@ def tests(study: Study) -> Spec:
         "Likelihood ratio tests",
         "The density under the reduced model, with its top 5% shaded. The red line is the observed value.",
         f"Each deviance is divided by c-hat, {scale:.3g}." * (scale != 1),
-        "A boundary or bootstrap p-value does not come from this chi-square, which is only for comparison."
+        "A boundary, exact or bootstrap p-value does not come from this chi-square, which is only for comparison."
         * any(test.method not in ("chisq", "f") for test in drawn),
         g.first(len(drawn), len(usable), "tests"),
     )

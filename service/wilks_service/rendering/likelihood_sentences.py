@@ -87,8 +87,8 @@ def region(result: RegionResult) -> Iterator[str]:
     if result.extent:
         yield (
             f"The {percent(result.level)} region holds the pairs of {quoted(row.name for row in result.extent)} whose "
-            f"log-likelihood is within {result.cutoff_delta:.2f} of the maximum. It covers both at once, so it reaches "
-            "further than either one's own interval."
+            f"log-likelihood is within {result.cutoff_delta:.2f} of the maximum. It covers both at once, so its "
+            "limits are not either one's own interval."
         )
         yield from _limits(result.extent)
     if result.points:

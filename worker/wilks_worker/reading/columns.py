@@ -12,7 +12,7 @@ from wilks_schemas.datasets import ReadOptions
 from wilks_worker.reading.cells import INVISIBLE, Cells, Levels, tidy
 from wilks_worker.reading.dates import R_EARLIEST_YEAR, may_hold_dates, read_dates
 from wilks_worker.reading.factors import check_declared, declared_factor
-from wilks_worker.reading.missing import CODES, WORDS, without
+from wilks_worker.reading.missing import CODES, WORDS, without, without_numbers
 from wilks_worker.reading.numbers import Numbers, read_numbers
 
 _WITH_UNIT = r"^[$€£¥~<>]? ?[-+]?[0-9][0-9.,]* ?([%$€£]|[a-zA-Zµ°][a-zA-Z/²³]{0,5})?$"
@@ -27,7 +27,7 @@ def typed_columns(cells: Cells, options: ReadOptions, levels: Levels) -> dict[st
     codes, words = (CODES, WORDS) if options.missing is None else ([code.strip() for code in options.missing], [])
     cleaned = {name: _cleaned(column) for name, column in cells.columns.items()}
     texts = {name: without(text, codes + words) for name, text in cleaned.items() if name not in levels}
-    columns = _inferred(texts, cells, options)
+    columns = {name: without_numbers(column, codes) for name, column in _inferred(texts, cells, options).items()}
     for name, column in columns.items():
         if column.kind == "text" and not column.doubt and (among := cleaned[name].is_in(words)).any():
             columns[name] = _text(text := without(cleaned[name], codes), _near_duplicates(name, text))

@@ -4,19 +4,17 @@ import csv
 import io
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Collection, Iterable, Iterator
 from contextlib import suppress
 from functools import partial
 from itertools import islice
 
-from wilks_engine.phrases import counted
 from wilks_schemas import limits
 from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, long_cell
-from wilks_worker.reading.comments import Comments, opening_comments, without_comments
+from wilks_worker.reading.comments import Comments, table_sample
 from wilks_worker.reading.grid import gather
-from wilks_worker.reading.header import NoHeader
 
 _SEPARATORS = ("\t", ";", "|", ",", " ")
 """In order of preference, since the later ones also occur within cells."""
@@ -31,7 +29,7 @@ _ESCAPED_QUOTE = {" ": r'\\"', "\t": r'\\"(?![\t\r\n])'}
 """R's write.table puts a backslash before a quotation mark inside a cell."""
 
 
-def delimited_cells(text: str, options: ReadOptions) -> Cells:
+def delimited_cells(text: str, options: ReadOptions, labels: Collection[str]) -> Cells:
     breaks = max(text.count("\n"), text.count("\r"))
     _check_lines(text, breaks)
     separator, start = options.separator, 0
@@ -39,42 +37,23 @@ def delimited_cells(text: str, options: ReadOptions) -> Cells:
         start = line.end()
     if declared := _DECLARED.match(text, start):
         separator, start = separator or (declared[1] if declared[1] in _SEPARATORS else ","), declared.end()
-    last_comment, body = opening_comments(text, start)
-
-    def cells_from(start: int, *, header_first: bool) -> Cells:
-        above = len(re.findall(r"\r\n?|\n", text[:start]))
-        return _cells(text[start:], above, separator, breaks, header_first)
-
-    try:
-        cells = cells_from(body, header_first=options.skip is not None)
-    except NoHeader as no_header:
-        # The header may be the last comment, as NumPy writes it, or have a first name that starts with `#`.
-        for header in (last_comment + 2 * text.startswith("# ", last_comment), last_comment) if body > start else ():
-            with suppress(Refusal):
-                if len((cells := cells_from(header, header_first=True)).columns) >= no_header.width:
-                    return cells
-        raise
-    if opening := [line.strip() for line in text[start:body].splitlines() if "#" in line]:
-        cells.notes.insert(0, f'{counted(len(opening), "line")} of comments left out, starting "{opening[0][:60]}".')
-    return cells
-
-
-def _cells(text: str, lines_above: int, separator: str | None, breaks: int, header_first: bool) -> Cells:
-    separator = separator or _separator(without_comments(text[:_SAMPLE_CHARACTERS]))
-    comments = Comments(text, separator)
-    if separator in _ESCAPED_QUOTE and text.startswith('"'):
+    lines_above, text = len(re.findall(r"\r\n?|\n", text[:start])), text[start:]
+    sample = table_sample(text)[:_SAMPLE_CHARACTERS]
+    separator = separator or _separator(sample)
+    comments = Comments(text, separator, options.missing or ())
+    if separator in _ESCAPED_QUOTE and sample.startswith('"'):
         text = re.sub(_ESCAPED_QUOTE[separator], '""', text)
     lines = io.TextIOWrapper(io.BytesIO(text.encode(errors="replace")), "utf-8", newline="")
-    bare_commas = separator == "," and '"' not in text[:_SAMPLE_CHARACTERS]
     cells = gather(
         _rows(lines, lines_above, separator, comments),
         "lost" if separator == " " else "kept",
-        bare_commas=bare_commas,
-        header_first=header_first,
+        options,
+        bare_commas=separator == "," and '"' not in sample,
+        labels=labels,
         check_width=partial(_check_cells, text, breaks),
     )
     cells.separator = separator
-    cells.notes += comments.notes()
+    cells.notes[:0] = comments.notes()
     return cells
 
 
@@ -131,9 +110,9 @@ def _rows(lines: Iterable[str], lines_above: int, separator: str, comments: Comm
     def watched() -> Iterator[str]:
         """Counts separators before they are split, so that one endless row cannot fill the memory."""
         nonlocal separators, line_number, first_line
-        for line in lines:
+        for written in lines:
             # A line within a quoted cell is part of that cell.
-            if line_number == first_line and comments.hides(line):
+            if (line := comments.kept(written) if line_number == first_line else written) is None:
                 line_number = first_line = line_number + 1
                 continue
             separators, line_number = separators + line.count(separator), line_number + 1

@@ -34,9 +34,11 @@ def declared_factor(name: str, text: pl.Series, levels: Sequence[Any], missing: 
     if twice := [label for label, count in Counter(map(_key, labels)).items() if count > 1]:
         raise Refusal("invalid_request", f"`{name}` has the level `{twice[0]}` twice.", "Remove one.", field="levels")
     place = {_key(label): float(at) for at, label in enumerate(labels)}
+    by_value = {level: float(at) for at, level in enumerate(levels) if not isinstance(level, str)}
     text = without(text, [code for code in missing if _key(code) not in place])
     spellings = text.drop_nulls().unique()
-    codes = pl.Series([place.get(_key(tidy(spelling))) for spelling in spellings], dtype=pl.Float64)
+    read = zip(spellings, spellings.str.strip_chars().cast(pl.Float64, strict=False), strict=True)
+    codes = pl.Series([place.get(_key(tidy(word)), by_value.get(number)) for word, number in read], dtype=pl.Float64)
     values = text.replace_strict(spellings, codes, default=None, return_dtype=pl.Float64)
     if len(rows := (values.is_null() & text.is_not_null()).arg_true()):
         value = str(text[rows[0]])[:100]

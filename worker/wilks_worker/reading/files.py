@@ -36,7 +36,7 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
         if data.startswith(signature):
             raise Refusal("unreadable_data", f"The file is {kind}.", _SAVE_AS)
     if data.startswith(b"PK\x03\x04"):
-        return read_cells(workbook_cells(data, options.sheet, options.skip), options)
+        return read_cells(workbook_cells(data, options), options)
     # With no sample to score as prose, which a table is not, the first encoding that fits the bytes is the answer.
     decoded = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
@@ -58,7 +58,8 @@ def read_text(text: str, options: ReadOptions, levels: Levels | None = None) -> 
             return read_cells(cells, options, levels or own_levels)
         if _MARKUP.match(text, 0, _OPENING_CHARACTERS):
             raise Refusal("unreadable_data", "The file is a web page or XML.", _SAVE_AS)
-    return read_cells(delimited_cells(text, options), options, levels)
+    labels = {level for own in (levels or {}).values() for level in own if isinstance(level, str)}
+    return read_cells(delimited_cells(text, options, labels), options, levels)
 
 
 def read_cells(cells: Cells, options: ReadOptions, levels: Levels | None = None) -> Reading:

@@ -1,7 +1,7 @@
 """Leaves out the rows below a header that are not data: rules, repeated headers, summaries and notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Collection, Iterator
 
 import numpy as np
 import polars as pl
@@ -16,14 +16,16 @@ _LONGEST_FOOTER = 20
 _RULE = re.compile(r"(:?-{3,}:?|={3,}|```\w*)+")
 
 
-def records(rows: Iterator[Row], header: Header, held: list[Row], notes: list[str]) -> Iterator[Row]:
+def records(
+    rows: Iterator[Row], header: Header, labels: Collection[str], held: list[Row], notes: list[str]
+) -> Iterator[Row]:
     """The rows of data. One that may belong to a footer is held back until another row of data follows it.
 
     Those that none follows are left in `held`.
     """
     width, names = len(header.names), header.names[header.is_short :]
     first_name = next(filter(None, names), "")
-    seen_labels: set[str] = set()
+    seen_labels = set(labels)
     repeats = 0
     for row in rows:
         joined = "".join(row).strip()
@@ -46,7 +48,7 @@ def records(rows: Iterator[Row], header: Header, held: list[Row], notes: list[st
         notes.append(f"{counted(repeats, 'repeat')} of the header left out.")
 
 
-def without_footer(held: list[Row], columns: list[pl.Series], notes: list[str]) -> list[Row]:
+def without_footer(held: list[Row], columns: list[pl.Series], missing: list[str], notes: list[str]) -> list[Row]:
     """Those of a file's last rows that are data. A summary is a footer only if it is that of the rows above it."""
     kept: list[Row] = []
     dropped: list[Row] = []
@@ -54,7 +56,7 @@ def without_footer(held: list[Row], columns: list[pl.Series], notes: list[str]) 
         label, *others = (cell.strip() for cell in row if cell.strip())
         if not others:
             dropped.append(row)
-        elif is_summary_of(row, columns, kept):
+        elif is_summary_of(row, columns, kept, missing):
             dropped += held[at:]
             break
         else:

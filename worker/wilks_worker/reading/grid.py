@@ -1,6 +1,6 @@
 """Gathers rows of cells into named columns, leaving out what is not data and saying so."""
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Collection, Iterator
 from itertools import chain, islice
 from typing import Literal
 
@@ -9,6 +9,7 @@ import polars as pl
 from wilks_engine.arrays import BLOCK_CELLS
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas import limits
+from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, check_size, named, tidy
 from wilks_worker.reading.footers import records, without_footer
@@ -24,20 +25,26 @@ EmptyCells = Literal["kept", "absent", "lost"]
 def gather(
     rows: Iterator[Row],
     empty_cells: EmptyCells,
+    options: ReadOptions,
     *,
     bare_commas: bool = False,
-    header_first: bool = False,
+    labels: Collection[str] = (),
     check_width: Callable[[int], None] = lambda _: None,
 ) -> Cells:
     """With `bare_commas`, a cell too many may be the second half of a number with a decimal comma.
 
-    `check_width` hears the number of columns before any is stored, and may refuse the table.
+    A row that starts with one of `labels` is no footer. `check_width` hears the number of columns before any is
+    stored, and may refuse the table.
     """
     sample = []
     for row in islice(_without_long_gaps(rows), _SAMPLE_ROWS):
         check_size(0, filled := extent(row))
         sample.append([tidy(cell) for cell in row[:filled]] + [""] * min(len(row) - filled, limits.COLUMNS))
-    header = find_header(sample, comes_first=header_first)
+    codes = options.missing or []
+    header = find_header(
+        [["NA" if cell and cell in codes else cell for cell in row] for row in sample],
+        comes_first=options.skip is not None,
+    )
     check_width(len(header.names))
     written = len(sample[header.position])
     for number, row in enumerate(filter(any, sample[header.position + 1 :]), 1):
@@ -50,8 +57,8 @@ def gather(
         notes.append("The row of units below the header was left out.")
     body = chain(sample[header.position + 1 + header.has_units_row :], rows)
     ending: list[Row] = []
-    columns = _columns(records(body, header, ending, notes), header, empty_cells, notes)
-    if more := without_footer(ending, columns, notes):
+    columns = _columns(records(body, header, labels, ending, notes), header, empty_cells, notes)
+    if more := without_footer(ending, columns, codes, notes):
         last = _columns(iter(more), header, empty_cells, notes, len(columns[0]))
         columns = [pl.concat(parts) for parts in zip(columns, last, strict=True)]
     names = list(header.names)

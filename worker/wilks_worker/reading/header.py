@@ -10,7 +10,7 @@ from wilks_schemas.problems import Refusal
 Row = list[str]
 
 _NUMBER = re.compile(r"[-+−]?[.,]?\d[\d.,' \u00a0\u202f]*([eE][-+]?\d+)?")
-_MISSING = re.compile(r"|na|n/a|nan|#n/a|null|\.", re.IGNORECASE)
+_MISSING = re.compile(r"(?i:|na|n/a|nan|#n/a|null|\.)|[-+]?Inf")
 _UNIT = re.compile(
     r"|-|[(\[].*[)\]]|%|°[CF]?|units?|text|code|counts?|number|days?|years?|yr|min|ha|ppm"
     r"|[kcmµμu]?[mglLs][23²³]?(/\w{1,3})?"
@@ -28,11 +28,9 @@ class Header:
     """Whether it lacks a cell for the first column, as when R writes row names."""
 
 
-class NoHeader(Refusal):
-    def __init__(self, first_row: Row) -> None:
-        detail = f"The first row holds values ({', '.join(first_row[:5])[:100]}), not column names."
-        super().__init__("unreadable_data", detail, "Add a header row that names each column.")
-        self.width = extent(first_row)
+def is_missing(cell: str) -> bool:
+    """Or infinite: no figure, and yet a value in a column of numbers."""
+    return bool(_MISSING.fullmatch(cell))
 
 
 def is_number(cell: str) -> bool:
@@ -65,10 +63,11 @@ def find_header(rows: list[Row], *, comes_first: bool) -> Header:
     start = 0 if comes_first else _after_preamble(rows, [is_record(r) for r in rows[: _LONGEST_PREAMBLE + 2]], used)
     first_record = next((at for at in range(start, len(rows)) if is_record(rows[at])), len(rows))
     lead = [at for at in range(start, min(first_record, start + _LONGEST_PREAMBLE)) if any(rows[at])]
-    if first_record < len(rows) and _has_numbered_names(rows[first_record], stated=comes_first):
+    if first_record < len(rows) and has_numbered_names(rows[first_record], stated=comes_first):
         lead.append(first_record)
     if not lead:
-        raise NoHeader(rows[first_record])
+        detail = f"The first row holds values ({', '.join(rows[first_record][:5])[:100]}), not column names."
+        raise Refusal("unreadable_data", detail, "Add a header row that names each column.")
     position = lead[0] if comes_first else _fullest(rows, lead, used, numeric, any(row[0] for row in body))
     names = rows[position][: extent(rows[position]) + 1]
     is_short = extent(names) == width - 1 and len(names) < width and width > 1
@@ -128,7 +127,7 @@ def _after_preamble(rows: list[Row], records: list[bool], used: int) -> int:
     return 0
 
 
-def _has_numbered_names(row: Row, *, stated: bool) -> bool:
+def has_numbered_names(row: Row, *, stated: bool = False) -> bool:
     """A header such as `site, 2019, 2020, 2021`; or, where it is `stated` to be the header, any with one name."""
     if stated:
         return not all(map(is_number, filter(None, row)))

@@ -8,6 +8,7 @@ from typing import Any
 import polars as pl
 
 from wilks_schemas import limits
+from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.cells import Cells, Levels, check_size, named, tidy
 from wilks_worker.reading.grid import gather
@@ -43,7 +44,7 @@ def _table_cells(value: Any) -> Cells:
     if _all_are(value, dict):
         return record_cells(value)
     if _all_are(value, list):
-        return gather(([_spelt(cell, "a row") or "" for cell in row] for row in value), "kept")
+        return gather(([_spelt(cell, "a row") or "" for cell in row] for row in value), "kept", ReadOptions())
     if isinstance(value, dict) and _all_are(list(value.values()), dict):
         labels = list(dict.fromkeys(label for column in value.values() for label in column))
         check_size(len(labels), len(value))

@@ -8,6 +8,7 @@ from typing import Any
 
 from wilks_engine.phrases import quoted, suggestion
 from wilks_schemas import limits
+from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_worker.reading.archive import CheckedArchive, too_much_unpacked
 from wilks_worker.reading.cells import Cells, check_size
@@ -18,7 +19,7 @@ from wilks_worker.reading.records import spell_cell
 _ROWS_GLANCED_AT = 60
 
 
-def workbook_cells(data: bytes, sheet: str | None, skip: int | None) -> Cells:
+def workbook_cells(data: bytes, options: ReadOptions) -> Cells:
     from openpyxl.reader.excel import ExcelReader
 
     try:
@@ -26,8 +27,8 @@ def workbook_cells(data: bytes, sheet: str | None, skip: int | None) -> Cells:
             reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             reader.archive = archive
             reader.read()
-            rows = islice(_rows(_chosen(reader.wb.worksheets, sheet)), skip, None)
-            return gather((row for row in rows if not _is_comment(row)), "absent", header_first=skip is not None)
+            rows = islice(_rows(_chosen(reader.wb.worksheets, options.sheet)), options.skip, None)
+            return gather((row for row in rows if not _is_comment(row)), "absent", options)
     except (Refusal, MemoryError):
         raise
     except Exception:  # openpyxl reports a damaged file with whatever error its parsers meet.
