@@ -6093,6 +6093,7 @@ components:
           type: string
           enum:
           - f
+          - exact
           - chisq
           - boundary
           - bootstrap
@@ -6982,6 +6983,7 @@ components:
           type: string
           enum:
           - f
+          - exact
           - chisq
           - boundary
           - bootstrap

@@ -50,7 +50,7 @@ homework <- function(file) {
                            importance = sw(subsets)))
     others <- list(test = anova(m0, m1, test = "Chisq"))
     if (family != "negbin") others <- c(others, list(test = anova(m0, m1, m2, test = "Chisq")[2, ]))
-    others <- c(others, list(deltas = AICtab(m0, m1, weights = TRUE)))
+    others <- c(others, list(deltas = AICtab(m0, m1, weights = TRUE), averaged = coefTable(model.avg(subsets), full = TRUE)))
   }
   for (limit in intersect(names(slips), c("interval", "in_table"))) slips[[limit]] <- unname(slips[[limit]])
   printed <- function(answers) unname(Map(function(name, x) list(name, shown(x)), names(answers), answers))

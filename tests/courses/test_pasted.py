@@ -1,9 +1,14 @@
 """Answers as they are pasted or typed, and those that cannot be read."""
 
+from contextlib import suppress
+
 import pytest
 
+from analysing import run
 from courses.school import FIR, MODELS, question
 from courses.test_marking import examiner, marker
+from wilks_engine.grading.answers import read_answers
+from wilks_engine.grading.names import paired_names, term_set
 from wilks_schemas.problems import Refusal
 
 POISSON = {"name": "poisson", "formula": "cones ~ dpois(a * dbh^b)"}
@@ -22,6 +27,7 @@ def refused(mark, answer):
     [
         ("aic", "[1] 2278.03"),
         ("aic", "> AIC(m)\n[1] 2278.03\n"),
+        ("aic", "> AIC(m)\n[1] 2278.03\n> "),
         ("aic", "## [1] 2278.03"),
         ("aic", "AIC: 2278"),
         ("aic", "     Theta:  1.503 \n AIC: 2278\n\nNumber of Fisher Scoring iterations: 1"),
@@ -105,3 +111,63 @@ def test_students_are_told_each_reference_level_and_no_more():
 
     assert told("dbh ~ wave") == told("dbh ~ 1") == {"wave": "n"}
     assert told('dbh ~ relevel(wave, ref = "w")') == {"wave": "w"}
+
+
+def test_rows_that_r_numbered_are_not_the_null_model_and_formulas_stand_for_names():
+    for models in (
+        ["dbh ~ wave", "dbh ~ 1"],
+        [{"name": "a", "formula": "dbh ~ wave"}, {"name": "b", "formula": "dbh ~ 1"}],
+    ):
+        mark = marker("table[*].aic", "comparisons", {"models": models})
+        full, null = (run("fits", "fir", model=model).aic for model in models)
+        for answer in ([full, null], f"[1] {full:.3f} {null:.3f}", f"       AIC df\n1 {full:.3f}  3\n2 {null:.3f}  2"):
+            assert mark(answer).score == 1
+        assert [mark({"dbh~1": a, "dbh~wave": b}).score for a, b in ((null, full), (full, null))] == [1, 0]
+
+
+def test_predictions_count_in_the_order_asked():
+    request = {"model": "dbh ~ sqrt(cones)", "at": {"columns": {"cones": [1, 9, 100]}}}
+    mark, rows = marker("predictions[*].mean", "predictions", request), run("predictions", "fir", **request).predictions
+    fit, se = (" ".join(f"{getattr(row, field):8.5f}" for row in rows) for field in ("mean", "se"))
+    numbers = "       1        2        3 "
+    assert mark(f"{numbers}\n{fit}").score == 1
+    assert mark(f"$fit\n{numbers}\n{fit}\n\n$se.fit\n{numbers}\n{se}\n\n$df\n[1] 240\n").score == 1
+    assert mark([row.mean for row in reversed(rows)]).score == pytest.approx(1 / 3)
+
+
+def test_coefficients_are_read_from_lists_and_bound_columns_but_need_names():
+    a, b, sd = (row.estimate for row in run("fits", "fir", **LINE).coefficients)
+    mark = marker("coefficients[*].estimate", "fits", LINE)
+    assert mark(f"$`(Intercept)`\n[1] {a}\n\n$wavew\n[1] {b}\n").score == 1
+    assert "names for its rows" in refused(mark, [a, b]).detail
+    rows = run("profiles", "fir", **LINE).intervals[:2]
+    lines = [f"{row.name:11} {row.estimate:9.5f} {row.lower:9.5f} {row.upper:9.5f}" for row in rows]
+    bound = "\n".join([f"{'2.5 %':>31} {'97.5 %':>9}", *lines])
+    assert marker("intervals", "profiles", LINE, columns=["lower", "upper"])(bound).score == 1
+    summary = f"       Estimate\nwavew   {b:.4f}\n\nResidual standard error: {sd:.3f} on 240 degrees of freedom"
+    assert marker("coefficients[sigma].estimate", "fits", LINE)(summary).score == 1
+
+
+def test_names_match_as_read_csv_respells_them():
+    wanted = ["`leaf area`", "`mass (g)`:x", "`2019`", "dose1.5", "dose15"]
+    given = ["leaf.area", "x:mass..g.", "X2019", "dose1.5", "dose15"]
+    assert paired_names(wanted, given[::-1]) == dict(zip(wanted, given, strict=True))
+    assert term_set(["(leaf.area + b + c)^2"]) == term_set(["`leaf area` * b", "c * b", "c:`leaf area`"])
+
+
+def test_words_are_read_among_prompts_and_rs_errors_are_refused():
+    mark = marker("best", "comparisons", TWO)
+    assert mark('> best\n[1] "no_wave"\n> ').score == mark('## [1] "no_wave"').score == 1
+    assert marker("model", "fits", LINE)("> formula(m)\ndbh ~ wave\n<environment: 0x55d0>").score == 1
+    assert "errors" in refused(mark, "Error: object 'best' not found").detail
+
+
+def test_a_refusal_does_not_tell_the_name_that_another_question_asks_for():
+    for prompt, readable in (("The best model's AIC?", []), ("The AIC of no_wave?", ["no_wave"])):
+        own = question("q", "table[no_wave].aic", "comparisons", TWO, prompt=prompt)
+        key, read = examiner(own, question("best", "best", "comparisons", TWO)).key(), []
+        for guess in ("no_wave", "poisson"):
+            with suppress(Refusal):
+                read_answers(key.questions, key.keys, {"q": f"name AIC\n{guess} 1\nother 2"})
+                read.append(guess)
+        assert read == readable

@@ -32,13 +32,17 @@ def read_answers(
     questions: Sequence[AskedQuestion], keys: Sequence[QuestionKey], answers: dict[str, Any]
 ) -> dict[str, Any]:
     """Each answer that is not blank, in the form of its kind."""
-    asked, read = {question.name: key for question, key in zip(questions, keys, strict=True)}, {}
+    # Whether a pasted table is refused would tell its row's name, which may be the answer to another question.
+    secrets, asked, read = {name for key in keys if key.kind == "name" for (name,) in key.names}, {}, {}
+    for question, key in zip(questions, keys, strict=True):
+        is_secret = key.row in secrets and plain(key.row) not in plain(question.prompt or "")
+        asked[question.name] = key.model_copy(update={"row": None}) if is_secret else key
     for name, value in answers.items():
         with within(f"answers.{name[:200]}"):
             if name not in asked:
                 hint, choices = suggestion(name[:200], asked)
                 raise Refusal("invalid_request", f"There is no question `{name[:200]}`.", hint, choices=choices)
-            if value is not None and value != "":
+            if value is not None and not (isinstance(value, str) and not value.strip()):
                 read[name] = _read(asked[name], _joined(value))
     return read
 
@@ -54,13 +58,15 @@ def _joined(value: Any) -> Any:
 def _read(key: QuestionKey, value: Any) -> Any:
     if isinstance(value, str) and len(value) > limits.ANSWER_CHARACTERS:
         raise _unreadable(value, "short enough", f"Keep it to {limits.ANSWER_CHARACTERS:,} characters.")
+    if isinstance(text := _unboxed(value), str) and re.search(r"^(?:## |#> )?Error(?: in |:)", text, re.MULTILINE):
+        raise _unreadable(value, "an answer, but one of R's errors", "Mend the call, and run it again.")
     match key.kind:
         case "number":
             return {"": {"value": _single_number(_unboxed(value), key)}}
         case "interval":
             return {"": _interval(_unboxed(value), key)}
         case "table":
-            return _table(value, key.columns or [])
+            return _table(value, key)
         case "model":
             return _model(_unboxed(value))
         case "name":
@@ -108,7 +114,9 @@ def _number(value: Any, column: str | None) -> float:
 def _single_number(value: Any, key: QuestionKey) -> float:
     if isinstance(value, str):
         lines, column = printed.lines_of(value), key.field or ""
-        if (cells := _asked_row(value, [column], key)) is not None:
+        if key.row in ("theta", "sigma") and column == "estimate" and (own := printed.labelled_number(lines, key.row)):
+            value = own
+        elif (cells := _asked_row(value, [column], key)) is not None:
             value = cells[column]
         elif (labelled := printed.labelled_number(lines, column)) is not None:
             value = labelled
@@ -149,7 +157,8 @@ def _interval(value: Any, key: QuestionKey) -> dict[str, float]:
     return {"lower": min(numbers), "upper": max(numbers)}
 
 
-def _table(value: Any, columns: list[str]) -> dict[str, dict[str, float]]:
+def _table(value: Any, key: QuestionKey) -> dict[str, dict[str, float]]:
+    columns = key.columns or []
     row = ", ".join(f"{json.dumps(column)}: 1.5" for column in columns)
     hint = f'Paste R\'s table with its header, or write a row for each name, as in [{{"name": "a", {row}}}].'
     rows = value
@@ -161,6 +170,8 @@ def _table(value: Any, columns: list[str]) -> dict[str, dict[str, float]]:
         rows = {str(number): row for number, row in enumerate(value, 1)}
     if not isinstance(rows, dict) or len(rows) > limits.ANSWER_CELLS:
         raise _unreadable(value, "a table", hint)
+    if rows and all(map(str.isdigit, rows)) and not (key.any_names or all(map(str.isdigit, key.cells))):
+        raise _unreadable(value, "a table with names for its rows", hint)
     table = {}
     for name, given in rows.items():
         cells = _cells(given, columns) if isinstance(given, dict) else given if isinstance(given, list) else [given]
@@ -188,7 +199,9 @@ def _cells(row: dict[str, Any], columns: list[str]) -> list[Any]:
 
 def _printed_table(text: str, columns: Sequence[str]) -> dict[str, Cells]:
     rows: dict[str, Cells] = {}
-    for name, cells in printed.table_rows(printed.lines_of(text), columns):
+    found = list(printed.table_rows(lines := printed.lines_of(text), columns))
+    lacking = [column for column in columns if not any(column in cells for _, cells in found)]
+    for name, cells in (*found, *printed.listed_rows(lines, lacking)):
         if cells.keys() & rows.setdefault(name, {}).keys():
             raise _unreadable(text, "one table", "Give only the table that is asked for, with a name for each row.")
         rows[name] |= cells
@@ -201,7 +214,7 @@ def _text_table(text: str, columns: list[str], hint: str) -> dict[str, Any]:
         if lacking := [column for column in columns if not any(column in cells for cells in rows.values())]:
             raise _unreadable(text, f"a table with {quoted(lacking)}", hint)
         return rows
-    if len(columns) == 1 and (named := printed.named_numbers(lines)):
+    if len(columns) == 1 and (named := printed.named_numbers(lines) or ("[1]" in text and printed.numbered(lines))):
         return named
     typed = [printed.typed_row(line, len(columns)) for line in lines if line]
     if not typed or None in typed:

@@ -1,5 +1,6 @@
 """The numbers that R's usual calls give for a request, where R's conventions are not those of maximum likelihood."""
 
+from collections import Counter
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -48,6 +49,13 @@ class InR:
                 return {model.name: model for model in bound}
         return {}
 
+    @property
+    def formulas(self) -> dict[str, str]:
+        """Of each named model whose formula is its alone."""
+        given = {model.name: model.formula for model in self._request.located_models().values() if model.name}
+        counts = Counter(model.formula for model in self._request.located_models().values())
+        return {name: formula for name, formula in given.items() if counts[formula] == 1}
+
     def unlisted(self, spot: Spot) -> set[str]:
         """The coefficients that R's tables leave out: a GLM family's own, and the SD of a curve that `nls` fits."""
         if (model := self._model_at(spot)) is None:
@@ -82,8 +90,9 @@ class InR:
                     fits = map(self._fit, (spot.row["reduced"], spot.row["full"], largest["name"]))
                     return [row[spot.field] for row in anova(*fits) if spot.field in row]
                 case SubsetsRequest(), ("averaged" | "conditional" | "importance", _):
-                    adjusted = [spot.row["r_adjusted_se"]] if spot.field == "se" and spot.row["r_adjusted_se"] else []
-                    return adjusted + _found(self._dredged.get(spot.trail[0], {}), spot)
+                    rows = (spot.row, self._dredged.get(spot.trail[0], {}).get(name_of(spot.row) or "", {}))
+                    fields = ("se", "r_adjusted_se") if spot.field == "se" else (spot.field,)
+                    return [row[field] for row in rows for field in fields if row.get(field) is not None]
                 case PredictionRequest(), ("predictions", "se") if len(self.models) == 1 and "at" in self._tables:
                     return self._se_fit(spot)
         return []

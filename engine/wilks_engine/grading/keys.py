@@ -54,6 +54,8 @@ def question_key(question: Question, evidence: Evidence) -> QuestionKey:
         row=name_of(first.row) if named and kind != "table" else None,
         field=first.field if kind == "number" else None,
         any_names=first.trail[-2:-1] in (("table",), ("tests",), ("predictions",)),
+        formulas=evidence.in_r.formulas if kind == "table" and first.trail[-2:-1] == ("table",) else {},
+        in_order=first.trail[-2:-1] == ("predictions",),
     )
 
 

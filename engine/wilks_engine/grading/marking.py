@@ -64,13 +64,18 @@ def _terms(key: QuestionKey, given: set[str]) -> _Mark:
 
 
 def _paired_rows(key: QuestionKey, given: dict[str, dict[str, float]]) -> dict[str, str]:
-    """By name; and then, for models under the student's own names, such as `m1`, so that the most cells are right."""
-    pairs = paired_names(key.cells, given)
+    """By name or formula; then points in order, and models with names such as `m1` so that the most cells are right."""
+    pairs = {} if key.any_names and all(map(str.isdigit, given)) else paired_names(key.cells, given)
+    formulas = {formula: name for name, formula in key.formulas.items() if name in key.cells and name not in pairs}
+    by_formula = paired_names(formulas, [name for name in given if name not in pairs.values() and "~" in name])
+    pairs |= {formulas[formula]: name for formula, name in by_formula.items()}
     wanted, taken = [name for name in key.cells if name not in pairs], set(pairs.values())
     # No more rows are tried than are wanted, so that a list of guesses does not pay.
     spare = [name for name in given if name not in taken][: len(wanted)]
     if not (key.any_names and spare):
         return pairs
+    if key.in_order:
+        return pairs | dict(zip(wanted, spare, strict=False))
     from scipy.optimize import linear_sum_assignment
 
     def right(name: str, other: str) -> int:

@@ -2,10 +2,10 @@
 
 import re
 from collections.abc import Collection, Hashable, Iterable
-from itertools import combinations
+from itertools import combinations, pairwise
 
 _MOST_CROSSED = 4
-_NO_TERM = {"", "1", "(intercept)", "none", "{}"}
+_NO_TERM = {"", "1", "intercept", "none"}
 
 
 def plain(name: str) -> str:
@@ -13,42 +13,58 @@ def plain(name: str) -> str:
     return re.sub(r"[\s`\"']", "", name).casefold()
 
 
+def _syntactic(name: str) -> str:
+    """One spelling for a column and for what `read.csv` makes of it: `mass (g)` and `mass..g.`, `2019` and `X2019`."""
+    name = re.sub(r"`([^`]*)`", lambda found: "x" * (not found[1][:1].isalpha()) + re.sub(r"\W", "", found[1]), name)
+    return re.sub(r"(?<!\d)\.|\.(?!\d)|[(){}]", "", plain(name))
+
+
 def split_terms(text: str) -> list[str]:
     """The terms of `y ~ a + poly(b, 2)`, or of `a, b`."""
-    terms, depth = [""], 0
-    for letter in text.rpartition("~")[2].strip().strip("{}"):
+    return _outer_split(text.rpartition("~")[2].strip().strip("{}"), "+,;\n", len(text))
+
+
+def _outer_split(text: str, marks: str, most: int) -> list[str]:
+    """Into at most `most` parts, at those of `marks` that stand outside brackets."""
+    cuts, depth = list[int](), 0
+    for at, letter in enumerate(text):
         depth += (letter == "(") - (letter == ")")
-        if letter in "+,;\n" and not depth:
-            terms.append("")
-        else:
-            terms[-1] += letter
-    return [term.strip() for term in terms]
+        if letter in marks and not depth and len(cuts) + 1 < most:
+            cuts.append(at)
+    return [text[start + 1 : stop].strip() for start, stop in pairwise([-1, *cuts, len(text)])]
 
 
 def term_set(terms: Iterable[str]) -> set[str]:
-    """`b:a` is `a:b`, `a * b` is `a + b + a:b`, and the intercept is no term."""
+    """`b:a` is `a:b`, `a * b` and `(a + b)^2` are `a + b + a:b`, and the intercept is no term."""
     found = set()
-    for term in map(plain, terms):
-        factors = re.split(r"\*(?![^(]*\))", term, maxsplit=_MOST_CROSSED - 1)
-        for size in range(1, len(factors) + 1):
-            found |= {":".join(sorted(":".join(some).split(":"))) for some in combinations(factors, size)}
+    for term in terms:
+        factors, most = _outer_split(term, "*", _MOST_CROSSED), _MOST_CROSSED
+        if power := re.fullmatch(r"\((.*)\) ?\^ ?(\d)", term.strip()):
+            factors, most = _outer_split(power[1], "+", 2 * _MOST_CROSSED), int(power[2])
+        for size in range(1, most + 1):
+            found |= {_crossed(":".join(some)) for some in combinations(factors, size)}
     return found - _NO_TERM
 
 
 def same_name(answer: str, right: str) -> bool:
     """A model that is named by its formula may have its terms in any order, and may go without its response."""
-    responses = [plain(name.rpartition("~")[0]) for name in (answer, right)]
+    responses = [_syntactic(name.rpartition("~")[0]) for name in (answer, right)]
     if {"~", "+", ":"} & set(right) and (not all(responses) or responses[0] == responses[1]):
         return _unordered(answer) == _unordered(right)
     return plain(right) in (plain(answer), {"yes": "true", "no": "false"}.get(plain(answer)))
 
 
 def paired_names(wanted: Collection[str], given: Collection[str]) -> dict[str, str]:
-    """For each wanted name, the given one that means it. An exact match comes first, since `k` and `K` can differ."""
+    """For each wanted name, the given one that means it. An exact match comes first, since `k` and `K` can differ.
+
+    A row that R numbered 1 is neither the intercept nor the model of it.
+    """
     pairs: dict[str, str] = {}
     for form in (str, plain, _crossed, _with_response, _unordered):
         taken = set(pairs.values())
-        spare = {form(name): name for name in given if name not in taken}
+        spare = {
+            form(name): name for name in given if name not in taken and (form is str or not name.strip().isdigit())
+        }
         for name in wanted:
             if (
                 name not in pairs
@@ -59,13 +75,13 @@ def paired_names(wanted: Collection[str], given: Collection[str]) -> dict[str, s
     return pairs
 
 
-def _crossed(name: str) -> Hashable:
+def _crossed(name: str) -> str:
     """`x:soil+N` is `soil+N:x`. The plus is part of a level, and parts no terms."""
-    return tuple(sorted(plain(name).split(":")))
+    return ":".join(sorted(_syntactic(name).split(":")))
 
 
 def _with_response(name: str) -> Hashable:
-    return plain(name.rpartition("~")[0]), _unordered(name)
+    return _syntactic(name.rpartition("~")[0]), _unordered(name)
 
 
 def _unordered(name: str) -> Hashable:

@@ -11,7 +11,7 @@ from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
 from wilks_engine.fitting.r_conventions import as_in_r
 from wilks_engine.likelihood.model import bind_request, with_fixed
-from wilks_engine.selection.averaging import averages, partial_sums
+from wilks_engine.selection.averaging import averages, partial_sums, t_over_z
 from wilks_engine.selection.lattice import Lattice
 from wilks_engine.selection.subset_fits import SubsetFits
 from wilks_engine.table import Table
@@ -51,6 +51,8 @@ def anova(reduced: Fit, full: Fit, largest: Fit) -> Iterator[dict[str, float]]:
         scaled = 2 * max(large - small, 0.0)
         yield {"deviance": scaled * in_r.dispersion, "statistic": scaled, "p_value": special.chdtrc(df, scaled)}
         if np.isfinite(in_r.df):
+            # Beside its chi-square p-value R prints the deviance alone, and not over the dispersion.
+            yield {"statistic": scaled * in_r.dispersion}
             yield {"statistic": scaled / df, "p_value": special.fdtrc(df, in_r.df, scaled / df)}
 
 
@@ -73,15 +75,16 @@ def dredged(request: SubsetsRequest, table: Table) -> dict[str, Rows]:
         places = [model.names.index(name) for name in fit.model.names]
         estimates[at, places], variances[at, places] = fit.theta, as_in_r(fit).se ** 2
     found = SubsetFits(scores, np.array([fit.k for fit in fits]), estimates, variances)
-    sums = partial_sums(found, scores, lattice.free(subsets), 1.0, np.ones(len(fits)))
+    residual_df = model.likelihood.n - found.k + len(model.distribution.arguments) - 1
+    sums = partial_sums(found, scores, lattice.free(subsets), 1.0, t_over_z(residual_df) ** 2)
     full, conditional = averages(model.names, sums[None], scores)
     return {
         "table": rows,
         "importance": {
             t.name: {"weight": float(np.nansum(weights * (subsets >> at & 1)))} for at, t in enumerate(lattice.terms)
         },
-        "averaged": {row.name: row.model_dump(include={"estimate", "se"}) for row in full},
-        "conditional": {row.name: row.model_dump(include={"estimate", "se"}) for row in conditional},
+        "averaged": {row.name: row.model_dump() for row in full},
+        "conditional": {row.name: row.model_dump() for row in conditional},
     }
 
 

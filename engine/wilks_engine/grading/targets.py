@@ -95,6 +95,10 @@ class QuestionKey(Output):
     field: str | None = None
     any_names: bool = False
     """Whether the rows are models or tests, which a student's R calls by names of its own."""
+    formulas: dict[str, str] = Field(default_factory=dict)
+    """For rows that are models with names, the formulas that they may go by instead."""
+    in_order: bool = False
+    """Whether the rows are points, which R numbers as they were asked."""
     names: list[list[str]] = Field(default_factory=list)
     """Each right answer, for a name or a set of terms."""
     rival_terms: list[str] | None = None

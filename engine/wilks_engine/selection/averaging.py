@@ -55,7 +55,9 @@ def mumin_inflation(model: BoundModel, k: Array, *, finite_sample: bool) -> Arra
     if not glm or glm.family not in ("gaussian", "poisson", "binomial") or glm.link != FAMILIES[glm.family].link:
         return np.full(len(k), np.nan)
     df = n - np.arange(k.max() + 1.0) + (glm.family == "gaussian")
-    by_k = (special.stdtrit(df, 0.975) / special.ndtri(0.975)) ** 2 * (
-        n / df if glm.family == "gaussian" and not finite_sample else 1
-    )
+    by_k = t_over_z(df) ** 2 * (n / df if glm.family == "gaussian" and not finite_sample else 1)
     return np.asarray(by_k[k])
+
+
+def t_over_z(df: Array) -> Array:
+    return np.asarray(special.stdtrit(df, 0.975) / special.ndtri(0.975))

@@ -185,3 +185,20 @@ def test_von_bertalanffy_lies_in_richards_whatever_else_is_compared(seed):
     models = [{"name": name, "formula": f"y ~ dlnorm({curve}, s)"} for name, curve in zip("vrg", curves, strict=True)]
     (test,) = run("comparisons", columns(age=age, y=length), models=models, tests=[["v", "r"]], replicates=19).tests
     assert test.df == 1
+
+
+@pytest.mark.parametrize("term", ["b * sin(c * x)", "b * exp(-c * x)", "b * x^c"])
+def test_a_term_that_vanishes_with_its_shape_is_bootstrapped_whatever_the_noise(term):
+    for rng in map(np.random.default_rng, range(26)):
+        data = columns(x=rng.uniform(1, 40, 137), y=rng.normal(5, 1, 137))
+        models = ["y ~ dnorm(a, s)", f"y ~ dnorm(a + {term}, s)"]
+        assert run("comparisons", data, models=models, replicates=19, seed=1).tests[0].method == "bootstrap"
+
+
+@pytest.mark.parametrize("known", ["y ~ dnorm(a + b * x, 1.3)", "y ~ dnorm(a + 2 * x, 1.3)"])
+def test_a_known_sd_is_tested_by_the_exact_distribution_of_the_deviance(known):
+    (test,) = run("comparisons", DATA, models=[known, "y ~ x"], subset="x < 2").tests
+    rng, n = np.random.default_rng(0), np.sum(X < 2)
+    u = rng.chisquare(n - 2, 400_000)
+    deviances = u - n - n * np.log(u / n) + (test.df - 1) * rng.chisquare(1, len(u))
+    assert (test.method, test.p_value) == ("exact", pytest.approx(np.mean(deviances >= test.deviance), abs=0.003))

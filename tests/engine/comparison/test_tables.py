@@ -2,6 +2,7 @@
 
 import json
 from pathlib import Path
+from types import SimpleNamespace
 
 import numpy as np
 import pytest
@@ -9,6 +10,7 @@ import statsmodels.api as sm
 from scipy import special, stats
 
 from analysing import by_name, columns, refusal, run, warned
+from wilks_engine.comparison import bootstrap_tests
 from wilks_engine.table import Tables
 
 RNG = np.random.default_rng(4)
@@ -165,3 +167,22 @@ def test_only_a_bootstrap_that_nobody_asked_for_can_run_out_of_time(monkeypatch)
     unasked = run("comparisons", data, models=models, seed=1)
     assert len(unasked.table) == 2 and unasked.tests[0].p_value is None and "test_unavailable" in warned(unasked)
     assert run("comparisons", data, models=models, tests=[models], replicates=19, seed=1).tests[0].p_value > 0
+
+
+def test_a_bootstrap_that_is_stopped_gives_the_p_value_of_what_it_finished(monkeypatch):
+    data, models = columns(n=[0, 0, 1, 3, 2, 0, 5, 1, 2, 4]), ["n ~ dpois(m)", "n ~ dzinbinom(m, k, q)"]
+    shorter = run("comparisons", data, models=models, tests=[models], replicates=99, seed=1).tests[0]
+    batches = bootstrap_tests._batches
+
+    def slow_after_99(simulator):
+        done = 0
+        for batch in batches(simulator):
+            if done >= 99:
+                monkeypatch.setattr(bootstrap_tests, "time", SimpleNamespace(monotonic=lambda: np.inf))
+            done += len(batch.y)
+            yield batch
+
+    monkeypatch.setattr(Tables, "spare_seconds", 1e6)
+    monkeypatch.setattr(bootstrap_tests, "_batches", slow_after_99)
+    (test,) = run("comparisons", data, models=models, seed=1).tests
+    assert (test.replicates, test.p_value) == (shorter.replicates, shorter.p_value) and "stopped at 99" in test.note

@@ -171,9 +171,18 @@ def test_precisions_carry_through_to_new_rows():
     peer, model = sm.WLS(Y, DESIGN, W).fit(), {"formula": "y ~ x", "precisions": "w"}
     for at, precision in ((columns(x=[2.0]), 1), (columns(x=[2.0], w=[5]), 5)):
         expected = peer.get_prediction([[1, 2.0]], weights=precision).summary_frame().to_numpy()
-        rows = run("predictions", DATA, model=model, at=at).predictions
+        rows = (result := run("predictions", DATA, model=model, at=at)).predictions
+        assert ("default_argument" in warned(result)) == (precision == 1)
         ours = table(rows, "mean", "se", "lower", "upper", "prediction_lower", "prediction_upper")
         assert ours == pytest.approx(expected)
+
+
+def test_the_mean_of_a_lognormal_does_not_depend_on_the_unit_of_its_precisions():
+    one, other = (
+        run("predictions", DATA, model={"formula": "y ~ x", "family": "lognormal", "precisions": unit}).predictions[0]
+        for unit in ("w", "1000 * w")
+    )
+    assert one.mean == pytest.approx(other.mean)
 
 
 def test_precisions_of_a_gamma_are_glms_weights():

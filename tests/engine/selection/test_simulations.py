@@ -136,3 +136,18 @@ def test_a_model_with_no_aic_is_not_said_to_lose_by_it():
     rows = by_name(run("simulations", columns(x=np.arange(7)), **request, seed=1).models)
     assert [rows[name].chosen_by_aic is None for name in request["models"]] == [False, False, True]
     assert [rows[name].chosen_by_aicc for name in request["models"]] == [1, None, None]
+
+
+def test_power_does_not_depend_on_whether_a_curve_passes_through_infinity():
+    ours, theirs = (
+        run("simulations", columns(x=X), truth="y ~ dnorm(2 * x, 1)", models=["y ~ x - 1", curve], seed=1)
+        .tests[0]
+        .power
+        for curve in ("y ~ dnorm(a * x / (b + x), s)", "y ~ dnorm(a * x / (1 + c * x), s)")
+    )
+    assert ours == pytest.approx(theirs, abs=0.002) and ours == pytest.approx(0.05, abs=0.02)
+
+
+def test_precisions_cannot_read_the_response_that_is_simulated():
+    models = [{"formula": "y ~ 1", "precisions": "1 / y^2"}]
+    assert refusal("simulations", columns(x=X), truth="y ~ dnorm(5, 1)", models=models).field == "models[0].precisions"

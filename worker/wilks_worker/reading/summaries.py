@@ -40,8 +40,8 @@ def names_a_summary(label: str, *, follows_one: bool) -> bool:
 def is_summary_of(row: Row, columns: list[pl.Series], later_rows: list[Row], missing: list[str]) -> bool:
     """Whether its numbers are what its label says, to the digits shown, of `columns` and the `later_rows` after them.
 
-    One sum that is right, and not 0, is proof enough, since a row of totals may also hold rates. A mean must be right throughout,
-    since a row of data can come near one by chance.
+    One sum that is right, and not 0, is proof enough, since a row of totals may also hold rates. A mean must be
+    right throughout, since a row of data can come near one by chance.
     """
     label = next(cell.strip() for cell in row if cell.strip())
     kind = next((kind for pattern, kind in _LABELS.items() if pattern.fullmatch(label)), None)
