@@ -5,6 +5,7 @@ import pytest
 from scipy import stats
 
 from analysing import columns, refusal, run, warned
+from wilks_engine.table import Tables
 
 RNG = np.random.default_rng(1)
 X, Z, NOISE = np.linspace(1, 10, 60), RNG.normal(size=60), RNG.normal(size=60)
@@ -121,7 +122,8 @@ def test_several_boundaries_or_a_lost_parameter_need_the_bootstrap(reduced, full
 
 
 @pytest.mark.parametrize("reduced", ["z ~ 1", "z ~ dnorm(ifelse(x < 5, a, b), s)"])
-def test_the_slow_bootstrap_of_a_threshold_runs_only_when_asked_for(reduced):
+def test_with_no_time_to_spare_the_bootstrap_of_a_threshold_runs_only_when_asked_for(reduced, monkeypatch):
+    monkeypatch.setattr(Tables, "spare_seconds", 0.0)
     full = "z ~ dnorm(ifelse(x < c, a, b), s)"
     unasked = run("comparisons", DATA, models=[reduced, full])
     assert (unasked.tests[0].method, unasked.tests[0].p_value) == ("bootstrap", None)

@@ -143,7 +143,7 @@ def test_a_chi_square_test_on_few_rows_is_set_beside_the_f_test(rows, doubtful):
     y = 2.2 * x / x.std() / np.sqrt(rows - 2) + noise / noise.std()
     result = run("comparisons", columns(x=x, y=y), models=["y ~ 1", "y ~ x"], inference="asymptotic")
     exact = sm.OLS(y, sm.add_constant(x)).fit().f_pvalue
-    said = [f"would be {exact:.2g}." in notice.message for notice in result.warnings if notice.code == "small_sample"]
+    said = [f"would give {exact:.2g}." in notice.message for notice in result.warnings if notice.code == "small_sample"]
     assert result.tests[0].p_value < 0.05 and said == [True] * doubtful
 
 
