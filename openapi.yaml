@@ -2245,47 +2245,6 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - key: []
-  /v1/assignments/{assignment_id}/extension:
-    put:
-      tags:
-      - Assignments
-      summary: Grant Extension
-      description: Gives one student their own due date or attempts. `{}` takes that back.
-      operationId: grant_extension
-      parameters:
-      - name: assignment_id
-        in: path
-        required: true
-        schema:
-          type: string
-          title: Assignment Id
-      - name: student
-        in: query
-        required: true
-        schema:
-          type: string
-          minLength: 1
-          maxLength: 200
-          title: Student
-      responses:
-        '204':
-          description: Successful Response
-        4XX:
-          description: The request was refused.
-          content:
-            application/problem+json:
-              schema:
-                $ref: '#/components/schemas/Problem'
-      requestBody:
-        required: true
-        content:
-          application/json:
-            schema:
-              $ref: '#/components/schemas/Extension'
-            example:
-              attempts: 5
-      security:
-      - key: []
   /v1/assignments/{assignment_id}/data/{name}:
     get:
       tags:
@@ -2356,6 +2315,146 @@ paths:
             text/csv:
               schema:
                 type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/extensions:
+    get:
+      tags:
+      - Assignments
+      summary: List Extensions
+      operationId: list_extensions
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: array
+                items:
+                  $ref: '#/components/schemas/GrantedExtension'
+                title: Response List Extensions
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/extension:
+    get:
+      tags:
+      - Assignments
+      summary: Read Extension
+      description: Its fields are null if the student has none. A student can read only their own.
+      operationId: read_extension
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/GrantedExtension'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    put:
+      tags:
+      - Assignments
+      summary: Grant Extension
+      description: Sets the fields that are given, and leaves the other as it is. Null takes one back.
+      operationId: grant_extension
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Extension'
+            example:
+              attempts: 5
+      security:
+      - key: []
+    delete:
+      tags:
+      - Assignments
+      summary: Remove Extension
+      description: Work that was on time when it was handed in stays so.
+      operationId: remove_extension
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
         4XX:
           description: The request was refused.
           content:
@@ -2550,6 +2649,40 @@ paths:
             application/json:
               schema:
                 $ref: '#/components/schemas/Submission'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Assignments
+      summary: Cancel Submission
+      description: Withdraws one that is not graded yet. It then costs no attempt.
+      operationId: cancel_submission
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: submission_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Submission Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Submission'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
       security:
       - key: []
   /lti/login:
@@ -4517,7 +4650,7 @@ components:
             type: array
           type: array
           title: Vcov
-          description: Rows and columns follow `coefficients`.
+          description: Rows and columns follow `coefficients`. Empty without `matrices`, as is `correlation`.
           default: []
         correlation:
           items:
@@ -4594,6 +4727,28 @@ components:
       - r_lm_sigma
       - r_glm_aic
       title: FitResult
+    GrantedExtension:
+      properties:
+        student:
+          type: string
+          title: Student
+        attempts:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Attempts
+        due_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Due At
+      type: object
+      required:
+      - student
+      - attempts
+      - due_at
+      title: GrantedExtension
     Grid:
       properties:
         x:
@@ -6051,6 +6206,10 @@ components:
             format: date-time
           - type: 'null'
           title: Revoked At
+        from_launch:
+          type: boolean
+          title: From Launch
+          description: Whether it stems from an LMS's launch, and so cannot run Stan code or destroy grades.
         limits:
           $ref: '#/components/schemas/Allowance'
       type: object
@@ -6062,6 +6221,7 @@ components:
       - created_at
       - expires_at
       - revoked_at
+      - from_launch
       - limits
       title: Key
     LikelihoodRatioTest:
@@ -6444,6 +6604,10 @@ components:
             format: date-time
           - type: 'null'
           title: Revoked At
+        from_launch:
+          type: boolean
+          title: From Launch
+          description: Whether it stems from an LMS's launch, and so cannot run Stan code or destroy grades.
         limits:
           $ref: '#/components/schemas/Allowance'
         key:
@@ -6459,6 +6623,7 @@ components:
       - created_at
       - expires_at
       - revoked_at
+      - from_launch
       - limits
       - key
       title: NewKey
@@ -6524,6 +6689,7 @@ components:
           - level_dropped
           - list_cut
           - multiple_optima
+          - matrices_left_out
           - no_eligible_model
           - not_converged
           - not_identifiable
@@ -9075,7 +9241,7 @@ components:
       type: object
     Extension:
       additionalProperties: false
-      description: Replaces an assignment's rules for one student.
+      description: More attempts or a later deadline for one student. Where the class's rule is more generous, that holds.
       properties:
         attempts:
           anyOf:
@@ -9091,6 +9257,7 @@ components:
             type: string
           - type: 'null'
           default: null
+          description: Work that was late, but handed in by then, loses its penalty.
           title: Due At
       title: Extension
       type: object
@@ -9135,6 +9302,13 @@ components:
           - $ref: '#/components/schemas/Penalty'
           - type: 'null'
           default: null
+        matrices:
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: Whether to give `vcov` and `correlation`. Unless given, they come with up to 200 coefficients.
+          title: Matrices
       required:
       - data
       - model
@@ -9279,7 +9453,7 @@ components:
       additionalProperties: false
       properties:
         name:
-          description: Whose key it is. Keys of one name and role in a course open the same records.
+          description: Whose key it is. It must be new to the course's members of that role, in any letter case.
           maxLength: 200
           minLength: 1
           title: Name
@@ -9292,6 +9466,11 @@ components:
           - student
           title: Role
           type: string
+        replace:
+          default: false
+          description: 'For a name in use: the new key opens that member''s records, and their earlier keys are revoked.'
+          title: Replace
+          type: boolean
         expires_at:
           anyOf:
           - format: date-time

@@ -1,11 +1,9 @@
 """A class at its deadline: 300 comparisons in 10 seconds, while Stan is sampling."""
 
-import json
 import random
 import statistics
 import time
 from concurrent.futures import ThreadPoolExecutor
-from http.client import HTTPConnection
 
 from harness import HERE
 
@@ -17,23 +15,13 @@ SAMPLING = {
 }
 
 
-def _call(wilks, method, path, body=None):
-    connection = HTTPConnection("127.0.0.1", wilks.port)
-    headers = {"Prefer": "respond-async", "Cache-Control": "no-cache"}
-    connection.request(method, f"/v1/{path}", body and json.dumps(body), headers)
-    job = json.load(connection.getresponse())
-    connection.close()
-    assert job["status"] in ("queued", "running", "cancelled"), f"The Stan job did not last: {str(job)[:500]}"
-    return job
-
-
 def deadline(wilks, scratch):
     """The 95th percentile of the seconds from when a student means to send until they have their answer."""
     request = (HERE.parent / "examples" / "fir.json").read_bytes()
     # This waits for Stan's worker and program, so that the long job samples from its start.
     wilks.post("posteriors", {"data": {"example": "fir"}, "model": "cones ~ dbh", "draws": 100})
-    stan = f"jobs/{_call(wilks, 'POST', 'bayesian-comparisons', SAMPLING)['id']}"
-    while _call(wilks, "GET", stan)["status"] == "queued":
+    stan = f"jobs/{wilks.call('POST', 'bayesian-comparisons', SAMPLING, wait=0)['id']}"
+    while wilks.call("GET", stan)["status"] == "queued":
         time.sleep(0.05)
     start, arrivals = time.perf_counter() + 0.5, random.Random(1)
 
@@ -44,6 +32,6 @@ def deadline(wilks, scratch):
 
     with ThreadPoolExecutor(STUDENTS) as students:
         waits = list(students.map(student, [start + arrivals.uniform(0, SECONDS) for _ in range(STUDENTS)]))
-    assert _call(wilks, "GET", stan)["status"] == "running"
-    _call(wilks, "DELETE", stan)
+    assert wilks.call("GET", stan)["status"] == "running"
+    wilks.call("DELETE", stan)
     return statistics.quantiles(waits, n=20)[-1]

@@ -27,15 +27,22 @@ class Server:
     def __init__(self, process, port):
         self.process, self.port = process, port
 
-    def post(self, path, body):
+    def call(self, method, path, body=None, key=None, wait=600):
         """One whole round trip, on a new connection, computed afresh."""
         connection = HTTPConnection("127.0.0.1", self.port)
-        payload = body if isinstance(body, bytes) else json.dumps(body)
-        connection.request("POST", f"/v1/{path}", payload, {"Cache-Control": "no-cache", "Prefer": "wait=600"})
+        payload = body if body is None or isinstance(body, bytes) else json.dumps(body)
+        headers = {"Cache-Control": "no-cache", "Prefer": f"wait={wait}"}
+        connection.request(
+            method, f"/v1/{path}", payload, headers | ({"Authorization": f"Bearer {key}"} if key else {})
+        )
         reply = connection.getresponse()
-        answer = json.load(reply)
+        answer = json.load(reply) if "json" in reply.headers.get("Content-Type", "") else reply.read()
         connection.close()
-        assert reply.status in (200, 201), answer
+        assert reply.status < 300, answer
+        return answer
+
+    def post(self, path, body, key=None):
+        answer = self.call("POST", path, body, key)
         return answer.get("result", answer)
 
     def upload(self, file):

@@ -16,6 +16,7 @@ from deadline import deadline
 from diagrams import sparse_diagram
 from harness import EXAMPLES, HERE, in_r, once, server, timed
 from in_process import in_process
+from mixed_load import mixed_load
 
 FIR = json.loads((HERE.parent / "examples" / "fir.json").read_text())
 
@@ -116,9 +117,27 @@ def class_deadline(wilks, scratch):
     return [("300 comparisons in 10 s beside a Stan job, p95", None, deadline(wilks, scratch), None)]
 
 
+def under_load(wilks, scratch, kind="with keys"):
+    waits = zip(("fir comparison", "submission"), mixed_load(wilks, kind == "with keys"), strict=True)
+    return [(f"A {work} beside ten callers' long jobs, {kind}, p95", None, seconds, None) for work, seconds in waits]
+
+
+def under_load_without_keys(wilks, scratch):
+    return under_load(wilks, scratch, "without keys")
+
+
+def large_report(wilks, scratch):
+    models = ["cones ~ dnbinom(mu = a * dbh^b, size = k)", "cones ~ dpois(a * dbh^b)"]
+    models += [{"formula": "cones ~ dbh", "family": family} for family in ("negbin", "zinegbin")]
+    job = wilks.call("POST", "comparisons", {"data": wilks.upload(trees(scratch, 100_000)), "models": models})
+    seconds, report = once(lambda: wilks.call("GET", f"jobs/{job['id']}?format=html"))
+    assert report.count(b"<svg") == 5
+    return [("A server's first report, of four models of 100,000 rows", None, seconds, None)]
+
+
 BENCHMARKS = [
     *(fir_comparison, fir_profiles, large_fit, subsets, lasso, fir_loo, in_process),
-    *(growth, million_subsets, large_loo, diagram, class_deadline),
+    *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
 ]
 
 if __name__ == "__main__":

@@ -14,6 +14,7 @@ import httpx
 import psutil
 
 WILKS = str(Path(sys.executable).with_name("wilks"))
+WORKER = "wilks_worker.pool quick"
 ROOT = Path(__file__).parent.parent
 # Where bytecode is switched off, compiling the libraries again takes most of each start.
 BYTECODE = {"PYTHONDONTWRITEBYTECODE": "", "PYTHONPYCACHEPREFIX": str(ROOT / ".pytest_cache" / "bytecode")}
@@ -52,14 +53,15 @@ def variables(**settings):
 class Command:
     """A `wilks` command that runs until it is stopped. `settings` are environment variables without their prefix."""
 
-    def __init__(self, arguments, home, **settings):
+    def __init__(self, arguments, home, environment=None, **settings):
+        self.environment = ENVIRONMENT | (environment or {})
         self.home, self.log, self.settings = home, home.with_suffix(".log"), {"home": home, **settings}
         self.log.write_text("")
         self.launch(*arguments)
 
     def launch(self, *arguments):
         with self.log.open("a") as log:
-            environment = ENVIRONMENT | variables(**self.settings)
+            environment = self.environment | variables(**self.settings)
             self.process = subprocess.Popen([WILKS, *arguments], env=environment, stdout=log, stderr=log)
 
     def logged(self, pattern):
@@ -76,10 +78,19 @@ class Command:
 
     def line_of(self, program):
         """A program's guard, the program, and then the processes that it has forked, oldest first."""
-        [guard] = [
+        [main] = [
             child for child in psutil.Process(self.process.pid).children() if program in " ".join(child.cmdline())
         ]
-        return [guard, *sorted(alive(guard.children(recursive=True)), key=lambda p: (p.create_time(), p.pid))]
+        forked = sorted(alive(main.children(recursive=True)), key=lambda p: (p.create_time(), p.pid))
+        return [psutil.Process(os.getpgid(main.pid)), main, *forked]
+
+    def busy_processes(self):
+        """Those of the quick and long pools that are computing."""
+        pools = alive(process for consumer in self.line_of(WORKER)[1].children() for process in consumer.children())
+        for process in pools:
+            process.cpu_percent()
+        time.sleep(0.2)
+        return [process for process in alive(pools) if process.cpu_percent() > 10]
 
     def kill(self):
         """As a power cut would."""
@@ -113,15 +124,15 @@ class Server(Command):
         assert reply.status_code == 200, reply.text
         return reply.json()["result"]
 
-    def start(self, analysis, request):
+    def start(self, analysis, request, client=None):
         """Submits a job without waiting, and gives its path."""
         headers = {"Prefer": "respond-async", "Cache-Control": "no-cache"}
-        reply = self.client.post(f"/v1/{analysis}", json=request, headers=headers)
+        reply = (client or self.client).post(f"/v1/{analysis}", json=request, headers=headers)
         assert reply.status_code == 202, reply.text
         return reply.headers["Location"]
 
-    def job_when(self, path, *statuses):
-        return eventually(lambda: (job := self.client.get(path).json())["status"] in statuses and job, 120)
+    def job_when(self, path, *statuses, client=None):
+        return eventually(lambda: (job := (client or self.client).get(path).json())["status"] in statuses and job, 120)
 
     def stop(self):
         self.client.close()

@@ -101,10 +101,17 @@ class AssignmentRequest(Rules):
 
 
 class Extension(Input):
-    """Replaces an assignment's rules for one student."""
+    """More attempts or a later deadline for one student. Where the class's rule is more generous, that holds."""
 
     attempts: Attempts | None = None
     due_at: Moment | None = None
+    """Work that was late, but handed in by then, loses its penalty."""
+
+
+class GrantedExtension(Output):
+    student: str
+    attempts: int | None
+    due_at: datetime | None
 
 
 class AskedQuestion(Output):

@@ -57,6 +57,7 @@ WarningCode = Literal[
     "level_dropped",
     "list_cut",
     "multiple_optima",
+    "matrices_left_out",
     "no_eligible_model",
     "not_converged",
     "not_identifiable",

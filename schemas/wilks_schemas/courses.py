@@ -39,8 +39,10 @@ class Allowance(Input):
 
 class KeyRequest(Input):
     name: Name
-    """Whose key it is. Keys of one name and role in a course open the same records."""
+    """Whose key it is. It must be new to the course's members of that role, in any letter case."""
     role: Role = "student"
+    replace: bool = False
+    """For a name in use: the new key opens that member's records, and their earlier keys are revoked."""
     expires_at: Moment | None = None
     limits: Allowance = Allowance()
 
@@ -53,6 +55,8 @@ class Key(Output):
     created_at: datetime
     expires_at: datetime | None
     revoked_at: datetime | None
+    from_launch: bool
+    """Whether it stems from an LMS's launch, and so cannot run Stan code or destroy grades."""
     limits: Allowance
 
 

@@ -44,6 +44,8 @@ class FitRequest(OneModelRequest):
     level: Level = 0.95
     inference: Inference = "auto"
     penalty: Penalty | None = None
+    matrices: bool | None = None
+    """Whether to give `vcov` and `correlation`. Unless given, they come with up to 200 coefficients."""
 
 
 class PenaltyReport(Output):
@@ -102,7 +104,7 @@ class FitResult(Result):
     """Null for a penalised fit."""
     coefficients: list[Coefficient]
     vcov: list[list[Number]] = []
-    """Rows and columns follow `coefficients`."""
+    """Rows and columns follow `coefficients`. Empty without `matrices`, as is `correlation`."""
     correlation: list[list[Number]] = []
     c_hat: Number = None
     """Pearson's dispersion, for counts."""

@@ -9,7 +9,6 @@ from dataclasses import replace
 from typing import Annotated
 
 from fastapi import Depends, Request, Response
-from redis import Redis
 from starlette.concurrency import run_in_threadpool
 from starlette.datastructures import Headers
 from starlette.types import ASGIApp, Receive, Scope, Send
@@ -18,6 +17,7 @@ from wilks_schemas.problems import Refusal
 from wilks_service.allowances import count_request, usual_allowances
 from wilks_service.loopback import is_local, require_local
 from wilks_service.replies import problem_reply
+from wilks_worker.broker import Broker
 from wilks_worker.store.callers import LOCAL, Caller, Overuse
 from wilks_worker.store.keys import GUARD_SECONDS, KeyStore
 
@@ -30,8 +30,8 @@ def is_public(path: str) -> bool:
 
 
 class Gate:
-    def __init__(self, keys: KeyStore, redis: Redis, exposed: bool) -> None:
-        self._keys, self._redis, self._usual = keys, redis, usual_allowances()
+    def __init__(self, keys: KeyStore, broker: Broker, exposed: bool) -> None:
+        self._keys, self._broker, self._usual = keys, broker, usual_allowances()
         self._guarded, self._open_until = exposed, 0.0
 
     async def guarded(self) -> bool:
@@ -63,7 +63,7 @@ class Gate:
             raise Refusal("unauthorized", "The key is unknown, revoked or expired.", hint)
         limits = self._usual[caller.role].model_copy(update=caller.limits.model_dump(exclude_none=True))
         caller = replace(caller, limits=limits)
-        count_request(self._redis, caller)
+        count_request(self._broker, caller)
         return caller
 
 

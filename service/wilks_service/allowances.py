@@ -1,8 +1,7 @@
 """The usual limits of each role, and the count of a caller's requests."""
 
-from redis import Redis, RedisError
-
 from wilks_schemas.courses import Allowance, Role
+from wilks_worker.broker import Broker
 from wilks_worker.settings import Settings
 from wilks_worker.store.callers import Caller, Overuse
 
@@ -16,17 +15,16 @@ def usual_allowances() -> dict[Role, Allowance]:
     return {"instructor": staff, "grader": staff, "student": student}
 
 
-def count_request(redis: Redis, caller: Caller) -> None:
+def count_request(broker: Broker, caller: Caller) -> None:
     """Counts by owner, so that a second key or a fresh launch gains nothing."""
     name, most = f"wilks.rate.{caller.owner}", caller.limits.requests_per_minute
-    try:
-        with redis.pipeline() as steps:
-            steps.set(name, 0, nx=True, ex=_WINDOW_SECONDS)
-            steps.incr(name)
-            steps.ttl(name)
-            _, count, left = steps.execute()
-    except RedisError:
+    steps = broker.redis.pipeline()
+    steps.set(name, 0, nx=True, ex=_WINDOW_SECONDS)
+    steps.incr(name)
+    steps.ttl(name)
+    if (answers := broker.attempt(steps.execute)) is None:
         return  # Work that is due must still get in. The limits on jobs and storage are in SQL, and hold.
+    _, count, left = answers
     if most is not None and count > most:
         wait = max(left, 0) + 1
         raise Overuse("rate_limited", f"Your key allows {most:,} requests a minute.", f"Wait {wait} seconds.", wait)

@@ -2,16 +2,14 @@
 
 import logging
 import os
-import signal
 import subprocess
-import sys
 import time
 from collections import Counter
 from contextlib import suppress
 
 import psutil
 
-from wilks_worker import guard
+from wilks_stan.guard import Guard
 
 _ONE_THREAD = dict.fromkeys(["OPENBLAS_NUM_THREADS", "OMP_NUM_THREADS", "VECLIB_MAXIMUM_THREADS"], "1")
 """There is a worker process for each core, so threads within one would only compete."""
@@ -19,7 +17,8 @@ _KEEP_FREED_MEMORY = {"MALLOC_TRIM_THRESHOLD_": str(2**26), "MALLOC_MMAP_THRESHO
 """By default glibc returns each large temporary array to the system, and the next one pays for fresh pages."""
 _SHORT_LIFE_SECONDS = 5.0
 _MOST_SHORT_LIVES = 8
-_LOOK_SECONDS = 1.0
+_GRACE_SECONDS = 2.0
+_LOOK_SECONDS = 0.5
 _LOOKS_WHILE_FROZEN = 2
 
 logger = logging.getLogger(__name__)
@@ -36,18 +35,18 @@ class _Child:
         self._start()
 
     def _start(self) -> None:
-        self._guard = subprocess.Popen(
-            [sys.executable, "-I", "-S", guard.__file__, *self._command],
-            stdin=subprocess.PIPE,
+        self._guard = Guard(_GRACE_SECONDS)
+        self._program = subprocess.Popen(
+            self._guard.tied(*self._command),
+            stdin=subprocess.DEVNULL,
             stdout=subprocess.DEVNULL,  # Faults go to stderr. Here Celery only announces its own shutdown.
             env=self._environment,
             pass_fds=self._keep,
-            start_new_session=True,
         )
         self._started = time.monotonic()
 
     def has_ended(self) -> bool:
-        if self._guard.poll() is None:
+        if self._program.poll() is None and self._guard.is_watching():
             return False
         self.release()
         self.wait()
@@ -61,15 +60,13 @@ class _Child:
         self._start()
 
     def release(self) -> None:
-        assert self._guard.stdin is not None
-        self._guard.stdin.close()
+        self._guard.release()
 
     def wait(self) -> None:
         with suppress(subprocess.TimeoutExpired):
-            self._guard.wait(2 * guard.GRACE_SECONDS)
-        # A guard that was itself killed or frozen has left its program running.
-        with suppress(ProcessLookupError, PermissionError):
-            os.killpg(self._guard.pid, signal.SIGKILL)
+            self._program.wait(_GRACE_SECONDS)
+        self._guard.kill()
+        self._program.wait()
 
 
 class Children:

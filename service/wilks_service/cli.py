@@ -1,5 +1,7 @@
 """The `wilks` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import io
+import sys
 from pathlib import Path
 
 import typer
@@ -20,6 +22,13 @@ app.add_typer(lti.app, name="lti")
 app.command()(analyses.run)
 app.command()(analyses.compare)
 app.command()(grading.grade)
+
+
+@app.callback()
+def _write_plainly() -> None:
+    # Into a file or a pipe, Windows would use a code page that lacks some signs, and double a CSV's carriage returns.
+    if isinstance(sys.stdout, io.TextIOWrapper):
+        sys.stdout.reconfigure(encoding="utf-8", newline="")
 
 
 @app.command()

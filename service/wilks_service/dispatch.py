@@ -10,6 +10,7 @@ from importlib.resources import files
 from pathlib import Path
 
 import redis.asyncio
+from anyio import CancelScope
 from starlette.concurrency import run_in_threadpool
 
 from wilks_schemas.models import Request
@@ -17,14 +18,17 @@ from wilks_schemas.problems import Refusal, within
 from wilks_service.validation import parse_request
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import FINISHED_CHANNEL, Broker
+from wilks_worker.routing import Router
 from wilks_worker.settings import Settings
 from wilks_worker.store.callers import Caller, Owner
 from wilks_worker.store.database import OUTAGES, connect, outage_cause
 from wilks_worker.store.datasets import DatasetStore
-from wilks_worker.store.jobs import JobStore, Order, Record, new_id
+from wilks_worker.store.jobs import FOR_PLOT, JobStore, Order, Record, new_id
 from wilks_worker.store.quota import check_storage
+from wilks_worker.store.turns import TurnStore
 
 _REAPING_SECONDS = 0.5
+_RECLAIMING_SECONDS = 5.0
 _EXPIRY_SECONDS = 3600.0
 _RECHECK_SECONDS = 2.0
 """A waiter reads the record this often too, in case Redis was down when its job finished."""
@@ -36,16 +40,31 @@ class Dispatcher:
     def __init__(self, database: Path | str, broker_url: str) -> None:
         self.engine = engine = connect(database)
         self.jobs, self.datasets, self.broker = JobStore(engine), DatasetStore(engine), Broker(broker_url)
-        self._broker_url = broker_url
+        self.router, self._broker_url = Router(TurnStore(engine), self.broker), broker_url
         self._waiting: dict[str, set[asyncio.Event]] = {}
         self._code = _code_digest()
 
     async def submit(self, analysis: str, body: bytes, caller: Caller, patience: float, *, share: bool) -> Record:
         """Records and sends a job, and gives it as it stands when it finishes or after `patience` seconds."""
         with self._watching(job_id := new_id()) as finished:
-            if not await run_in_threadpool(self._enqueue, job_id, analysis, body, caller, share):
+            if not await run_in_threadpool(self._enqueue, job_id, analysis, body, caller, share, patience > 0):
                 finished.set()
             return await self._outcome(job_id, caller, finished, patience)
+
+    async def compute_for_plot(self, analysis: str, body: str, caller: Caller, patience: float) -> Record:
+        """The job counts against none of the caller's limits. It is removed, and so stopped, when this call ends."""
+        order = Order(new_id(), caller.sealed, analysis, body, FOR_PLOT)
+
+        def begin() -> None:
+            self.jobs.add(order, share=False)
+            self.router.send(order.id)
+
+        try:
+            await run_in_threadpool(begin)
+            return await self.wait(order.id, order.owner, patience)
+        finally:
+            with CancelScope(shield=True):
+                await run_in_threadpool(self.jobs.delete, order.id, order.owner)
 
     async def wait(self, job_id: str, owner: Owner, patience: float) -> Record:
         """The same for a job that is already recorded."""
@@ -54,8 +73,10 @@ class Dispatcher:
             return await self._outcome(job_id, owner, finished, patience)
 
     def check_access(self, request: Request, caller: Caller) -> None:
-        if request.needs_instructor() and caller.role != "instructor":
-            raise Refusal("forbidden", "Only an instructor can run Stan code.", "Write the model as a formula.")
+        if request.needs_instructor():
+            if caller.role != "instructor":
+                raise Refusal("forbidden", "Only an instructor can run Stan code.", "Write the model as a formula.")
+            caller.require_operators_key("run Stan code")
         for field, data in request.datasets().items():
             if isinstance(data, str):
                 with within(field):
@@ -64,8 +85,10 @@ class Dispatcher:
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
         chores = [self._listen(), _repeat(self._reap, _REAPING_SECONDS)]
+        chores.append(_repeat(self.jobs.finish_reclaiming, _RECLAIMING_SECONDS))
         if days := Settings().retention_days:
             chores.append(_repeat(partial(self.jobs.expire, days), _EXPIRY_SECONDS))
+        await run_in_threadpool(self.jobs.reclaim)
         tasks = [asyncio.create_task(chore) for chore in chores]
         yield
         for task in tasks:
@@ -96,13 +119,15 @@ class Dispatcher:
             if record.finished or clock() >= deadline:
                 return record
 
-    def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool) -> bool:
+    def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool, awaited: bool) -> bool:
         self.check_access(parse_request(ANALYSES[analysis].request, body), caller)
         check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
         fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()
-        order = Order(job_id, caller, analysis, body.decode(), fingerprint, ANALYSES[analysis].queue)
+        order = Order(
+            job_id, caller, analysis, body.decode(), fingerprint, ANALYSES[analysis].queue, caller.limits.storage_mb
+        )
         if queued := self.jobs.add(order, share=share, most=caller.limits.jobs):
-            self.broker.send(job_id, order.queue)
+            self.router.send(job_id, awaited=awaited)
         return queued
 
     async def _listen(self) -> None:
@@ -122,12 +147,7 @@ class Dispatcher:
     def _reap(self) -> None:
         for job_id in self.jobs.reap():
             self.broker.announce_finished(job_id)
-        # While the queue holds messages, a waiting job's may be among them. A second copy would do no harm.
-        overdue = self.jobs.overdue()
-        drained = {queue for queue in {queue for _, queue in overdue} if self.broker.waiting(queue) == 0}
-        for job_id, queue in overdue:
-            if queue in drained:
-                self.broker.send(job_id, queue)
+        self.router.refresh()
 
 
 async def _repeat(chore: Callable[[], None], seconds: float) -> None:

@@ -82,17 +82,18 @@ def _redis(settings: Settings) -> Iterator[Finding]:
         yield Finding("redis", "fault", "It does not answer. Start the server, or check WILKS_BROKER_URL.")
         return
     yield Finding("redis", "ok", "It answers.")
-    if broker.has_worker():
-        yield Finding("workers", "ok", "A worker is taking quick jobs.")
+    if broker.has_workers():
+        yield Finding("workers", "ok", "A worker is taking jobs.")
     else:
-        yield Finding("workers", "fault", "No worker is taking quick jobs. `wilks worker` starts one.")
-    if broker.waiting("stan") and not broker.has_worker("stan"):
+        yield Finding("workers", "fault", "No worker is taking jobs. `wilks worker` starts one.")
+    if broker.waiting("stan") and not broker.processes("stan"):
         yield Finding("workers", "warning", "Stan jobs are waiting for a worker: `wilks worker --queue stan`.")
 
 
 def _memory(settings: Settings) -> Finding:
-    present, most = psutil.virtual_memory().total / 1e6, settings.workers * settings.memory_limit_mb
-    detail = f"{settings.workers} jobs at once may take {most:,} MB of {present:,.0f} MB."
+    at_once, present = settings.processes["long"], psutil.virtual_memory().total / 1e6
+    most = at_once * settings.memory_limit_mb
+    detail = f"{at_once} long jobs at once may take {most:,} MB of {present:,.0f} MB."
     if most > present:
         return Finding("memory", "warning", f"{detail} Lower WILKS_WORKERS or WILKS_MEMORY_LIMIT_MB.")
     return Finding("memory", "ok", detail)

@@ -19,6 +19,7 @@ from wilks_engine.phrases import suggestion
 from wilks_schemas.problems import Refusal
 from wilks_service.access import Admission, Gate, refusal_reply
 from wilks_service.courses.assignment_routes import assignment_routes
+from wilks_service.courses.extension_routes import extension_routes
 from wilks_service.courses.member_routes import member_routes
 from wilks_service.courses.submission_routes import submission_routes
 from wilks_service.dispatch import Dispatcher
@@ -42,7 +43,7 @@ from wilks_worker.store.keys import KeyStore
 def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) -> FastAPI:
     """An `exposed` server, one that is not on loopback, needs a credential even before any key exists."""
     dispatcher = Dispatcher(database, broker_url)
-    gate = Gate(KeyStore(dispatcher.engine), dispatcher.broker.redis, exposed)
+    gate = Gate(KeyStore(dispatcher.engine), dispatcher.broker, exposed)
 
     @asynccontextmanager
     async def running(_: FastAPI) -> AsyncIterator[None]:
@@ -61,7 +62,14 @@ def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) 
     )
     for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher)):
         app.include_router(router)
-    for routes in (member_routes, assignment_routes, submission_routes, launch_routes, linking_routes):
+    for routes in (
+        member_routes,
+        assignment_routes,
+        extension_routes,
+        submission_routes,
+        launch_routes,
+        linking_routes,
+    ):
         app.include_router(routes(dispatcher))
     app.include_router((metrics := Metrics(dispatcher)).routes())
     app.include_router(page_routes())

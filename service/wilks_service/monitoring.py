@@ -47,7 +47,7 @@ class Metrics(Collector):
         broker = self._dispatcher.broker
         workers = GaugeMetricFamily("wilks_worker_up", "Whether a worker takes the queue's jobs.", labels=["queue"])
         for queue in get_args(Queue):
-            workers.add_metric([queue], broker.has_worker(queue))
+            workers.add_metric([queue], broker.processes(queue) > 0)
         yield workers
         yield GaugeMetricFamily("wilks_redis_up", "Whether Redis answers.", broker.waiting("quick") is not None)
         recorded = []

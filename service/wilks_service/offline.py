@@ -18,7 +18,7 @@ from wilks_service.plots.painter import paint
 from wilks_service.rendering.formats import Format, written
 from wilks_service.study import Study
 from wilks_service.validation import parse_request
-from wilks_worker.analyses import ANALYSES, Load
+from wilks_worker.analyses import ANALYSES, FOR_PLOTS, Load
 from wilks_worker.reading.files import read_file
 from wilks_worker.settings import Settings
 from wilks_worker.sources import read_inline
@@ -61,7 +61,8 @@ def report(study: Study, form: Format) -> str:
 
 
 def _follow(load: Load, name: str, fields: dict[str, Any]) -> Result:
-    return ANALYSES[name].run(parse_request(ANALYSES[name].request, json.dumps(fields).encode()), load, lambda _: None)
+    analysis = FOR_PLOTS[name]
+    return analysis.run(analysis.request.model_validate_json(json.dumps(fields)), load, lambda _: None)
 
 
 def _read(file: Path, data: str, options: ReadOptions) -> Reading:

@@ -1,4 +1,4 @@
-"""Makes reports and plots of stored jobs, on request and away from the event loop."""
+"""Makes reports and plots of stored jobs, on request and away from the event loop. Cancelling a call stops its work."""
 
 import asyncio
 import json
@@ -8,7 +8,7 @@ from functools import cache, partial
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from anyio import CapacityLimiter, from_thread, to_thread
+from anyio import CapacityLimiter, create_task_group, from_thread, to_thread
 
 from wilks_engine.phrases import suggestion
 from wilks_engine.table import Reading
@@ -20,14 +20,15 @@ from wilks_service.plots.catalogue import figure_of, plots_of, spec_of
 from wilks_service.plots.grammar import Spec
 from wilks_service.plots.painter import Painter, Picture
 from wilks_service.rendering.formats import Format, written, written_without_result
+from wilks_service.rendering.html import Figure
 from wilks_service.study import Study
-from wilks_worker.analyses import ANALYSES
+from wilks_worker.analyses import ANALYSES, FOR_PLOTS
 from wilks_worker.sources import read_inline
 from wilks_worker.store.callers import Caller
 from wilks_worker.store.jobs import Record
 
 Made = TypeVar("Made")
-_AT_ONCE = 8
+_AT_ONCE = 32
 _KEPT_SPECS = 64
 _PATIENCE = 120
 
@@ -38,8 +39,8 @@ class Studio:
         # These threads wait for jobs, so they must not use up the ones that submit jobs.
         self._threads = CapacityLimiter(_AT_ONCE)
         self._turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
+        self._painting = asyncio.Lock()
         self._specs: dict[tuple[str, str], Spec] = {}
-        self._keeping = threading.Lock()
 
     async def report(self, record: Record, caller: Caller, form: Format, table: str | None, *, plots: bool) -> str:
         job = record.summary
@@ -50,59 +51,76 @@ class Studio:
         if job.analysis not in ANALYSES:
             raise Refusal("invalid_request", "A job of coursework is given only as JSON.", "Ask for application/json.")
         if form != "html" or not plots:
-            return await to_thread.run_sync(lambda: written(self._study(record, caller), form, table=table))
+            return await self._apart(lambda: written(self._study(record, caller), form, table=table))
+        figures: dict[str, Figure | None] = dict.fromkeys(plots_of(job.analysis, record.result))
 
-        def illustrated() -> str:
-            study, svg_of = self._study(record, caller), partial(self._painter.paint, picture="svg")
-            names = plots_of(job.analysis, record.result)
-            return written(study, form, [figure_of(name, self._spec(record, study, name), svg_of) for name in names])
+        async def illustrate(name: str) -> None:
+            spec = await self._spec(record, study, name)
+            svg = b"" if "usermeta" in spec else await self._painted(spec, "svg")
+            figures[name] = figure_of(name, spec, lambda _: svg)
 
-        return await self._in_turn(caller, illustrated)
+        async with self._turn_of(caller):
+            study = await self._apart(partial(self._study, record, caller))
+            try:
+                async with create_task_group() as drawing:
+                    for name in figures:
+                        drawing.start_soon(illustrate, name)
+            except ExceptionGroup as faults:
+                raise faults.exceptions[0] from None
+            return await self._apart(lambda: written(study, form, list(filter(None, figures.values()))))
 
     async def plot(self, record: Record, caller: Caller, name: str, picture: Picture | None) -> bytes:
         """With no `picture`, its spec."""
         if name not in (names := plots_of(record.summary.analysis, record.result)):
             hint, choices = suggestion(name[:100], names)
             raise Refusal("not_found", "The job has no such plot.", hint, value=name, choices=choices)
+        async with self._turn_of(caller):
+            spec = await self._spec(record, await self._apart(partial(self._study, record, caller)), name)
+            return await self._painted(spec, picture) if picture else json.dumps(spec).encode()
 
-        def drawn() -> bytes:
-            spec = self._spec(record, self._study(record, caller), name)
-            return self._painter.paint(spec, picture) if picture else json.dumps(spec).encode()
+    def _turn_of(self, caller: Caller) -> asyncio.Lock:
+        """A caller's reports go one at a time, since no other limit holds the jobs that they need."""
+        return self._turns.setdefault(caller.owner, asyncio.Lock())
 
-        return await self._in_turn(caller, drawn)
+    async def _apart(self, make: Callable[[], Made]) -> Made:
+        return await to_thread.run_sync(make, limiter=self._threads)
 
-    async def _in_turn(self, caller: Caller, make: Callable[[], Made]) -> Made:
-        """A caller's plots go one at a time, so that they hold one thread and need one place among their jobs."""
-        async with self._turns.setdefault(caller.owner, asyncio.Lock()):
-            return await to_thread.run_sync(make, limiter=self._threads)
+    async def _painted(self, spec: Spec, picture: Picture) -> bytes:
+        async with self._painting:
+            return await self._apart(partial(self._painter.paint, spec, picture))
 
-    def _spec(self, record: Record, study: Study, name: str) -> Spec:
+    async def _spec(self, record: Record, study: Study, name: str) -> Spec:
         """Recent specs are kept, so that another format of one plot needs no further job."""
         if (spec := self._specs.get(key := (record.summary.id, name))) is None:
-            spec = spec_of(study, plots_of(study.analysis, record.result)[name])
-            with self._keeping:
-                self._specs = dict([*self._specs.items(), *[(key, spec)] * ("usermeta" not in spec)][-_KEPT_SPECS:])
+            spec = await self._apart(partial(spec_of, study, plots_of(study.analysis, record.result)[name]))
+            self._specs = dict([*self._specs.items(), *[(key, spec)] * ("usermeta" not in spec)][-_KEPT_SPECS:])
         return spec
 
     def _study(self, record: Record, caller: Caller) -> Study:
         job, jobs, analysis = record.summary, self._dispatcher.jobs, ANALYSES[record.summary.analysis]
         request = analysis.request.model_validate_json(jobs.request_of(job.id, caller))
         result = analysis.result.model_validate_json(record.result or "")
-        fetch = cache(lambda dataset_id: self._dispatcher.datasets.fetch(dataset_id, caller))
+        readings: list[tuple[str | InlineData, Reading]] = []
+        reading_lock = threading.Lock()
 
         def load(data: str | InlineData) -> Reading:
-            return fetch(data) if isinstance(data, str) else read_inline(data)
+            """Once for all the plots."""
+            with reading_lock:
+                if (found := next((reading for known, reading in readings if known == data), None)) is None:
+                    found = (
+                        self._dispatcher.datasets.fetch(data, caller) if isinstance(data, str) else read_inline(data)
+                    )
+                    readings.append((data, found))
+                return found
 
         draws = cache(lambda: jobs.draws_of(job.id, caller))
         return Study(job.analysis, request, result, load, partial(self._follow, caller), draws)
 
     def _follow(self, caller: Caller, analysis: str, request: dict[str, Any]) -> Result:
-        body = json.dumps(request).encode()
-        record = from_thread.run(partial(self._dispatcher.submit, analysis, body, caller, _PATIENCE, share=True))
+        record = from_thread.run(self._dispatcher.compute_for_plot, analysis, json.dumps(request), caller, _PATIENCE)
         if record.result is not None:
-            return ANALYSES[analysis].result.model_validate_json(record.result)
+            return FOR_PLOTS[analysis].result.model_validate_json(record.result)
         if record.error is not None:
             raise Refusal("no_estimates", Problem.model_validate_json(record.error).detail)
-        self._dispatcher.jobs.cancel(record.summary.id, caller)
-        detail = f"A plot needs a job of /v1/{analysis}, which did not finish in {_PATIENCE} seconds."
+        detail = f"The workers did not finish a plot in {_PATIENCE} seconds."
         raise Refusal("not_ready", detail, "Try later, or ask for the report with `plots=false`.")

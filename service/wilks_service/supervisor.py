@@ -45,7 +45,7 @@ def serve(host: str, port: int, settings: Settings) -> None:
         _supervise(
             children,
             (
-                broker.has_worker,
+                broker.has_workers,
                 lambda: logger.info("Wilks is ready at %s (Ctrl-C stops it)", _address(host, listener)),
             ),
             # Most servers never see a Stan job, and need not hold a worker for one.
@@ -81,7 +81,8 @@ def _supervise(children: Children, *steps: tuple[Callable[[], object], Callable[
 
 
 def _start_worker(children: Children, queue: Queue) -> None:
-    children.start(f"{queue} worker", [*_PYTHON, "wilks_worker.pool", queue])
+    queues = ["quick", "long"] if queue == "quick" else [queue]
+    children.start(f"{queue} worker", [*_PYTHON, "wilks_worker.pool", *queues])
 
 
 def _start_gateway(children: Children, listener: socket.socket) -> None:

@@ -1,8 +1,6 @@
 """A temporary folder, and the programs that work in it, which all go when the job does."""
 
 import shlex
-import subprocess
-import sys
 import tempfile
 from collections.abc import Iterator
 from contextlib import contextmanager
@@ -10,19 +8,20 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from wilks_schemas import limits
-from wilks_stan import janitor
+from wilks_stan.guard import Guard
 
-_JANITOR = [sys.executable, "-I", "-S", janitor.__file__]
+_NICENESS = 6
+"""Each step of niceness costs a fifth of a process's share, so four chains together weigh about as much as one job."""
 
 
 @dataclass(frozen=True)
 class Workshop:
     folder: Path
-    group: int
+    guard: Guard
 
     def tied(self, *command: str | Path) -> list[str]:
         """The command, such that it ends with the workshop."""
-        return [*_JANITOR, "join", str(self.group), str(limits.STAN_BYTES), *map(str, command)]
+        return self.guard.tied(*command, nice=_NICENESS, most_bytes=limits.STAN_BYTES)
 
     def stand_in(self, program: Path) -> Path:
         """A program that runs `program` tied, for cmdstanpy, which has no hook for how it starts one."""
@@ -35,5 +34,9 @@ class Workshop:
 @contextmanager
 def workshop() -> Iterator[Workshop]:
     folder = Path(tempfile.mkdtemp(prefix="wilks-stan-"))
-    with subprocess.Popen([*_JANITOR, "watch", folder], stdin=subprocess.PIPE, process_group=0) as watcher:
-        yield Workshop(folder, watcher.pid)
+    guard = Guard(folder=folder)
+    try:
+        yield Workshop(folder, guard)
+    finally:
+        guard.release()
+        guard.wait()

@@ -2,10 +2,11 @@
 
 import html
 import json
+import math
 import secrets
 import threading
 import time
-from datetime import datetime
+from datetime import UTC, datetime, timedelta
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -34,11 +35,46 @@ def posting(url, fields):
     return f'<form method=post action="{html.escape(url)}">{inputs}</form><script>document.forms[0].submit()</script>'
 
 
+class CanvasGradebook:
+    """One student's cell, by the rules of Canvas's scores_controller.rb and late_policy.rb."""
+
+    def __init__(self, allowed_attempts=None, due_at=None, daily_deduction=0.1):
+        self.allowed, self.due_at, self.daily_deduction = allowed_attempts, due_at, daily_deduction
+        self.attempts, self.entered, self.submitted_at, self.updated_at, self.taken = 0, None, None, None, 0
+
+    def take(self, score):
+        extension = score.get("https://canvas.instructure.com/lti/submission", {})
+        stamp, now = datetime.fromisoformat(score["timestamp"]), datetime.now(UTC)
+        submitted_at = datetime.fromisoformat(extension.get("submitted_at", now.isoformat()))
+        if self.updated_at and stamp < self.updated_at:
+            return 400, "The timestamp is before the last update"
+        assert submitted_at < now + timedelta(minutes=1)
+        if extension.get("new_submission", True):
+            if self.attempts == self.allowed:
+                return 422, "The maximum number of allowed attempts has been reached for this submission"
+            self.attempts, self.submitted_at = self.attempts + 1, submitted_at
+        # It does not ask who gave the grade that it keeps.
+        if self.entered is None or not extension.get("prioritize_non_tool_grade", False):
+            self.entered = score["scoreGiven"] / score["scoreMaximum"]
+        self.updated_at, self.taken = stamp, self.taken + 1
+        return 200, "{}"
+
+    @property
+    def grade(self):
+        days = math.ceil((self.submitted_at - self.due_at) / timedelta(days=1)) if self.due_at else 0
+        return max(self.entered - self.daily_deduction * max(days, 0), 0)
+
+
 class StrictPlatform:
-    """Any breach of the protocol is answered with 400 and kept in `faults`."""
+    """Any breach of the protocol is answered with 400 and kept in `faults`.
+
+    Scores follow Moodle's rules, unless it is given Canvas's `gradebook`. `failures` holds a status, a body and
+    perhaps a reason to answer with, for `token` or `scores`.
+    """
 
     def __init__(self, school, storage=False, host="localhost"):
         self.tool, self.storage, self.client_id = school.url, storage, secrets.token_hex(4)
+        self.failures, self.gradebook = {}, None
         self.keys, self.down, self.item = {"first": KEY}, False, None
         self.faults, self.calls, self.grades, self.assertions, self.tokens = [], [], {}, set(), set()
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
@@ -148,6 +184,8 @@ class StrictPlatform:
         assert "." in score["timestamp"] and 0 <= score["scoreGiven"] <= score["scoreMaximum"]
         if not score["userId"].startswith("student"):
             return 422, "User is not a student"
+        if self.gradebook:
+            return self.gradebook.take(score)
         second = int(datetime.fromisoformat(score["timestamp"]).timestamp())
         if second <= self.grades.get(score["userId"], {}).get("second", 0):
             return 409, "Refusing score with an earlier timestamp"
@@ -179,6 +217,8 @@ class StrictPlatform:
             return 200, "Linked"
         if self.down:
             return 503, "Down for maintenance"
+        if failure := self.failures.get(path.rpartition("/")[2]):
+            return failure
         if path == "/token":
             return 200, json.dumps(self.grant(form))
         return (
@@ -192,11 +232,11 @@ class StrictPlatform:
             def respond(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
                 try:
-                    status, text = platform.answer(self.path, self.headers, body)
+                    status, text, *reason = platform.answer(self.path, self.headers, body)
                 except Exception as error:
                     platform.faults.append((self.path, repr(error)))
-                    status, text = 400, repr(error)
-                self.send_response(status)
+                    status, text, reason = 400, repr(error), []
+                self.send_response(status, *reason)
                 self.send_header("Content-Type", "text/html")
                 self.end_headers()
                 self.wfile.write(text.encode())

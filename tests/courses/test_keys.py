@@ -7,7 +7,7 @@ import pytest
 from starlette.testclient import TestClient
 
 from courses.school import RIGHT, code, homework
-from serving import bootstrap
+from serving import bootstrap, eventually
 from wilks_schemas.fits import FitRequest
 from wilks_service.gateway import create_app
 from wilks_worker.analyses import ANALYSES
@@ -42,6 +42,45 @@ def test_a_key_works_until_it_is_revoked_and_is_written_nowhere(school, course):
     assert school.wilks("keys", "list", "--course", course.id).endswith("revoked")
     for written in [listed.encode(), refused.content, *(p.read_bytes() for p in [school.log, *school.home.iterdir()])]:
         assert key.encode() not in written
+
+
+def test_a_name_in_use_is_a_conflict_unless_its_key_is_replaced(school, course):
+    first = course.member("Ada")
+    dataset = first.post("/v1/datasets", content="y\n1\n").headers["Location"]
+    for body in ({"name": "Ada"}, {"name": "ada"}, {"name": "ADA", "replace": True}):
+        assert code(course.instructor.post("/v1/keys", json=body)) == (409, "conflict")
+    assert "already has" in school.wilks("keys", "create", "new", "Ada", "--course", course.id, succeeds=False)
+    assert [student["name"] for student in course.instructor.get("/v1/students").json()] == ["Ada"]
+    second = school.holding(course.instructor.post("/v1/keys", json={"name": "Ada", "replace": True}).json()["key"])
+    assert (first.get(dataset).status_code, second.get(dataset).status_code) == (401, 200)
+
+
+def test_only_a_colleague_or_the_operator_replaces_that_colleagues_key(school, course):
+    colleague, _ = course.member("instructor-2", "instructor"), course.member("grader-1", "grader")
+    for name, role in [("instructor-1", "instructor"), ("grader-1", "grader")]:
+        asked = {"name": name, "role": role}
+        assert code(colleague.post("/v1/keys", json=asked)) == (409, "conflict")
+        assert code(colleague.post("/v1/keys", json=asked | {"replace": True})) == (403, "forbidden")
+    own = colleague.post("/v1/keys", json={"name": "instructor-2", "role": "instructor", "replace": True})
+    assert own.status_code == 201
+    school.wilks("keys", "create", "instructor-1", "--course", course.id, "--role", "instructor", "--replace")
+    assert course.instructor.get("/v1/me").status_code == 401
+
+
+def test_a_co_instructor_cannot_open_what_was_stored_before_there_were_keys(gateway):
+    client = gateway()
+    key = client.post("/v1/keys", json={"name": "colleague", "role": "instructor"}).json()["key"]
+    asked = {"json": {"name": "instructor", "role": "instructor"}, "headers": {"Authorization": f"Bearer {key}"}}
+    assert code(client.post("/v1/keys", **asked)) == (409, "conflict")
+
+
+def test_work_under_a_students_name_in_another_case_is_refused(course):
+    _, path = course.member("Zoë"), course.assign(personal={"method": "resample"})
+    for name in ("zoë", "ZOE\u0308"):
+        reply = course.instructor.post(f"{path}/submissions", json={"student": name, "answers": RIGHT})
+        assert (*code(reply), reply.json()["choices"]) == (409, "conflict", ["Zoë"])
+        assert code(course.instructor.get(f"{path}/data/data", params={"student": name})) == (409, "conflict")
+    assert len(course.instructor.get(f"{path}/gradebook").text.splitlines()) == 2
 
 
 def test_an_expired_key_is_refused(school, course):
@@ -175,7 +214,7 @@ def test_the_rate_is_limited_for_one_student_only(course):
     assert course.member("student-2").get("/v1/me").is_success
 
 
-def test_a_burst_of_jobs_takes_one_worker_and_leaves_room_for_the_class(course):
+def test_a_burst_of_jobs_takes_one_slot_and_leaves_room_for_the_class(course):
     greedy, assignment = course.member(), course.assign()
     with ThreadPoolExecutor(8) as pool:
         replies = list(pool.map(lambda _: greedy.post("/v1/comparisons", json=bootstrap(), headers=LATER), range(8)))
@@ -197,6 +236,55 @@ def test_storage_is_limited_and_deleting_makes_room(course):
     )
     student.delete(first.headers["Location"]).raise_for_status()
     assert student.post("/v1/datasets", content="y\n" + "2\n" * 800).status_code == 201
+
+
+def test_a_simulation_cannot_save_past_the_quota(course):
+    student = course.member(storage_mb=0.1)
+    request = {
+        "data": {"example": "fir"},
+        "truth": "cones ~ dpois(5 * dbh)",
+        "models": ["cones ~ dbh"],
+        "replicates": 100,
+    }
+    assert code(student.post("/v1/simulations", json=request | {"save": 100})) == (429, "storage_full")
+    assert student.get("/v1/datasets").json() == []
+    assert len(student.post("/v1/simulations", json=request | {"save": 2}).json()["result"]["datasets"]) == 2
+
+
+def test_a_result_is_charged_once_and_may_not_pass_the_whole_quota(course):
+    student, charges = course.member(storage_mb=0.1), []
+    for _ in range(3):
+        reply = student.post("/v1/fits", json=MEAN)
+        charges.append(student.get("/v1/me").json()["stored_mb"] * 1e6)
+    assert charges[2] - charges[0] == pytest.approx(2 * len(reply.request.content))
+    wide = {
+        "data": {"columns": {"y": list(range(200)), "g": [f"g{row % 100}" for row in range(200)]}},
+        "model": "y ~ g",
+    }
+    assert code(student.post("/v1/fits", json=wide)) == (429, "storage_full")
+
+
+def on_disk(home):
+    return b"".join(file.read_bytes() for file in home.glob("wilks.sqlite*"))
+
+
+def test_deleting_gives_the_disk_back(school, course):
+    rows = "".join(f"{row},{row}.5\n" for row in range(500_000))
+    path = course.instructor.post("/v1/datasets", content=f"x,y\n{rows}").headers["Location"]
+    full = len(on_disk(school.home))
+    course.instructor.delete(path).raise_for_status()
+    eventually(lambda: len(on_disk(school.home)) < full - 8e6)
+
+
+def test_nothing_of_an_erased_student_stays_in_the_files(school, course):
+    student, path, mark = course.member("unforgettable"), course.assign(), "a_private_answer"
+    student.post(f"{path}/submissions", json={"answers": {"best": mark}}).raise_for_status()
+    student.post(
+        "/v1/fits", json={"data": {"columns": {mark: [1, 2, 6] * 9000}}, "model": f"{mark} ~ 1"}
+    ).raise_for_status()
+    assert mark.encode() in on_disk(school.home)
+    course.instructor.delete("/v1/students/unforgettable").raise_for_status()
+    eventually(lambda: not re.search(f"{mark}|unforgettable".encode(), on_disk(school.home)))
 
 
 def test_a_students_records_are_exported_and_erased(course):

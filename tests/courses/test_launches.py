@@ -2,15 +2,15 @@
 
 import re
 import time
+from datetime import datetime
 from types import SimpleNamespace
-from urllib.parse import parse_qsl, urlsplit
 
-import httpx
 import jwt
 import pytest
 
+from courses.launching import delivery, launch, link, log_in, session
 from courses.platforms import CLAIM, OTHER_KEY, ROLE, StrictPlatform
-from courses.school import RIGHT, code, homework
+from courses.school import RIGHT, code, homework, question
 from serving import eventually
 from wilks_service.lti import signing
 from wilks_worker.store.database import connect
@@ -22,34 +22,9 @@ def lms(school):
         yield platform
 
 
-def log_in(lms, user="student-1", kind="open", headers=None, **changes):
-    """A browser that has begun a login, and what it takes to the platform."""
-    visitor = httpx.Client(base_url=lms.tool, trust_env=False, timeout=60)
-    reply = visitor.get("/lti/login", params=lms.login_fields(user, kind) | changes, headers=headers)
-    onward = reply.headers.get("Location") or "".join(re.findall('data-onward="(.*?)"', reply.text)).replace(
-        "&amp;", "&"
-    )
-    return visitor, dict(parse_qsl(urlsplit(onward).query)), reply
-
-
-def launch(lms, user="student-1", kind="open", changes=None, sign=None):
-    visitor, query, _ = log_in(lms, user, kind)
-    claims = {name: value for name, value in (lms.claims(query) | (changes or {})).items() if value is not None}
-    return visitor.post("/lti/launch", data={"state": query["state"], "id_token": (sign or lms.sign)(claims)})
-
-
-def session(school, page):
-    assert page.status_code == 200, page.text
-    return school.holding(re.search('data-token="(.*?)"', page.text)[1])
-
-
 @pytest.fixture(scope="module")
 def linked(school, lms):
-    """The instructor's session, and the path of an assignment that they have linked."""
-    instructor = session(school, launch(lms, "instructor-1", "choose"))
-    assignment = instructor.post("/v1/assignments", json=homework()).json()["id"]
-    [lms.item] = lms.chosen({"JWT": instructor.post("/v1/lti/links", json={"assignment": assignment}).json()["jwt"]})
-    return instructor, f"/v1/assignments/{assignment}"
+    return link(school, lms, homework())
 
 
 @pytest.mark.parametrize(
@@ -158,6 +133,41 @@ def test_links_are_for_instructors_and_for_their_own_course(lms, linked):
     assert code(launch(lms, changes={f"{CLAIM}context": {"id": "c2"}})) == (404, "not_found")
 
 
+def test_a_launch_alone_cannot_run_stan_code_or_destroy_grades(school, lms, linked):
+    instructor, assignment = linked
+    me, student = instructor.get("/v1/me").json(), session(school, launch(lms, "student-9"))
+    graded = student.post(f"{assignment}/submissions", json={"answers": RIGHT})
+    made = instructor.post("/v1/keys", json={"name": "helper", "role": "instructor"}).json()
+    program = {"model": {"stan": "parameters { real x; } model { x ~ std_normal(); }"}}
+    asking = homework(questions=[question("x", "coefficients[x].mean", "posteriors", program)])
+    for client in (instructor, school.holding(made["key"])):
+        for reply in [
+            client.post("/v1/posteriors", json=program),
+            client.post("/v1/assignments", json=asking),
+            client.delete(assignment),
+            client.delete(f"/v1/students/{graded.json()['student']}"),
+        ]:
+            assert code(reply) == (403, "forbidden") and "operator" in reply.json()["hint"]
+    assert student.get(graded.headers["Location"]).json()["score"] == 3
+    assert instructor.delete(instructor.post("/v1/assignments", json=homework()).headers["Location"]).is_success
+    trusted = school.holding(school.wilks("keys", "create", "x", "--course", me["course"]["id"], "--role=instructor"))
+    assert trusted.delete(f"/v1/students/{graded.json()['student']}").status_code == 204
+
+
+def test_a_key_from_a_launch_expires_and_cannot_make_a_longer_one(school, lms, linked):
+    instructor = linked[0]
+    own = {"name": instructor.get("/v1/me").json()["name"], "role": "instructor", "replace": True}
+    first = instructor.post("/v1/keys", json=own | {"expires_at": "2400-01-01T00:00:00Z"}).json()
+    life = datetime.fromisoformat(first["expires_at"]) - datetime.fromisoformat(first["created_at"])
+    assert life.total_seconds() == pytest.approx(180 * 86_400, abs=5)
+    second = school.holding(first["key"]).post("/v1/keys", json=own).json()
+    assert (second["expires_at"], second["from_launch"]) == (first["expires_at"], True)
+    assert instructor.get("/v1/me").is_success
+    colleague = session(school, launch(lms, "instructor-2", "choose"))
+    assert code(colleague.post("/v1/keys", json=own)) == (403, "forbidden")
+    assert code(colleague.post("/v1/keys", json={"name": "lms-" + "0" * 16, "role": "instructor"})) == (409, "conflict")
+
+
 def test_an_lms_course_can_use_an_existing_course(school, lms, course):
     context = {f"{CLAIM}context": {"id": "c3"}}
     instructor = session(school, launch(lms, "instructor-1", "choose", context))
@@ -166,12 +176,6 @@ def test_an_lms_course_can_use_an_existing_course(school, lms, course):
     instructor.put("/v1/lti/course", json={"key": course.key}).raise_for_status()
     student = session(school, launch(lms, changes=context | {f"{CLAIM}custom": {}}))
     assert student.get("/v1/me").json()["course"]["id"] == course.id
-
-
-def delivery(linked, student):
-    instructor, assignment = linked
-    name = student.get("/v1/me").json()["name"]
-    return next(found for found in instructor.get(f"{assignment}/deliveries").json() if found["student"] == name)
 
 
 def test_the_best_score_arrives_through_conflicts_and_a_lost_token(school, lms, linked):

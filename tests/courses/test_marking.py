@@ -9,6 +9,7 @@ from scipy import optimize, stats
 
 from analysing import example, run
 from courses.school import FIR, MODELS, question
+from wilks_engine.fitting import maximise
 from wilks_schemas.assignments import AssignmentRequest
 from wilks_schemas.problems import Refusal
 from wilks_worker.assignments import Examiner
@@ -226,6 +227,31 @@ def test_a_model_is_graded_as_a_likelihood(answer, remark):
 def test_a_transformed_response_can_be_the_same_likelihood():
     mark = marker("model", "fits", {"model": "dbh ~ dlnorm(m, s)"})
     assert [mark(answer).score for answer in ("log(dbh) ~ 1", "dbh ~ 1", "sqrt(dbh) ~ 1")] == [1, 0, 0]
+
+
+@pytest.mark.parametrize(
+    ("mean", "remark"),
+    [(" + ".join(f"sin(b{n % 9} * dbh * {n})" for n in range(1, 41)), "more parameters"), ("2 + a * dbh * 0", "fewer")],
+)
+def test_a_model_with_another_number_of_parameters_is_marked_without_a_search(mean, remark, monkeypatch):
+    mark = marker("model", "fits", {"model": {"formula": "cones ~ log(dbh)", "family": "negbin"}})
+    monkeypatch.delattr(maximise, "explore")
+    assert remark in mark(f"cones ~ dnbinom(mu = exp({mean}), size = k)").feedback
+
+
+def test_a_model_that_is_slow_to_fit_is_marked_within_its_budget():
+    mark = marker("model", "fits", {"model": "cones ~ dbh"})
+    sines = " + ".join(f"sin({n} * b * dbh)" for n in range(1, 161))
+    found = mark(f"cones ~ dnorm(a + {sines}, s)")
+    assert (found.score, "far harder to fit" in found.feedback) == (0, True)
+
+
+def test_spare_parameters_are_seen_to_be_so_on_many_rows():
+    rng = np.random.default_rng(0)
+    x = rng.uniform(4, 17, 50_000)
+    data = {"columns": {"x": x.tolist(), "y": rng.poisson(0.3 * x**2).tolist()}}
+    mark = marker("model", "fits", {"model": {"formula": "y ~ log(x)", "family": "poisson"}}, data=data)
+    assert mark("y ~ dpois(a * c * (x / d)^b)").score == 1
 
 
 def test_unlike_models_that_meet_at_a_boundary_are_not_the_same():

@@ -6,7 +6,7 @@ from operations.cluster import Cluster
 
 @pytest.fixture(scope="package")
 def fragile(tmp_path_factory):
-    """A server with keys and one worker process, for tests to harm. Its client is an instructor."""
+    """A server with keys and the smallest pools, for tests to harm. Its client is an instructor."""
     settings = {"workers": 1, "memory_limit_mb": 700, "time_limit": 30, "log_format": "json"}
     with School(tmp_path_factory.mktemp("fragile") / "home", **settings) as server:
         server.own_course = server.course()

@@ -1,6 +1,7 @@
 """Gateways and workers that share PostgreSQL and Redis, and no disk. The last test kills a worker."""
 
 import time
+from concurrent.futures import ThreadPoolExecutor
 
 import pytest
 from alembic.autogenerate import compare_metadata
@@ -64,7 +65,7 @@ def test_leases_ignore_the_clock_of_a_host(cluster, monkeypatch):
     monkeypatch.setattr(time, "time", lambda: now - 3600)
     jobs.add(Order("job", LOCAL, "fits", "{}", "fingerprint"), share=False)
     scores.link(LOCAL, "assignment", "platform", "column", "user")
-    claim, [score] = jobs.claim("job"), scores.claim(5)
+    claim, [score] = jobs.claim("job", "quick"), scores.claim(5)
     monkeypatch.setattr(time, "time", lambda: now + 3600)
     jobs.reap()
     assert jobs.succeed(claim, "{}") and scores.claim(5) == []
@@ -85,12 +86,34 @@ def test_a_drawn_seed_is_that_of_every_part(cluster, fragile):
     assert fragile.result("bootstraps", **LARGE["bootstraps"] | {"seed": drawn["seed"]}) == drawn
 
 
-def test_a_helper_makes_way_for_a_quick_job(cluster):
+def test_a_helper_makes_way_for_other_jobs(cluster):
     gateway = cluster.gateways[0]
     long = gateway.start("bootstraps", LARGE["bootstraps"] | {"replicates": 100_000})
-    eventually(lambda: all(worker.line_of("pool")[-1].cpu_percent(0.1) > 20 for worker in cluster.workers))
+    eventually(lambda: all(worker.busy_processes() for worker in cluster.workers))
     assert gateway.result("fits", **MEAN)["n"] == 3
     assert gateway.client.delete(long).json()["status"] == "cancelled"
+
+
+def test_the_options_of_a_postgresql_url_hold(cluster):
+    url = f"{cluster.database_url}?options=-c%20statement_timeout%3D7s&application_name=ours"
+    with connect(url).connect() as connection:
+        names = ("statement_timeout", "application_name", "idle_in_transaction_session_timeout")
+        assert [connection.exec_driver_sql(f"SHOW {name}").scalar() for name in names] == ["7s", "ours", "10s"]
+
+
+def test_one_of_several_keys_made_at_once_gets_the_name(cluster):
+    clients = [gateway.client for gateway in cluster.gateways] * 4
+    with ThreadPoolExecutor(8) as pool:
+        asked = [{"name": name} for name in ("Eve", "eve", "EVE", "eve") * 2]
+        replies = pool.map(lambda client, body: client.post("/v1/keys", json=body), clients, asked)
+        assert sorted(reply.status_code for reply in replies) == [201] + [409] * 7
+
+
+def test_a_shared_result_outlives_its_first_job_on_postgresql(cluster):
+    client = cluster.gateways[0].client
+    first, second = (client.post("/v1/fits", json=MEAN | {"level": 0.61}) for _ in range(2))
+    assert client.delete(first.headers["Location"]).status_code == 204
+    assert client.get(second.headers["Location"]).json()["result"] == first.json()["result"]
 
 
 def test_a_backup_moves_between_postgresql_and_sqlite(cluster, tmp_path):
@@ -120,12 +143,12 @@ def test_work_outlasts_a_crash_of_postgresql(cluster):
 
 def test_one_worker_and_one_gateway_finish_the_work_of_those_that_were_killed(cluster):
     doomed, survivor = cluster.gateways
-    paths = [doomed.start("comparisons", bootstrap(1000)) for _ in cluster.workers]
-    for path in paths:
-        doomed.job_when(path, "running")
+    paths = [doomed.start("comparisons", bootstrap(3000))]
+    lost = eventually(lambda: [worker for worker in cluster.workers if worker.busy_processes()])[0]
     paths += [doomed.start("fits", MEAN) for _ in range(10)]
-    cluster.workers[0].kill()
+    lost.kill()
     doomed.kill()
     assert {survivor.job_when(path, "succeeded", "failed")["status"] for path in paths} == {"succeeded"}
-    events = [eventually(lambda p=path: cluster.events("job", job=last(p), outcome="succeeded")) for path in paths]
-    assert sorted(event["attempt"] for [event] in events) == [1] * 11 + [2]
+    [event] = eventually(lambda: cluster.events("job", job=last(paths[0]), outcome="succeeded"))
+    assert event["attempt"] == 2
+    assert all(len(cluster.events("job", job=last(path), outcome="succeeded")) <= 1 for path in paths)

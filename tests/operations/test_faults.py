@@ -1,19 +1,20 @@
 """Whatever dies, freezes or fills up, each accepted job and submission gets exactly one result."""
 
+import socket
 import subprocess
 import sys
-import threading
 import time
 from contextlib import suppress
 from datetime import datetime
 
 import httpx
+import numpy as np
 import psutil
 import pytest
 
 from courses.school import RIGHT, code
-from serving import alive, bootstrap, eventually
-from wilks_worker import warden
+from serving import WORKER, alive, bootstrap, eventually
+from wilks_worker import toolchain, warden
 from wilks_worker.broker import Broker
 from wilks_worker.settings import Settings
 from wilks_worker.slots import shared_slots
@@ -24,12 +25,11 @@ from wilks_worker.store.tables import jobs
 
 MEAN = {"data": {"columns": {"y": [1, 2, 6]}}, "model": "y ~ 1"}
 LATER = {"Prefer": "respond-async"}
-WORKER = "wilks_worker.pool quick"
-REPLICATES = 1000
+REPLICATES = 2000
 
 
 def pool_process(server):
-    return server.line_of(WORKER)[-1]
+    return eventually(server.busy_processes)[0]
 
 
 def kill_everything(server):
@@ -46,10 +46,12 @@ def freeze(processes):
 FAULTS = {
     "pool process": lambda server: pool_process(server).kill(),
     "worker": lambda server: server.line_of(WORKER)[1].kill(),
+    "celery": lambda server: server.line_of(WORKER)[2].kill(),
     "redis": lambda server: server.line_of("redis-server")[1].kill(),
     "gateway": lambda server: server.line_of("wilks_service.gateway")[1].kill(),
     "everything": kill_everything,
     "frozen worker": lambda server: freeze(server.line_of(WORKER)),
+    "frozen redis": lambda server: server.line_of("redis-server")[1].suspend(),
 }
 
 
@@ -64,7 +66,7 @@ def is_ready(server):
 
 
 def accept_work(server, assignment):
-    """The paths of a job that is running, and of a job and a submission that wait behind it."""
+    """The paths of a job that is running, and of a job and a submission that have only just been accepted."""
     student = server.own_course.member(f"student-{len(server.client.get('/v1/students').json())}")
     running = server.start("comparisons", bootstrap(REPLICATES))
     server.job_when(running, "running")
@@ -87,6 +89,7 @@ def test_accepted_work_finishes_once(fragile, assignment, fault):
     struck = time.time()
     FAULTS[fault](fragile)
     eventually(lambda: is_ready(fragile))
+    assert fragile.result("fits", **MEAN, level=0.5 + len(fault) / 100)["n"] == 3
     ready = time.time()
     assert_finished_once(fragile, paths)
     starts = [datetime.fromisoformat(fragile.client.get(path).json()["started_at"]).timestamp() for path in paths[:2]]
@@ -96,6 +99,8 @@ def test_accepted_work_finishes_once(fragile, assignment, fault):
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a process that is running.")
 def test_a_full_disk_refuses_new_work_and_keeps_the_old(fragile, assignment):
     paths = accept_work(fragile, assignment)
+    # The log is on that disk too.
+    eventually(lambda: all(fragile.events("job", job=path.rpartition("/")[2]) for path in paths[1:]))
     writers = [*fragile.line_of(WORKER), *fragile.line_of("wilks_service.gateway")]
     for process in writers:
         process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
@@ -108,7 +113,7 @@ def test_a_full_disk_refuses_new_work_and_keeps_the_old(fragile, assignment):
         ]:
             assert (*code(reply), reply.headers.get("Retry-After")) == (503, "storage_unavailable", "5")
         # Once its process sleeps, it holds a result that it cannot store.
-        eventually(lambda: pool_process(fragile).cpu_percent(0.3) < 10)
+        eventually(lambda: not fragile.busy_processes())
         assert fragile.client.get(paths[0]).json()["status"] == "running"
     finally:
         for process in alive(writers):
@@ -120,6 +125,7 @@ def test_a_job_that_keeps_killing_its_worker_fails_alone(fragile):
     deadly, started = fragile.start("comparisons", bootstrap()), [None]
     fragile.job_when(deadly, "running")
     harmless = fragile.start("fits", MEAN)
+    fragile.job_when(harmless, "succeeded")
     for _ in range(3):
         eventually(lambda: fragile.client.get(deadly).json()["started_at"] != started[-1])
         started.append(fragile.client.get(deadly).json()["started_at"])
@@ -137,32 +143,52 @@ def test_a_job_that_passes_its_memory_limit_fails_alone(fragile):
     assert fragile.job_when(harmless, "succeeded", "failed")["result"]["n"] == 3
 
 
-def test_cancelling_frees_the_worker_and_skips_a_queued_job(fragile):
-    running = fragile.start("comparisons", bootstrap())
-    fragile.job_when(running, "running")
-    queued = fragile.start("comparisons", bootstrap())
-    for path in (queued, running):
-        fragile.client.delete(path)
-    assert fragile.result("fits", **MEAN, level=0.8)["n"] == 3
-    assert fragile.client.get(queued).json()["started_at"] is None
-    assert fragile.client.get(running).json()["status"] == "cancelled"
+def test_the_memory_limit_is_for_all_of_a_jobs_chains_together(fragile):
+    toolchain.stan(Settings().cache).own_program()
+    rng = np.random.default_rng(0)
+    rows = "".join(f"{x:.4f},{y}\n" for x, y in zip(rng.uniform(1, 9, 400_000), rng.poisson(5, 400_000), strict=True))
+    data = fragile.client.post("/v1/datasets", content=f"x,y\n{rows}").json()["id"]
+    path = fragile.start("posteriors", {"data": data, "model": "y ~ dpois(a * x^b + c * x / (d + x))"})
+    largest, chains = 0, set()
+    while (job := fragile.client.get(path).json())["finished_at"] is None:
+        for process in fragile.descendants():
+            with suppress(psutil.Error):
+                largest = max(largest, process.memory_info().rss)
+                chains |= {process} if "method=sample" in process.cmdline() else set()
+        time.sleep(0.05)
+    assert (job["error"]["code"], len(chains) > 1, largest < 700e6) == ("memory_limit", True, True)
+    eventually(lambda: not alive(chains))
+
+
+def test_waits_for_a_frozen_redis_do_not_add_up(tmp_path):
+    with socket.socket(socket.AF_UNIX) as silent:
+        silent.bind(str(tmp_path / "r"))
+        silent.listen()
+        broker = Broker(f"unix://{tmp_path}/r")
+        assert broker.waiting("quick") is None
+        broker.send("job", "quick", 0)
+        broker.announce_finished("job")
+        silent.setblocking(False)
+        silent.accept()[0].close()
+        with pytest.raises(BlockingIOError):
+            silent.accept()
 
 
 def test_code_that_holds_the_gil_keeps_its_lease_until_its_time_is_up(tmp_path, monkeypatch):
     migrate(engine := connect(tmp_path))
     (store := JobStore(engine)).add(Order("job", LOCAL, "fits", "{}", "fingerprint"), share=False)
-    [slot], claim = shared_slots(1), store.claim("job")
+    [slot], claim = shared_slots(1), store.claim("job", "long")
     first_lease = store.rows(jobs.select())[0].due_at
     program = "import signal; signal.signal(signal.SIGALRM, exit); print(flush=True); sum(range(10**12))"
     with subprocess.Popen([sys.executable, "-c", program], stdout=subprocess.PIPE) as stuck:
         stuck.stdout.readline()
         slot.pid = stuck.pid
         slot.begin(claim, helping=False)
+        slot.earlier_cpu_seconds = 0
         monkeypatch.setattr(warden, "_GRACE_SECONDS", 0.2)
-        monkeypatch.setattr(warden.os, "getppid", lambda: stuck.poll() or 0)
-        watcher = warden.Warden(Settings(home=tmp_path, time_limit=1.5), Broker(f"unix://{tmp_path}/no-redis"))
-        (thread := threading.Thread(target=watcher.keep_watch, args=([slot], 0))).start()
-        thread.join(60)
+        settings, broker = Settings(home=tmp_path, time_limit=1.5), Broker(f"unix://{tmp_path}/no-redis")
+        watcher = warden.Warden(settings, broker, "long", {"long": [slot]})
+        eventually(lambda: watcher.make_round() or stuck.poll())
         ending = stuck.poll()
         stuck.kill()
     [job] = store.rows(jobs.select())

@@ -16,9 +16,11 @@ from wilks_worker.store.callers import LOCAL
 from wilks_worker.store.course_tables import courses, scores
 from wilks_worker.store.database import connect, migrate
 from wilks_worker.store.datasets import DatasetStore
-from wilks_worker.store.jobs import MOST_ATTEMPTS, JobStore, Order
+from wilks_worker.store.jobs import MOST_CRASHES, JobStore, Order
+from wilks_worker.store.quota import stored_mb
 from wilks_worker.store.scores import ScoreStore, rescore
 from wilks_worker.store.tables import jobs, metadata
+from wilks_worker.store.turns import TurnStore
 
 
 @pytest.fixture
@@ -68,7 +70,7 @@ def test_records_from_before_courses_go_to_the_local_user(tmp_path):
 
 
 def test_what_goes_with_a_result_is_committed_only_with_it(store):
-    claim, addition = store.claim("job"), courses.insert().values(id="c", title="t")
+    claim, addition = store.claim("job", "quick"), courses.insert().values(id="c", title="t")
     with pytest.raises(IntegrityError):
         store.succeed(claim, "1", also=[addition, addition])
     assert (store.get("job", LOCAL).result, store.rows(courses.select())) == (None, [])
@@ -92,12 +94,12 @@ def test_examples_read_cleanly(read, name):
 
 
 def test_a_job_is_claimed_once(store):
-    assert store.claim("job") is not None
-    assert store.claim("job") is None
+    assert store.claim("job", "quick") is not None
+    assert store.claim("job", "quick") is None
 
 
 def test_a_cancelled_job_cannot_be_finished(store):
-    claim = store.claim("job")
+    claim = store.claim("job", "quick")
     assert store.cancel("job", LOCAL)
     assert not store.renew(claim, 0.5)
     assert not store.succeed(claim, "{}")
@@ -105,27 +107,72 @@ def test_a_cancelled_job_cannot_be_finished(store):
 
 
 def test_a_worker_that_lost_its_lease_cannot_finish_the_job(store, engine):
-    first = store.claim("job")
+    first = store.claim("job", "quick")
     expire_leases(engine)
     store.reap()
-    assert store.overdue() == [("job", "quick")]
-    second = store.claim("job")
+    assert [(job.id, job.overdue) for job in TurnStore(engine).waiting()] == [("job", True)]
+    second = store.claim("job", "quick")
     assert not store.succeed(first, '"first"')
     assert store.succeed(second, '"second"')
     assert store.get("job", LOCAL).result == '"second"'
 
 
 def test_a_job_that_keeps_losing_its_worker_fails(store, engine):
-    for _ in range(MOST_ATTEMPTS):
-        assert store.claim("job")
+    for _ in range(MOST_CRASHES):
+        assert store.claim("job", "quick")
         expire_leases(engine)
         failed = store.reap()
     assert failed == ["job"]
     assert "worker_lost" in store.get("job", LOCAL).error
 
 
+def test_a_job_that_is_put_back_has_not_crashed(store, engine):
+    for _ in range(MOST_CRASHES):
+        assert store.put_back(claim := store.claim("job", "long"), "long")
+        assert not store.succeed(claim, "1") and store.claim("job", "quick") is None
+    store.claim("job", "long")
+    expire_leases(engine)
+    assert store.reap() == []
+
+
+def test_a_shared_result_lasts_until_its_last_job_goes(store):
+    store.succeed(store.claim("job", "quick"), "1" * 1000, "draws")
+    names = ["job", "second", "third", "fourth"]
+    for name in names[1:]:
+        assert not store.add(Order(name, LOCAL, "fits", "{}", "fingerprint"), share=True)
+    for name in ("job", "second", "fourth", "third"):
+        assert {(store.get(left, LOCAL).result, store.draws_of(left, LOCAL)) for left in names} == {
+            ("1" * 1000, "draws")
+        }
+        assert stored_mb(store, LOCAL) == (1005 + 2 * len(names)) / 1e6
+        assert store.delete(name, LOCAL)
+        names.remove(name)
+
+
+def test_the_files_are_private_in_a_folder_that_is_not(tmp_path):
+    tmp_path.chmod(0o755)
+    for _ in ("new", "left open by an earlier release"):
+        migrate(connect(tmp_path))
+        assert {file.stat().st_mode & 0o777 for file in tmp_path.iterdir()} == {0o600}
+        for file in tmp_path.iterdir():
+            file.chmod(0o644)
+
+
+def test_a_reader_only_puts_off_the_emptying_of_the_log(store, engine):
+    log = Path(f"{engine.url.database}-wal")
+    with engine.connect() as reader:
+        reader.exec_driver_sql("BEGIN")
+        reader.execute(jobs.select()).all()
+        store.delete("job", LOCAL)
+        store.reclaim()
+        assert log.stat().st_size
+        reader.exec_driver_sql("ROLLBACK")
+    store.finish_reclaiming()
+    assert not log.stat().st_size
+
+
 def test_failures_are_not_shared(store):
-    store.fail(store.claim("job"), Refusal("time_limit", "Too slow.").problem)
+    store.fail(store.claim("job", "quick"), Refusal("time_limit", "Too slow.").problem)
     assert store.add(Order("again", LOCAL, "fits", "{}", "fingerprint"), share=True, most=1)
 
 

@@ -15,6 +15,7 @@ from wilks_engine.causal.dags import run_dag
 from wilks_engine.comparison.comparisons import run_comparison
 from wilks_engine.likelihood.specification import read_expression, read_models
 from wilks_engine.phrases import quoted
+from wilks_engine.prediction.plotted import run_curves, run_residuals
 from wilks_engine.prediction.predictions import run_prediction
 from wilks_engine.progress import Progress
 from wilks_engine.selection.cross_validations import run_cross_validation
@@ -43,6 +44,7 @@ from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
 from wilks_schemas.fits import FitRequest, FitResult
 from wilks_schemas.model_probabilities import ModelProbabilitiesRequest, ModelProbabilitiesResult
 from wilks_schemas.models import Request
+from wilks_schemas.plotted import CurvesRequest, ResidualsRequest, ResidualsResult
 from wilks_schemas.posteriors import PosteriorRequest, PosteriorResult
 from wilks_schemas.predictions import PredictionRequest, PredictionResult
 from wilks_schemas.problems import within
@@ -136,6 +138,12 @@ ANALYSES = {
     ),
     "dags": Analysis("What a causal diagram says to adjust for", DagRequest, DagResult, run_dag),
 }
+FOR_PLOTS = {
+    "curves": Analysis("Predictions at known estimates", CurvesRequest, PredictionResult, run_curves),
+    "residuals": Analysis("Quantile residuals at known estimates", ResidualsRequest, ResidualsResult, run_residuals),
+    "dags": ANALYSES["dags"],
+}
+"""What a plot may need beyond its own result."""
 
 
 def check_text(request: Request) -> None:

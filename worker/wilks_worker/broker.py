@@ -1,23 +1,30 @@
 """What passes through Redis: the ids of jobs to run, word that they have finished, and signs of life from workers."""
 
 import logging
-from contextlib import suppress
-from typing import Literal
+import time
+from collections.abc import Callable
+from typing import Any, Literal, TypeVar
+from urllib.parse import quote, urlencode
 
 import redis
 from celery import Celery
 from kombu.exceptions import OperationalError
 from redis.backoff import NoBackoff
+from redis.connection import SSLConnection, parse_url
 from redis.retry import Retry
 
 from wilks_worker.logs import request_id
 
 RUN, HELP = "wilks.run", "wilks.help"
-Queue = Literal["quick", "stan"]
-"""Stan's jobs have workers of their own, so that they never hold up a fit."""
+Queue = Literal["quick", "long", "stan"]
+"""Each has a pool of processes of its own. Those of `long` and `stan` run at low priority."""
+PRIORITIES = range(10)
+"""Of messages within a queue. 0 goes first."""
 FINISHED_CHANNEL = "wilks.finished"
 _ALIVE_SECONDS = 3
+_PATIENCE_SECONDS = 1.0
 
+Value = TypeVar("Value")
 logger = logging.getLogger(__name__)
 
 
@@ -25,9 +32,13 @@ class Broker:
     """Nothing here is the record of a job, so a failure of Redis delays work but loses none."""
 
     def __init__(self, url: str) -> None:
-        self.redis = redis.Redis.from_url(url, socket_timeout=5, socket_connect_timeout=2, retry=Retry(NoBackoff(), 1))
-        self.celery = Celery("wilks", broker=url.replace("unix://", "redis+socket://"), set_as_current=False)
+        timeouts = {"socket_timeout": _PATIENCE_SECONDS, "socket_connect_timeout": _PATIENCE_SECONDS}
+        # One retry replaces a connection that has gone stale. A Redis that is frozen gets none.
+        self.redis = redis.Redis.from_url(url, **timeouts, retry=Retry(NoBackoff(), 1, (redis.ConnectionError,)))
+        self._shunned_until = 0.0
+        self.celery = Celery("wilks", set_as_current=False)
         self.celery.conf.update(
+            **_celery_address(url),
             accept_content=["json"],
             task_ignore_result=True,
             task_publish_retry=False,
@@ -39,42 +50,64 @@ class Broker:
             broker_transport_options={
                 "ack_emulation": False,
                 "max_retries": 0,
-                "socket_connect_timeout": 2,
-                "socket_timeout": 5,
+                "priority_steps": list(PRIORITIES),
+                "sep": ":",
+                **timeouts,
             },
         )
 
-    def send(self, job_id: str, queue: Queue) -> None:
-        if not self._publish(RUN, queue, job_id):
+    def attempt(self, call: Callable[[], Value]) -> Value | None:
+        """None if Redis fails. After a timeout it is left alone for as long again, so that waits do not add up."""
+        if (began := time.monotonic()) < self._shunned_until:
+            return None
+        try:
+            return call()
+        except (OperationalError, redis.RedisError, OSError):
+            if (now := time.monotonic()) >= began + _PATIENCE_SECONDS:
+                self._shunned_until = now + _PATIENCE_SECONDS
+            return None
+
+    def send(self, job_id: str, queue: Queue, priority: int) -> None:
+        if not self._publish(RUN, queue, min(priority, PRIORITIES[-1]), job_id):
             logger.warning("Redis cannot be reached. Job %s will be sent when it can.", job_id)
 
     def invite(self, job_id: str, attempt: int, call: int) -> None:
         """Asks an idle process to help with a job's parts."""
-        self._publish(HELP, "parts", job_id, attempt, call)
+        self._publish(HELP, "parts", PRIORITIES[-1], job_id, attempt, call)
 
-    def waiting(self, queue: Queue | Literal["parts"]) -> int | None:
-        """How many messages the queue holds; None if Redis cannot be reached."""
-        with suppress(redis.RedisError):
-            return self.redis.llen(f"wilks.{queue}")
-        return None
+    def waiting(self, queue: Queue | Literal["parts"]) -> bool | None:
+        """Whether the queue holds a message; None if Redis cannot be reached."""
+        lists = [f"wilks.{queue}:{priority}" if priority else f"wilks.{queue}" for priority in PRIORITIES]
+        return self.attempt(lambda: bool(self.redis.exists(*lists)))
 
     def announce_finished(self, job_id: str) -> None:
-        with suppress(redis.RedisError):
-            self.redis.publish(FINISHED_CHANNEL, job_id)
+        self.attempt(lambda: self.redis.publish(FINISHED_CHANNEL, job_id))
 
-    def announce_alive(self, queue: str) -> bool:
-        with suppress(redis.RedisError):
-            return bool(self.redis.set(f"wilks.worker.{queue}", 1, ex=_ALIVE_SECONDS))
-        return False
+    def announce_alive(self, queue: Queue, processes: int) -> bool:
+        return bool(self.attempt(lambda: self.redis.set(f"wilks.worker.{queue}", processes, ex=_ALIVE_SECONDS)))
 
-    def has_worker(self, queue: Queue = "quick") -> bool:
-        with suppress(redis.RedisError):
-            return bool(self.redis.exists(f"wilks.worker.{queue}"))
-        return False
+    def processes(self, queue: Queue) -> int:
+        """How many the last worker to announce itself has for that queue; 0 if there is none."""
+        return int(self.attempt(lambda: self.redis.get(f"wilks.worker.{queue}")) or 0)
 
-    def _publish(self, task: str, queue: str, *arguments: str | int) -> bool:
-        try:
-            self.celery.send_task(task, [request_id.get(), *arguments], queue=f"wilks.{queue}", ignore_result=True)
-        except (OperationalError, redis.RedisError, OSError):
-            return False
-        return True
+    def has_workers(self) -> bool:
+        """Whether any job but Stan's can run."""
+        return bool(self.processes("quick") and self.processes("long"))
+
+    def _publish(self, task: str, queue: str, priority: int, *arguments: str | int) -> bool:
+        options: dict[str, Any] = {"queue": f"wilks.{queue}", "priority": priority, "ignore_result": True}
+        return self.attempt(lambda: self.celery.send_task(task, [request_id.get(), *arguments], **options)) is not None
+
+
+def _celery_address(url: str) -> dict[str, Any]:
+    """The URL as redis-py reads it. By itself Celery would ignore `?db=`, and accept any certificate."""
+    parts: dict[str, Any] = parse_url(url)  # type: ignore[no-untyped-call]
+    user = ":".join(quote(parts.get(name, ""), safe="") for name in ("username", "password"))
+    user, database = f"{user}@" if user != ":" else "", parts.get("db", 0)
+    if "path" in parts:
+        return {"broker_url": f"redis+socket://{user}{quote(parts['path'])}?{urlencode({'virtual_host': database})}"}
+    host = parts.get("host", "localhost")
+    address = f"redis://{user}{f'[{host}]' if ':' in host else host}:{parts.get('port', 6379)}/{database}"
+    tls = {"ssl_cert_reqs": "required", "ssl_check_hostname": True}
+    tls |= {name: value for name, value in parts.items() if name.startswith("ssl_")}
+    return {"broker_url": address, "broker_use_ssl": parts.get("connection_class") is SSLConnection and tls}

@@ -2,9 +2,9 @@
 
 import json
 from collections.abc import Callable, Iterable
-from typing import TypeVar
+from typing import Any, TypeVar
 
-from pydantic import Field
+from pydantic import Field, ValidationError
 
 from wilks_engine.grading.targets import QuestionKey
 from wilks_engine.phrases import counted, suggestion
@@ -40,11 +40,20 @@ def question_body(assignment: AssignmentRequest, question: Question) -> tuple[ty
         detail = f"There is no analysis `{question.analysis}`."
         raise Refusal("invalid_request", detail, hint, field="analysis", choices=choices)
     kind, fields = ANALYSES[question.analysis].request, dict(question.request)
-    if assignment.data is not None and "data" in kind.model_fields and kind.model_fields["data"].is_required():
-        fields.setdefault("data", assignment.model_dump(include={"data"}, exclude_none=True)["data"])
+    if assignment.data is not None and "data" not in fields and _needs_data(kind, fields):
+        fields["data"] = assignment.model_dump(include={"data"}, exclude_none=True)["data"]
     if "seed" in kind.model_fields and fields.get("seed") is None:
         fields["seed"] = (assignment.seed or 0) % 2**31
     return kind, json.dumps(fields).encode()
+
+
+def _needs_data(kind: type[Request], fields: dict[str, Any]) -> bool:
+    """Data is optional in some requests, but is still needed there by a formula."""
+    try:
+        kind.model_validate_json(json.dumps(fields))
+    except ValidationError:
+        return "data" in kind.model_fields
+    return False
 
 
 def question_request(assignment: AssignmentRequest, question: Question) -> Request:

@@ -3,18 +3,22 @@
 import logging
 import os
 import signal
+import sys
 import time
-from collections.abc import Callable
+import traceback
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from functools import partial
 from types import FrameType
 from typing import TypeVar
 
+import sqlalchemy as sa
+
 from wilks_engine.table import Reading, Table
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Problem, Refusal
-from wilks_worker.analyses import ANALYSES
-from wilks_worker.broker import Broker
+from wilks_worker.analyses import ANALYSES, FOR_PLOTS
+from wilks_worker.broker import Broker, Queue
 from wilks_worker.coursework import COURSEWORK, Desk, Done
 from wilks_worker.logs import log_event
 from wilks_worker.settings import Settings
@@ -25,9 +29,13 @@ from wilks_worker.store.callers import Owner
 from wilks_worker.store.database import OUTAGES, connect, outage_cause
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.jobs import Claim, JobStore, Lease
+from wilks_worker.store.quota import check_result
 
 Value = TypeVar("Value")
 _RETRY_SECONDS = 1.0
+_ANALYSES = ANALYSES | FOR_PLOTS
+_OWN_STATUS = ("stan_unavailable", "storage_full")
+"""Any other refusal of a job is a fault of its input."""
 
 logger = logging.getLogger(__name__)
 
@@ -37,27 +45,30 @@ class _Interrupted(BaseException):
 
 
 class Runner:
-    def __init__(self, settings: Settings, broker: Broker, slot: Slot) -> None:
-        engine = connect(settings.database)
+    def __init__(self, settings: Settings, broker: Broker, queue: Queue, slots: Sequence[Slot], index: int) -> None:
+        engine, slot = connect(settings.database), slots[index]
         self.jobs, self.datasets, self.broker, self.slot = JobStore(engine), DatasetStore(engine), broker, slot
+        self._queue, self._slots, self._cores = queue, slots, settings.workers
+        self._saved: list[str] = []
         # A claim that a power cut undoes is only a job that runs again.
         self._claims = JobStore(connect(settings.database, durable=False))
         self._interruptible = False
         signal.signal(signal.SIGALRM, self._interrupt)
         # The process that had this slot may have died at work, and its job need not wait for the lease to run out.
-        orphaned, slot.began, slot.pid = slot.began and not slot.helping, 0, os.getpid()
+        orphaned, slot.began, slot.pid = slot.holds_job, 0, os.getpid()
         if orphaned:
             with suppress(*OUTAGES):
                 self.jobs.abandon(slot.lease)
 
     def run(self, job_id: str) -> None:
         try:
-            claim = self._claims.claim(job_id)
+            claim = self._claims.claim(job_id, self._queue)
         except OUTAGES as error:
             logger.warning("Job %s stays queued, since the database failed: %s", job_id, outage_cause(error))
             return
         if claim is not None:
             began = time.monotonic()
+            self._saved = []
             outcome = self._watched(claim, partial(self._finish, claim), helping=False) or "stopped"
             self.broker.announce_finished(job_id)
             seconds = round(time.monotonic() - began, 4)
@@ -67,53 +78,59 @@ class Runner:
 
     def help_with(self, job_id: str, attempt: int, call: int) -> None:
         """Runs another process's job as far as its parts, and does some. The owner meets any refusal itself."""
+        if sum(bool(slot.began) for slot in self._slots) >= self._cores:
+            return
         exchange = Exchange(self.broker, Lease(job_id, attempt), call)
         with suppress(Helped, Refusal, MemoryError, *OUTAGES):
             if exchange.is_open() and (claim := self.jobs.running(exchange.lease)):
-                analysis, load = ANALYSES[claim.analysis], partial(self._load, claim.owner)
+                analysis, load = _ANALYSES[claim.analysis], partial(self._load, claim.owner)
                 request = analysis.request.model_validate_json(claim.request)
                 tables = partial(HelperTables, exchange=exchange)
                 self._watched(claim, partial(analysis.run, request, load, self._report, tables=tables), helping=True)
 
-    def _watched(self, lease: Lease, work: Callable[[], Value], helping: bool) -> Value | None:
-        """None if the warden stopped it."""
+    def _watched(self, claim: Claim, work: Callable[[], Value], helping: bool) -> Value | None:
+        """None if the warden stopped it. A process that must exit leaves its job in its slot, to be handed back."""
         try:
             try:
                 self._interruptible = True
-                self.slot.begin(lease, helping)
+                self.slot.begin(claim, helping)
                 return work()
             finally:
                 self._interruptible = False
         except _Interrupted:
             return None
         finally:
-            self.slot.began = 0
+            if not isinstance(sys.exception(), SystemExit):
+                self.slot.began = 0
 
-    def _interrupt(self, _signal: int, _frame: FrameType | None) -> None:
+    def _interrupt(self, _signal: int, frame: FrameType | None) -> None:
         if self._interruptible and self.slot.unwanted == self.slot.began:
-            raise _Interrupted
+            # An import that is cut short leaves its modules broken for later jobs. The warden will ask again.
+            files = [caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame)]
+            if "<frozen importlib._bootstrap>" not in files:
+                self._interruptible = False
+                raise _Interrupted
 
     def _finish(self, claim: Claim) -> str | None:
         """How the job ended; None if it was no longer ours by then."""
         outcome = _patiently(partial(self._outcome, claim))
         if isinstance(outcome, Problem):
             return outcome.code if _patiently(partial(self.jobs.fail, claim, outcome)) else None
-        result, also = outcome
-        succeed = partial(self.jobs.succeed, claim, result.model_dump_json(), getattr(result, "draws_csv", None), also)
-        return "succeeded" if _patiently(succeed) else None
+        return "succeeded" if _patiently(partial(self.jobs.succeed, claim, *outcome)) else None
 
-    def _outcome(self, claim: Claim) -> Done | Problem:
-        keep = partial(self._keep, claim)
+    def _outcome(self, claim: Claim) -> tuple[str, str | None, list[sa.Executable]] | Problem:
+        """The result as JSON, its draws, and what must be committed with it."""
         try:
-            if claim.analysis in COURSEWORK:
-                return COURSEWORK[claim.analysis](Desk(claim, self.jobs, self.datasets, self._report, keep))
-            analysis = ANALYSES[claim.analysis]
-            request = analysis.request.model_validate_json(claim.request)
-            load, tables = partial(self._load, claim.owner), partial(OwnerTables, broker=self.broker, lease=claim)
-            return analysis.run(request, load, self._report, partial(keep, owner=claim.owner), tables), []
+            result, also = self._compute(claim)
+            text, draws = result.model_dump_json(), getattr(result, "draws_csv", None)
+            check_result(len(text) + len(draws or ""), claim.storage_mb)
+            return text, draws, also
         except Refusal as refusal:
+            for dataset_id in self._saved:
+                with suppress(Refusal):
+                    self.datasets.delete(dataset_id, claim.owner)
             problem = refusal.problem
-            return problem if problem.code == "stan_unavailable" else problem.model_copy(update={"status": 422})
+            return problem if problem.code in _OWN_STATUS else problem.model_copy(update={"status": 422})
         except MemoryError:
             return Refusal("memory_limit", "The job ran out of memory.", "Try fewer rows or a smaller model.").problem
         except OUTAGES:
@@ -122,14 +139,26 @@ class Runner:
             logger.exception("Job %s failed.", claim.id)
             return Refusal("internal_error", "The job met a fault in Wilks.", "The server's log has the cause.").problem
 
-    def _load(self, reader: Owner, data: str | InlineData) -> Reading:
-        return self.datasets.load(data, reader) if isinstance(data, str) else read_inline(data)
+    def _compute(self, claim: Claim) -> Done:
+        keep = partial(self._keep, claim)
+        if claim.analysis in COURSEWORK:
+            return COURSEWORK[claim.analysis](Desk(claim, self.jobs, self.datasets, self._report, keep))
+        analysis = _ANALYSES[claim.analysis]
+        request = analysis.request.model_validate_json(claim.request)
+        load, tables = partial(self._load, claim.owner), partial(OwnerTables, broker=self.broker, lease=claim)
+        return analysis.run(request, load, self._report, partial(keep, owner=claim.owner), tables), []
+
+    def _load(self, owner: Owner, data: str | InlineData) -> Reading:
+        return self.datasets.load(data, owner.unsealed) if isinstance(data, str) else read_inline(data)
 
     def _keep(self, claim: Claim, table: Table, name: str, owner: Owner) -> str:
         # A job that was cancelled, or whose owner was erased, must leave nothing behind.
         if not self.jobs.renew(claim, self.slot.progress):
             raise _Interrupted
-        return self.datasets.add(Reading(table, []), name, owner)[0].id
+        dataset, _ = self.datasets.add(Reading(table, []), name, owner, claim.storage_mb)
+        # An earlier attempt at this job may have stored it.
+        self._saved += [dataset.id] if dataset.created_at.timestamp() >= claim.created_at else []
+        return dataset.id
 
     def _report(self, done: float) -> None:
         self.slot.progress = done

@@ -17,14 +17,19 @@ class Settings(BaseSettings):
     broker_url: str | None = Field(default=None, pattern="^(rediss?|unix)://", repr=False)
     database_url: str | None = Field(default=None, pattern="^postgres(ql)?://", repr=False)
     workers: int = Field(default=min(max(os.cpu_count() or 1, 2), 8), ge=1)
-    stan_workers: int = Field(default=1, ge=1)
+    stan_workers: int = Field(default=2, ge=1)
     time_limit: float = Field(default=600.0, gt=0)
     """Seconds that one job may run."""
     memory_limit_mb: int = Field(default=4000, ge=500)
-    """The resident memory of the process that runs one job."""
+    """The resident memory of one job, with Stan's chains."""
     retention_days: float = Field(default=90.0, ge=0)
     """For which a finished analysis is kept; 0 is for ever."""
     log_format: Literal["text", "json"] = "text"
+
+    @property
+    def processes(self) -> dict[str, int]:
+        """Of each pool. The two spares are for quick jobs that overrun, and for further owners of long ones."""
+        return {"quick": self.workers + 2, "long": self.workers + 2, "stan": self.stan_workers}
 
     @property
     def database(self) -> Path | str:

@@ -2,9 +2,13 @@
 
 import asyncio
 import functools
+import json
 import logging
 import os
+import platform
+import shlex
 import subprocess
+import sys
 from pathlib import Path
 
 from filelock import FileLock
@@ -25,6 +29,8 @@ def redis_server(cache: Path) -> Path:
 @functools.cache
 def stan(cache: Path) -> Toolchain:
     """The CmdStan that `CMDSTAN` names, or else conda-forge's with its own compiler."""
+    if platform.system() == "Windows":
+        raise Refusal("stan_unavailable", "Wilks runs Stan only on Linux and macOS.", "Use WSL or Docker for this.")
     if given := os.environ.get("CMDSTAN"):
         if not (Path(given) / "makefile").exists():
             raise Refusal("stan_unavailable", "CMDSTAN does not name a CmdStan folder.", "Correct it, or unset it.")
@@ -41,8 +47,10 @@ def _activated(prefix: Path) -> dict[str, str]:
     from rattler import shell
 
     script = shell.activate(prefix, shell.ActivationVariables(current_path=os.get_exec_path()), shell.Shell.bash).script
-    listing = subprocess.run(["bash", "-c", f"{{ {script}\n}} >&2; env -0"], capture_output=True, text=True, check=True)
-    return dict(entry.split("=", 1) for entry in listing.stdout.split("\0") if "=" in entry)
+    # Older versions of macOS have no `env -0`.
+    listing = shlex.join([sys.executable, "-I", "-c", "import json, os; print(json.dumps(dict(os.environ)))"])
+    done = subprocess.run(["bash", "-c", f"{{ {script}\n}} >&2; {listing}"], capture_output=True, check=True)
+    return dict(json.loads(done.stdout))
 
 
 def environment(cache: Path, name: str, packages: list[str]) -> Path:

@@ -1,100 +1,146 @@
-"""Renews the leases of a worker's jobs, and holds them to their limits.
+"""Renews the leases of a pool's jobs, holds them to their limits, and makes them give way to others.
 
-It is a process of its own, so that a job which holds the GIL can neither lose its lease nor escape its limits.
+It runs in a process of its own, so that a job which holds the GIL can neither lose its lease nor escape its limits.
 """
 
-import logging
-import os
 import signal
-import time
+from collections.abc import Mapping, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
 
 import psutil
 
 from wilks_schemas.problems import Refusal
-from wilks_worker.broker import Broker
+from wilks_worker import fairness
+from wilks_worker.broker import Broker, Queue
+from wilks_worker.fairness import Work
 from wilks_worker.logs import log_event
+from wilks_worker.routing import Router
 from wilks_worker.settings import Settings
 from wilks_worker.slots import Slot
 from wilks_worker.store.database import OUTAGES, connect
 from wilks_worker.store.jobs import JobStore
+from wilks_worker.store.turns import TurnStore
 
-_ROUND_SECONDS = 0.1
+ROUND_SECONDS = 0.05
 _RENEWAL_SECONDS = 0.5
-_GRACE_SECONDS = 3.0
-
-logger = logging.getLogger(__name__)
+_GRACE_SECONDS = 1.0
+_MOST_STRETCH = 10
+"""A job that shares its core gets its time limit in processor time, within so many times the limit on the clock."""
 
 
 @dataclass
 class _Watch:
-    """Times count from the start of the work."""
+    """One piece of work. Times count from its start."""
 
-    began: int
+    slot: Slot
+    process: psutil.Process
     renewed: float = 0.0
     asked_to_stop: float | None = None
+    cpu_seconds: float = 0.0
+    memory: int = 0
 
 
 class Warden:
-    def __init__(self, settings: Settings, broker: Broker) -> None:
-        self.settings, self.broker = settings, broker
-        self.jobs = JobStore(connect(settings.database))
+    def __init__(self, settings: Settings, broker: Broker, queue: Queue, pools: Mapping[Queue, Sequence[Slot]]) -> None:
+        self.settings, self.broker, self.queue, self.slots = settings, broker, queue, pools[queue]
+        self._long = pools.get("long", ())
+        self.jobs, self._turns = JobStore(engine := connect(settings.database)), TurnStore(engine)
+        self._router, self._watches = Router(self._turns, broker), dict[int, _Watch]()
+        self._rounds = 0
 
-    def keep_watch(self, slots: list[Slot], worker: int) -> None:
-        """Until the process `worker`, its parent, ends."""
-        watches = [_Watch(0) for _ in slots]
-        while os.getppid() == worker:
-            time.sleep(_ROUND_SECONDS)
-            for index, slot in enumerate(slots):
-                seen = Slot.from_buffer_copy(slot)
-                if not seen.began or seen.seconds < _ROUND_SECONDS or seen.began != slot.began:
-                    continue
-                if watches[index].began != seen.began:
-                    watches[index] = _Watch(seen.began)
-                # The job's own process reports an outage of the database.
-                with suppress(psutil.NoSuchProcess, *OUTAGES):
-                    self._inspect(slot, seen, watches[index])
+    def make_round(self) -> None:
+        self._rounds += 1
+        for index, slot in enumerate(self.slots):
+            seen, watch = Slot.from_buffer_copy(slot), self._watches.pop(index, None)
+            if not seen.began or seen.seconds < ROUND_SECONDS or seen.began != slot.began:
+                continue
+            # The job's own process reports an outage of the database.
+            with suppress(psutil.NoSuchProcess, *OUTAGES):
+                if watch is None or watch.slot.began != seen.began:
+                    watch = _Watch(seen, psutil.Process(seen.pid))
+                if watch.process.status() != psutil.STATUS_ZOMBIE:
+                    self._watches[index] = watch
+                    self._inspect(index, watch)
+        with suppress(*OUTAGES):
+            self._share()
 
-    def _inspect(self, slot: Slot, seen: Slot, watch: _Watch) -> None:
-        process = psutil.Process(seen.pid)
-        if process.status() == psutil.STATUS_ZOMBIE:
-            return
-        if process.memory_info().rss > self.settings.memory_limit_mb * 1e6:
-            self._end_for_memory(process, seen)
+    def hand_back(self, *, crashed: bool) -> None:
+        """Gives up the jobs of a pool that has ended, so that they need not wait for their leases to run out."""
+        with suppress(*OUTAGES):
+            for lease in [slot.lease for slot in self.slots if slot.holds_job]:
+                if crashed:
+                    self.jobs.abandon(lease)
+                elif self.jobs.put_back(lease, self.queue):
+                    log_event("job", job=lease.id, attempt=lease.attempt, outcome="put_back")
+
+    def _inspect(self, index: int, watch: _Watch) -> None:
+        self._measure(watch)
+        seconds, limit = watch.slot.seconds, self.settings.time_limit
+        if watch.memory > self.settings.memory_limit_mb * 1e6:
+            self._end_for_memory(watch)
         elif watch.asked_to_stop is not None:
             # A signal waits for compiled code to return. If none does, the pool replaces the process.
-            if seen.seconds > watch.asked_to_stop + _GRACE_SECONDS and slot.began == seen.began:
-                process.kill()
-        elif not self._is_wanted(seen, watch):
-            slot.unwanted, watch.asked_to_stop = seen.began, seen.seconds
-            process.send_signal(signal.SIGALRM)
-
-    def _is_wanted(self, seen: Slot, watch: _Watch) -> bool:
-        if seen.helping:
-            return seen.seconds < self.settings.time_limit and not self.broker.waiting("quick")
-        if seen.seconds > self.settings.time_limit:
-            detail = f"The job ran for more than {self.settings.time_limit:g} seconds."
+            overdue = seconds > watch.asked_to_stop + _GRACE_SECONDS and self.slots[index].began == watch.slot.began
+            watch.process.send_signal(signal.SIGKILL if overdue else signal.SIGALRM)
+        elif max(min(seconds, watch.cpu_seconds), seconds / _MOST_STRETCH) > limit:
             hint = "Ask for less at a time, or raise WILKS_TIME_LIMIT on the server."
-            self._fail(seen, Refusal("time_limit", detail, hint))
-            return False
-        if seen.seconds < watch.renewed + _RENEWAL_SECONDS:
-            return True
-        watch.renewed = seen.seconds
-        return self.jobs.renew(seen.lease, seen.progress)
+            self._fail(watch, Refusal("time_limit", f"The job ran for more than {limit:g} seconds.", hint))
+            self._stop(index)
+        elif not watch.slot.helping and seconds >= watch.renewed + _RENEWAL_SECONDS:
+            watch.renewed = seconds
+            if not self.jobs.renew(watch.slot.lease, self.slots[index].progress):
+                self._stop(index)
 
-    def _end_for_memory(self, process: psutil.Process, seen: Slot) -> None:
+    def _measure(self, watch: _Watch) -> None:
+        """Stan's chains and its compiler count as part of the job."""
+        watch.cpu_seconds, watch.memory = -watch.slot.earlier_cpu_seconds, 0
+        for process in [watch.process, *(watch.process.children(recursive=True) if self.queue == "stan" else ())]:
+            with suppress(psutil.NoSuchProcess):
+                watch.cpu_seconds += sum(process.cpu_times()[:4])
+                watch.memory += process.memory_info().rss
+
+    def _share(self) -> None:
+        going_on = {index: watch for index, watch in self._watches.items() if watch.asked_to_stop is None}
+        pool = [Work(index, w.slot.account, w.cpu_seconds, w.slot.helping) for index, w in going_on.items()]
+        if self.queue == "quick":
+            spare = len(self.slots) - self.settings.workers if all(slot.holds_job for slot in self._long) else 0
+            for work in fairness.too_long_for_quick(pool, spare):
+                self._put_back(work.slot, "long")
+            return
+        for work in fairness.surplus_helpers(pool, self.settings.workers):
+            self._stop(work.slot)
+        due = len(pool) == len(self.slots) and self._rounds % round(_RENEWAL_SECONDS / ROUND_SECONDS) == 0
+        # A job that is still within its slice may be about to finish.
+        if due and (extra := fairness.extra_job(pool)) and extra.cpu_seconds > fairness.SLICE_SECONDS:
+            for job in [job for job in self._turns.waiting() if job.queue == self.queue and job.turn == 0][:1]:
+                self._router.send(job.id)
+                self._put_back(extra.slot, self.queue)
+
+    def _put_back(self, index: int, queue: Queue) -> None:
+        if self.jobs.put_back(lease := self._watches[index].slot.lease, queue):
+            log_event("job", job=lease.id, attempt=lease.attempt, outcome="put_back")
+            self._router.send(lease.id)
+        self._stop(index)
+
+    def _stop(self, index: int) -> None:
+        watch = self._watches[index]
+        self.slots[index].unwanted, watch.asked_to_stop = watch.slot.began, watch.slot.seconds
+        with suppress(psutil.NoSuchProcess):
+            watch.process.send_signal(signal.SIGALRM)
+
+    def _end_for_memory(self, watch: _Watch) -> None:
         """The process is paused first, since it would go on growing while the failure is recorded."""
         detail = f"The job needed more than {self.settings.memory_limit_mb:,} MB of memory."
         hint = "Try fewer rows or a smaller model, or raise WILKS_MEMORY_LIMIT_MB on the server."
-        process.suspend()
+        watch.process.suspend()
         try:
-            if not seen.helping:
-                self._fail(seen, Refusal("memory_limit", detail, hint))
+            self._fail(watch, Refusal("memory_limit", detail, hint))
         finally:
-            process.kill()
+            watch.process.kill()
 
-    def _fail(self, seen: Slot, refusal: Refusal) -> None:
-        if self.jobs.fail(seen.lease, refusal.problem):
-            self.broker.announce_finished(seen.lease.id)
-            log_event("job", job=seen.lease.id, attempt=seen.attempt, outcome=refusal.problem.code)
+    def _fail(self, watch: _Watch, refusal: Refusal) -> None:
+        lease = watch.slot.lease
+        if not watch.slot.helping and self.jobs.fail(lease, refusal.problem):
+            self.broker.announce_finished(lease.id)
+            log_event("job", job=lease.id, attempt=lease.attempt, outcome=refusal.problem.code)

@@ -1,4 +1,4 @@
-"""Runs every compiled kernel once, before the pool forks, so that no request pays for compiling or loading one."""
+"""Runs every compiled kernel once, before the pool forks, so that no job pays for compiling or loading one."""
 
 import numpy as np
 
@@ -10,6 +10,7 @@ _REQUESTS: list[tuple[str, dict[str, object]]] = [
     ("profiles", {"model": "y ~ dnorm(V * x / (K + x), s)", "derived": {"r": "V / K"}}),
     ("subsets", {"model": "y ~ x + log(x)"}),
     ("regularizations", {"model": "y ~ x + log(x)"}),
+    ("dags", {"dag": "x -> y"}),
 ]
 
 

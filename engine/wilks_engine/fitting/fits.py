@@ -13,6 +13,7 @@ from wilks_engine.fitting.r_conventions import as_in_r
 from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.progress import Progress
 from wilks_engine.table import Tables
+from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.fits import Coefficient, FitRequest, FitResult, Optimum
 
@@ -30,7 +31,14 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
         notices.append(Notice(code="criterion_undefined", message=message))
     scores = criteria.all_criteria(np.array(loglik), np.array(fit.k), n, np.nan)
     reference = reference_of(fit, request.inference)
-    covariance = _covariance(reference)
+    wanted = len(model.slots) <= limits.MATRIX_COEFFICIENTS if request.matrices is None else request.matrices
+    if not wanted and request.matrices is None:
+        message = (
+            f"With {len(model.slots):,} coefficients, `vcov` and `correlation` are left out for their size. "
+            'Ask for them with "matrices": true.'
+        )
+        notices.append(Notice(code="matrices_left_out", message=message))
+    covariance = _covariance(reference) if wanted else np.empty((0, 0))
     se = np.sqrt(covariance.diagonal())
     return FitResult(
         name=model.name,

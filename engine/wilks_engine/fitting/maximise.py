@@ -18,6 +18,7 @@ from wilks_engine.fitting.starts import has_own_start, scatter
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.likelihood.model import BoundModel
 from wilks_engine.likelihood.rows import data_parts
+from wilks_schemas.fits import Coefficient
 from wilks_schemas.problems import Refusal, within
 
 _SEED = 1938
@@ -58,6 +59,18 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
                 fit = proper
                 break
     return replace(fit, others=_lesser_optima(model, found, fit.value))
+
+
+def resume(model: BoundModel, coefficients: Sequence[Coefficient]) -> Fit:
+    """The fit that gave these coefficients. It needs no search, unless some of them have no estimate."""
+    known = {row.name: row for row in coefficients if row.status in ("estimated", "not_smooth")}
+    if not model.names or not known.keys() >= set(model.names):
+        return maximise(model)
+    theta = np.array([[known[name].estimate for name in model.names]], float)
+    unsmooth = np.array([known[name].status == "not_smooth" for name in model.names])
+    end = minimise(model.likelihood, theta, ~unsmooth, Settings(exact=True))
+    fit = diagnose(model, end, unsmooth, lambda: scatter(model, model.likelihood, 8, np.random.default_rng(_SEED)))
+    return fit if fit.status == "optimum" else maximise(model)
 
 
 def _direct(model: BoundModel, known: Array, rng: Callable[[], np.random.Generator]) -> Minimum:

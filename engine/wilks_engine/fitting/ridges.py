@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wilks_engine.arrays import Array, column_lengths, triangle
+from wilks_engine.arrays import EPSILON, Array, column_lengths, triangle
 from wilks_engine.distributions.zero_inflated import ZeroInflated
 from wilks_engine.likelihood.likelihood import Likelihood
 from wilks_engine.likelihood.model import BoundModel
@@ -28,7 +28,8 @@ def find_ridge(model: BoundModel, points: Array, free: Array) -> tuple[Array, in
             rows *= np.where(points == 0, 1.0, np.abs(points))[:, None, :]
             factor = triangle([factor, rows / np.maximum(np.abs(rows).max(axis=2, keepdims=True), 1e-300)])
     _, singular, rows = np.linalg.svd(factor / column_lengths(factor)[:, None, :])
-    unseen = singular < 1e-13
+    # Rounding error grows with the rows, as NumPy's `matrix_rank` allows for.
+    unseen = singular < max(1e-13, EPSILON * model.likelihood.predictor.rows)
     fullest = np.flatnonzero(unseen.sum(axis=1) == unseen.sum(axis=1).min())
     shares = np.linalg.norm(rows[fullest] * unseen[fullest, :, None], axis=1)
     return (np.median(shares, axis=0) > INVOLVED) & free, int(unseen[fullest[0]].sum() - np.count_nonzero(~free))

@@ -3,13 +3,17 @@
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.comparison.comparisons import run_comparison
+from wilks_engine.comparison.candidates import fit_candidates
 from wilks_engine.comparison.nesting import embed, generic_point
+from wilks_engine.comparison.responses import log_jacobians
 from wilks_engine.comparison.special_cases import same_variable
+from wilks_engine.effort import OverBudget, metered
 from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.maximise import maximise
+from wilks_engine.fitting.ridges import find_ridge
+from wilks_engine.fitting.starts import scatter
 from wilks_engine.likelihood.model import BoundModel, bind_request
-from wilks_engine.table import Table, Tables
+from wilks_engine.table import Table
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.models import Model
 from wilks_schemas.problems import Refusal
@@ -17,6 +21,9 @@ from wilks_schemas.problems import Refusal
 _SAME_LOGLIK = 1e-4
 _SAME_ROW = 1e-3
 _SPARE_COEFFICIENTS = 10
+_LEAST_EFFORT, _EFFORT_OF_KEY, _EFFORT_A_ROW = 5e8, 50, 1e4
+"""An answer's budget is the sum of these: about a second, so many fits of the key, and an allowance for large data."""
+_MORE, _FEWER = (f"Your model estimates {word} parameters than the one asked for." for word in ("more", "fewer"))
 _ANOTHER = "Your model has the right number of parameters, but is another likelihood."
 
 
@@ -30,33 +37,45 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     models = [answer.model_copy(update={"name": "yours"}), key.model_copy(update={"name": "key"})]
     both = ComparisonRequest(data="", models=models, subset=subset, tests=[])
     (wanted,), _ = bind_request(both.model_copy(update={"models": models[1:]}), table)
+    with metered() as of_key:
+        right = maximise(wanted)
     try:
-        (own,), _ = bind_request(both.model_copy(update={"models": models[:1]}), table)
-        # A vast model could hold a worker for minutes, and is not the one asked for.
-        if len(own.names) > _SPARE_COEFFICIENTS + 2 * len(wanted.names):
-            return "Your model estimates more parameters than the one asked for."
-        alone = maximise(own)
+        with metered(_LEAST_EFFORT + _EFFORT_OF_KEY * of_key.spent + _EFFORT_A_ROW * len(wanted.rows)):
+            (own,), _ = bind_request(both.model_copy(update={"models": models[:1]}), table)
+            return _miscount(own, right.k) or _difference(own, right, both, table)
     except Refusal as refusal:
         return f"Your model cannot be fitted. {refusal.problem.detail} {refusal.problem.hint or ''}".strip()
-    if _counts_failures(own, wanted):
-        right_fit = maximise(wanted)
-        alike = alone.k == right_fit.k and abs(alone.loglik - right_fit.loglik) <= _SAME_LOGLIK
-        return (
-            None
-            if alike and _agree_by_row(alone, right_fit)
-            else "Your model is another likelihood. Check its link and its predictors."
-        )
+    except OverBudget:
+        return "Your model is far harder to fit than the one asked for. Write it as simply as you can."
+
+
+def _miscount(own: BoundModel, k: int) -> str | None:
+    """What shows without a fit: the rank of the Jacobian at scattered points is the number that can be identified."""
+    size = len(own.names)
+    if size <= k:
+        return _FEWER if size < k else None
+    if size > _SPARE_COEFFICIENTS + 2 * k:
+        return _MORE
+    points = scatter(own, own.likelihood, 8, np.random.default_rng(0))
+    return _MORE if size - find_ridge(own, points, np.ones(size, bool))[1] > k else None
+
+
+def _difference(own: BoundModel, right: Fit, both: ComparisonRequest, table: Table) -> str | None:
+    if _counts_failures(own, right.model):
+        alone = maximise(own)
+        if alone.k == right.k and abs(alone.loglik - right.loglik) <= _SAME_LOGLIK and _agree_by_row(alone, right):
+            return None
+        return "Your model is another likelihood. Check its link and its predictors."
     try:
-        result = run_comparison(both, Tables({"data": table}, lambda _, name: name), lambda _: None)
-        fits = [maximise(model) for model in bind_request(both, table)[0]]
+        log_jacobians(models := bind_request(both, table)[0])
     except Refusal:
         # Its words could quote the key.
         return "Your model is not of the same observations. Check its response, and whether it is a count."
-    rows = {row.name: row for row in result.table}
-    yours, right = rows["yours"], rows["key"]
-    if yours.k != right.k:
-        return f"Your model estimates {'more' if yours.k > right.k else 'fewer'} parameters than the one asked for."
-    if yours.loglik is None or right.loglik is None or abs(yours.loglik - right.loglik) > _SAME_LOGLIK:
+    found = fit_candidates(models, lambda _: None)
+    fits = found.fits
+    if fits[0].k != fits[1].k:
+        return _MORE if fits[0].k > fits[1].k else _FEWER
+    if not np.ptp(found.logliks) <= _SAME_LOGLIK:
         alike = fits[0].model.distribution.name == fits[1].model.distribution.name
         return f"{_ANOTHER} Check {'how its parameters depend on the predictors' if alike else 'its distribution'}."
     if not same_variable(fits[0].model, fits[1].model):

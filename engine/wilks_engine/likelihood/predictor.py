@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows, Values
+from wilks_engine.effort import spend
 from wilks_engine.formula.graph import ONE, ZERO
 from wilks_engine.formula.tape import Tape
 
@@ -57,6 +58,7 @@ class Predictor:
         return Predictor(self.tape, constants, blocks, count)
 
     def nodes(self, theta: Array, order: int = 0, absorbing: bool = False) -> dict[int, Values]:
+        spend(self.tape.length + self.size, len(theta) * self.rows)
         inputs = [
             theta[:, columns] if design is None else theta[:, columns] @ design for columns, design in self.blocks
         ]

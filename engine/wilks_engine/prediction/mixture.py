@@ -9,8 +9,11 @@ from wilks_engine.arrays import Array
 from wilks_engine.prediction.forecast import Forecast
 
 
-def summarise(forecasts: list[Forecast], weights: Array, level: float) -> dict[str, Array]:
-    """The SE is √Σ w (se² + (mean − average)²). The interval averages tail areas, as Turek and Fletcher's does."""
+def summarise(forecasts: list[Forecast], weights: Array, level: float, bands: bool = True) -> dict[str, Array]:
+    """The SE is √Σ w (se² + (mean − average)²). The interval averages tail areas, as Turek and Fletcher's does.
+
+    Without `bands` the limits for a new observation, which take most of the time, are NaN.
+    """
     means = np.array([part.mean for part in forecasts])
     mean = weights @ means
     se, sd = (
@@ -33,7 +36,7 @@ def summarise(forecasts: list[Forecast], weights: Array, level: float) -> dict[s
         columns[name] = own.min(axis=0)
         if len(apart := np.flatnonzero(np.isfinite(own).all(axis=0) & (np.ptp(own, axis=0) > 1e-12 * np.abs(own[0])))):
             columns[name][apart] = _root(of_mean, chance, own.min(axis=0)[apart], own.max(axis=0)[apart], apart)
-        rows, limit = np.flatnonzero(np.isfinite(centre)), np.full(len(mean), np.nan)
+        rows, limit = np.flatnonzero(np.isfinite(centre) & bands), np.full(len(mean), np.nan)
         find = _count_quantile if forecasts[0].distribution.discrete else _quantile
         limit[rows] = find(of_observation, chance, centre[rows], width[rows], rows) if len(rows) else np.nan
         columns[f"prediction_{name}"] = limit

@@ -1,8 +1,10 @@
 """The analysis behind `/v1/predictions`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
-from wilks_engine.comparison.candidates import fit_candidates
+from wilks_engine.comparison.candidates import Candidates, fit_candidates
 from wilks_engine.fitting import criteria
 from wilks_engine.fitting.inference import inference_used, reference_of
 from wilks_engine.fitting.notices import fit_notices
@@ -26,7 +28,16 @@ from wilks_schemas.problems import Refusal
 _NEGLIGIBLE_WEIGHT = 1e-9
 
 
-def run_prediction(request: PredictionRequest, tables: Tables, progress: Progress) -> PredictionResult:
+def run_prediction(
+    request: PredictionRequest,
+    tables: Tables,
+    progress: Progress,
+    fitted: Callable[[list[BoundModel], Progress], Candidates] = fit_candidates,
+    *,
+    bands: bool = True,
+    averaged: bool = True,
+) -> PredictionResult:
+    """Unless `averaged`, the best model's predictions take the place of the average."""
     models, notices = bind_request(request, tables["data"])
     table, along = (tables["at"], None) if "at" in tables else automatic_grid(models, request.along, request.steps)
     if table.rows > limits.POINTS:
@@ -35,7 +46,7 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
     with blamed_on("at"):
         new = [bind_new_rows(model, new_evaluator(model, table), np.arange(table.rows)) for model in models]
     _check_averageable(models)
-    found = fit_candidates(models, portion(progress, 0.0, 0.5))
+    found = fitted(models, portion(progress, 0.0, 0.5))
     fits = [require_maximum(fit) for fit in found.fits]
     common, quasi = common_dispersion(fits, request.criterion, request.c_hat), request.criterion.startswith("q")
     k = np.array([fit.k for fit in fits])
@@ -55,10 +66,8 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
-        columns = summarise([forecasts[at] for at in members], shares, request.level)
-        if common.scale > 1:
-            # A quasi-likelihood has a mean and a variance, but no quantiles.
-            columns |= dict.fromkeys(("prediction_lower", "prediction_upper"), np.full(table.rows, np.nan))
+        # A quasi-likelihood has a mean and a variance, but no quantiles.
+        columns = summarise([forecasts[at] for at in members], shares, request.level, bands and common.scale <= 1)
         return [
             Prediction(name=label, at=cells, **{name: values[row] for name, values in columns.items()})
             for row, (label, cells) in enumerate(points)
@@ -68,7 +77,8 @@ def run_prediction(request: PredictionRequest, tables: Tables, progress: Progres
     for at in np.argsort(-weights, kind="stable").tolist() if request.models else ():
         each.append(ModelPredictions(name=models[at].name, weight=weights[at], predictions=predictions([at])))
         progress(0.5 + 0.3 * len(each) / len(models))
-    average = predictions(np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT).tolist())
+    weighty = np.flatnonzero(weights > _NEGLIGIBLE_WEIGHT).tolist()
+    average = each[0].predictions if each and not averaged else predictions(weighty)
     best = fits[int(np.argmax(weights))]
     notices += found.notices() if request.models else fit_notices(best)
     notices += common.notices if quasi else overdispersion_notices(best, dispersion(best))

@@ -24,11 +24,10 @@ from wilks_engine.uncertainty.resampling import (
     unrolled,
     usual_starts,
 )
-from wilks_engine.uncertainty.residuals import quantile_residuals
+from wilks_engine.uncertainty.residuals import listed_places, quantile_residuals
 from wilks_schemas.base import Notice, WarningCode
 from wilks_schemas.diagnostics import Check, CheckName, DiagnosticsRequest, DiagnosticsResult, Residual
 
-_MOST_RESIDUALS = 50_000
 _LARGE = 2_000
 _STATISTICS: dict[CheckName, str] = {
     "dispersion": "mean squared Pearson residual",
@@ -81,7 +80,7 @@ def run_diagnostics(request: DiagnosticsRequest, tables: Tables, progress: Progr
                 Notice(code=code, message=f"{finding} (The {check.name} check has p = {check.p_value:.2g}.)")
             )
     rows = model.rows[observation_places(model.likelihood)]
-    shown = np.unique(np.linspace(0, len(rows) - 1, min(len(rows), _MOST_RESIDUALS)).round().astype(int))
+    shown = listed_places(len(rows))
     listed = (values[shown].tolist() for values in (rows + 1, likelihood.observed.y, fitted[0], residuals[0]))
     return DiagnosticsResult(
         name=model.name,

@@ -8,8 +8,14 @@ from scipy import special
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import Distribution, Observed
 
+_MOST_LISTED = 50_000
 _FURTHEST = 38.0
 """Beyond this a tail probability underflows."""
+
+
+def listed_places(n: int) -> Array:
+    """The observations whose residuals are reported: all n, or an even sample."""
+    return np.unique(np.linspace(0, n - 1, min(n, _MOST_LISTED)).round().astype(int))
 
 
 def quantile_residuals(

@@ -24,7 +24,8 @@ def grade(
 ) -> None:
     """Grade answers with no server and no network."""
     from wilks_service.bodies import parsed
-    from wilks_service.courses.files import Metadata, grade_file, open_assignment, seated
+    from wilks_service.courses.files import grade_file, open_assignment, seated
+    from wilks_service.courses.gradescope import Metadata
 
     with explained():
         about = parsed(Metadata, metadata.read_bytes()) if metadata else None
@@ -67,10 +68,19 @@ def data(assignment: AssignmentFile, student: Student = None) -> None:
 
 
 @app.command()
-def bundle(assignment: AssignmentFile, output: Path = Path("autograder.zip")) -> None:
-    """Write a zip that is ready to upload to Gradescope. It holds the answers."""
+def bundle(
+    assignment: AssignmentFile,
+    output: Path = Path("autograder.zip"),
+    shape: Annotated[Literal["gradescope", "prairielearn"], typer.Option("--format")] = "gradescope",
+) -> None:
+    """Write a zip for an autograder. It holds the answers."""
     from wilks_service.courses.bundles import write_bundle
 
     with explained():
-        write_bundle(assignment, output)
-    typer.echo(f"Wrote {output}. Students hand in answers.json.")
+        write_bundle(assignment, output, shape)
+    if shape == "gradescope":
+        typer.echo(f"Wrote {output}. Students hand in answers.json.")
+    else:
+        typer.echo(
+            f"Wrote {output}. Build the public image from its image/ alone. Put tests/ in the question's folder."
+        )

@@ -16,6 +16,7 @@ def create(
     names: Annotated[list[str], typer.Argument(help="Whose key it is. Several names give a CSV of names and keys.")],
     course: Annotated[str, typer.Option(help="The course's id. It is made if it is new.")] = "local",
     role: Literal["student", "grader", "instructor"] = "student",
+    replace: Annotated[bool, typer.Option("--replace", help="For names in use. Revokes their earlier keys.")] = False,
     expires_at: Annotated[str | None, typer.Option(help="Such as 2030-06-30T23:59:00Z.")] = None,
     requests_per_minute: int | None = None,
     jobs: Annotated[int | None, typer.Option(help="Queued or running at once.")] = None,
@@ -30,9 +31,9 @@ def create(
     _check_course(course)
     limits = {"requests_per_minute": requests_per_minute, "jobs": jobs, "storage_mb": storage_mb}
     with database() as engine:
-        fields = {"role": role, "expires_at": expires_at, "limits": limits}
+        fields = {"role": role, "replace": replace, "expires_at": expires_at, "limits": limits}
         requests = [parsed(KeyRequest, json.dumps(fields | {"name": name}).encode()) for name in names]
-        made = [KeyStore(engine).create(course, request) for request in requests]
+        made = KeyStore(engine).create(course, requests)
     rows = [("name", "id", "key"), *((key.name, key.id, key.key) for key in made)]
     typer.echo(made[0].key if len(made) == 1 else csv_text(rows).rstrip().replace("\r\n", "\n"))
 

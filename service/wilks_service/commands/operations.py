@@ -1,5 +1,6 @@
 """The commands that run and look after a server."""
 
+import platform
 from collections.abc import Iterator
 from contextlib import contextmanager
 from pathlib import Path
@@ -81,6 +82,11 @@ def _serving(host: str = "localhost") -> Iterator["Settings"]:
     from wilks_service.loopback import is_loopback
     from wilks_worker.logs import start_logging
 
+    if platform.system() == "Windows":
+        fail(
+            "The server needs Linux or macOS. On Windows, run it in WSL, or with `docker compose up`.\n"
+            "`wilks run`, `wilks compare` and `wilks grade` need no server, and work here."
+        )
     start_logging(settings := read_settings())
     if not is_loopback(host):
         logging.warning("Every call will need a key; `wilks keys create` makes one. Put TLS in front of Wilks.")

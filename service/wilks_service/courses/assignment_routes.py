@@ -8,7 +8,7 @@ from starlette.concurrency import run_in_threadpool
 
 from wilks_engine.phrases import suggestion
 from wilks_schemas import limits
-from wilks_schemas.assignments import Assignment, AssignmentRequest, Extension, Rules
+from wilks_schemas.assignments import Assignment, AssignmentRequest, Rules
 from wilks_schemas.base import Input
 from wilks_schemas.courses import Name
 from wilks_schemas.datasets import Page
@@ -79,7 +79,9 @@ def assignment_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.delete("/{assignment_id}", status_code=204)
     def delete_assignment(assignment_id: str, caller: Instructor) -> None:
         """With its submissions."""
-        store.delete(store.get(assignment_id, caller).id)
+        if store.has_work(store.get(assignment_id, caller).id):
+            caller.require_operators_key("delete an assignment that has students' work, though it can unpublish one")
+        store.delete(assignment_id)
 
     @router.get("/{assignment_id}/key")
     def read_key(assignment_id: str, caller: Instructor) -> dict[str, Any]:
@@ -88,14 +90,6 @@ def assignment_routes(dispatcher: Dispatcher) -> APIRouter:
         setting = dispatcher.jobs.request_of(assignment_id, keeper_of(caller.course, assignment_id))
         definition = Setting.model_validate_json(setting).assignment.model_dump(mode="json", exclude_defaults=True)
         return {"definition": definition, "keys": {q.name: own for q, own in zip(key.questions, key.keys, strict=True)}}
-
-    @router.put("/{assignment_id}/extension", status_code=204, openapi_extra=takes(Extension, {"attempts": 5}))
-    async def grant_extension(assignment_id: str, student: Name, caller: Instructor, request: Request) -> None:
-        """Gives one student their own due date or attempts. `{}` takes that back."""
-        await run_in_threadpool(store.get, assignment_id, caller)
-        extension = await typed_body(request, Extension)
-        _, owner = await run_in_threadpool(registrar.students.find, caller.course, student)
-        await run_in_threadpool(store.extend, assignment_id, owner, extension)
 
     @router.get("/{assignment_id}/data/{name}", response_class=Response, responses={200: AS_CSV, **_NOT_YET})
     async def download_data(

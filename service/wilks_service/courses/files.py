@@ -6,8 +6,6 @@ from functools import cache
 from pathlib import Path
 from typing import Any
 
-from pydantic import AwareDatetime, BaseModel, Field
-
 from wilks_engine.table import Reading
 from wilks_schemas import limits
 from wilks_schemas.assignments import AssignmentRequest
@@ -15,33 +13,13 @@ from wilks_schemas.datasets import InlineData, ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_service.bodies import parsed
 from wilks_service.courses.autograders import Format, refused_results, results
+from wilks_service.courses.gradescope import Metadata, Standing
 from wilks_service.courses.registrar import checked_requests
 from wilks_worker.assignments import Examiner
 from wilks_worker.questions import AnswerKey
 from wilks_worker.reading.files import read_file
 from wilks_worker.sources import read_inline
 from wilks_worker.store.submissions import late_credit, require_attempt
-
-
-class _User(BaseModel):
-    email: str
-
-
-class _Earlier(BaseModel):
-    score: float | None = None
-    results: dict[str, Any] | None = None
-
-    @property
-    def was_graded(self) -> bool:
-        return self.score is not None and ((self.results or {}).get("extra_data") or {}).get("graded") is not False
-
-
-class Metadata(BaseModel):
-    """What Wilks reads of Gradescope's submission_metadata.json."""
-
-    created_at: AwareDatetime | None = None
-    users: list[_User] = Field(default_factory=list)
-    previous_submissions: list[_Earlier] = Field(default_factory=list)
 
 
 def open_assignment(path: Path) -> Examiner:
@@ -77,14 +55,13 @@ def grade_file(
 ) -> dict[str, Any]:
     """A fault in the answers is a result for an autograder, which has nowhere else to show it."""
     rules = examiner.assignment
-    earlier = [found for found in metadata.previous_submissions if found.was_graded] if metadata else []
-    scores = [found.score or 0 for found in earlier]
-    standing = (max(scores) if rules.counts == "best" else scores[-1]) if scores else 0
+    before = standing = metadata.standing(rules) if metadata else Standing()
     try:
         credit = None
         if metadata is not None:
-            require_attempt(rules, len(earlier))
-            credit = late_credit(rules, metadata.created_at.timestamp() if metadata.created_at else time.time())
+            require_attempt(rules, before.attempts)
+            handed_in = metadata.created_at.timestamp() if metadata.created_at else time.time()
+            credit = late_credit(metadata.extended(rules), handed_in)
         grade = examiner.grade(key, _answers(answers, key), credit)
     except Refusal as refusal:
         if shape == "json":
@@ -92,11 +69,14 @@ def grade_file(
         report = refused_results(refusal.problem, shape)
     else:
         report = results(grade, shape)
-        standing = standing if rules.counts == "best" else 0
+        counting = max(grade.score, before.score) if rules.counts == "best" else grade.score
+        standing = Standing(attempts=before.attempts + 1, score=counting)
+    if shape != "gradescope":
+        return report
     # Gradescope keeps the latest submission's score, so that one must carry the score that counts.
-    if shape == "gradescope" and standing > report["score"]:
-        report |= {"score": standing, "output": f"{report['output']} Your earlier score of {standing:g} stands."}
-    return report
+    if standing.score > report["score"]:
+        report["output"] += f" Your earlier score of {standing.score:g} stands."
+    return report | {"score": standing.score, "extra_data": report.get("extra_data", {}) | standing.model_dump()}
 
 
 def _answers(path: Path, key: AnswerKey) -> dict[str, Any]:

@@ -26,7 +26,8 @@ def member_routes(dispatcher: Dispatcher) -> APIRouter:
     async def create_key(caller: Instructor, request: Request, reply: Response) -> NewKey:
         """A key to the caller's course. From the first one on, every call needs a key."""
         reply.headers["Cache-Control"] = "no-store"
-        return await run_in_threadpool(keys.create, caller.course, await typed_body(request, KeyRequest))
+        asked = await typed_body(request, KeyRequest)
+        return (await run_in_threadpool(keys.create, caller.course, [asked], caller))[0]
 
     @router.get("/keys")
     def list_keys(caller: Instructor) -> list[Key]:
@@ -48,6 +49,7 @@ def member_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.delete("/students/{student:path}", status_code=204)
     def erase_student(student: str, caller: Instructor) -> None:
         """Removes their keys, datasets, jobs, submissions and scores. What an LMS was sent stays there."""
+        caller.require_operators_key("erase a student")
         students.erase(caller.course, student)
 
     return router

@@ -10,7 +10,6 @@ from wilks_engine.grading.paths import steps_of
 from wilks_schemas.assignments import (
     Assignment,
     AssignmentRequest,
-    Grade,
     Question,
     Rules,
     Submission,
@@ -27,7 +26,7 @@ from wilks_worker.store.callers import Caller, Owner, derived_id, owner_of
 from wilks_worker.store.jobs import Order, new_id
 from wilks_worker.store.quota import check_storage
 from wilks_worker.store.students import StudentStore
-from wilks_worker.store.submissions import SubmissionStore
+from wilks_worker.store.submissions import SubmissionStore, grade_of
 
 _GRADINGS_AT_ONCE = 2
 """For a student. They are counted apart from analyses, so that a long one never keeps an answer from going in."""
@@ -86,7 +85,7 @@ class Registrar:
         check_storage(self.assignments, caller, caller.limits.storage_mb, len(setting))
         order = Order(job_id, keeper_of(caller.course, job_id), "assignment", setting, job_id, queue_for(assignment))
         self.assignments.add(order, assignment)
-        self.dispatcher.broker.send(order.id, order.queue)
+        self.dispatcher.router.send(order.id)
         return order
 
     def draw(self, posted: Posted, sitter: Sitter) -> str:
@@ -96,7 +95,7 @@ class Registrar:
         order = Order(job_id, sitter.sealed, "variant", sitting, posted.id, key_of(posted).queue)
         self._enrol(sitter)
         if jobs.add(order, share=False):
-            self.dispatcher.broker.send(job_id, order.queue)
+            self.dispatcher.router.send(job_id)
         return job_id
 
     def submit(self, assignment_id: str, request: SubmissionRequest, caller: Caller, token: str | None) -> Order:
@@ -120,7 +119,7 @@ class Registrar:
         most = _GRADINGS_AT_ONCE if caller.role == "student" else None
         self._enrol(sitter)
         if job := self.submissions.add(order, sitter, student, answers, rules, most):
-            self.dispatcher.broker.send(job.id, job.queue)
+            self.dispatcher.router.send(job.id)
         return order(None)
 
     def _enrol(self, sitter: Sitter) -> None:
@@ -144,7 +143,7 @@ def shown_assignment(posted: Posted, caller: Caller) -> Assignment:
 
 
 def shown_submission(row: Any, posted: Posted) -> Submission:
-    grade = Grade.model_validate_json(row.result) if row.result else None
+    grade = grade_of(row) if row.result else None
     recorded = ("id", "assignment", "student", "status", "created_at", "attempt", "late")
     return Submission(
         **{name: row._mapping[name] for name in recorded},

@@ -19,7 +19,7 @@ from wilks_service.dispatch import Dispatcher
 from wilks_service.openapi import WAITING, takes
 from wilks_service.replies import problem_reply
 from wilks_service.routes.jobs import patience_of
-from wilks_worker.store.callers import Caller
+from wilks_worker.store.callers import Caller, Owner
 
 _HEADERS = WAITING | {"Idempotency-Key": "Any text. A retry with the same one gets the same submission."}
 _NOT_YET: dict[int | str, dict[str, Any]] = {202: {"model": Submission, "description": "Not graded yet."}}
@@ -89,6 +89,16 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
             return problem_reply(submission.error)
         return _reply(submission, shape.format, 200 if shape.format == "json" else 202)
 
+    @router.delete("/{submission_id}")
+    def cancel_submission(assignment_id: str, submission_id: str, caller: Member) -> Submission:
+        """Withdraws one that is not graded yet. It then costs no attempt."""
+        found(assignment_id, submission_id, caller)
+        [row] = registrar.submissions.listed(assignment_id, caller, None, submission_id)
+        if not dispatcher.jobs.cancel(submission_id, Owner(caller.course, row.owner).sealed):
+            raise Refusal("conflict", "Only a submission that is waiting for its grade can be cancelled.")
+        dispatcher.broker.announce_finished(submission_id)
+        return found(assignment_id, submission_id, caller)
+
     return router
 
 
@@ -96,6 +106,6 @@ def _reply(submission: Submission, shape: Format, status_until_graded: int) -> R
     path = f"/v1/assignments/{submission.assignment}/submissions/{submission.id}"
     headers = {"Location": path if shape == "json" else f"{path}?format={shape}"}
     if submission.score is None or shape == "json":
-        status = status_until_graded if submission.score is None else 200
+        status = status_until_graded if submission.status in ("queued", "running") else 200
         return Response(submission.model_dump_json(), status, headers, "application/json")
     return JSONResponse(results(Grade.model_validate(dict(submission)), shape), headers=headers)

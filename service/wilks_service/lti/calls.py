@@ -19,6 +19,13 @@ class Answer:
     status: int
     body: bytes
     retry_after: float
+    reason: str
+
+    @property
+    def said(self) -> str:
+        """For an error. Moodle gives its cause in the status line, and others in the body."""
+        text = f"{self.status} {self.reason[:100]}: {self.body[:300].decode(errors='replace')}"
+        return "".join(filter(str.isprintable, text)).rstrip(": ")
 
     def json(self) -> dict[str, Any]:
         """Empty unless the call succeeded and gave an object."""
@@ -47,4 +54,4 @@ def call(platform: Platform, method: str, url: str, headers: dict[str, str] | No
         detail = f"{origin} did not answer ({type(error).__name__})."
         raise Refusal("platform_unreachable", detail, "Try again in a minute.") from None
     wait = reply.headers.get("retry-after", "")
-    return Answer(reply.status_code, content, float(wait) if wait.isdecimal() else 0.0)
+    return Answer(reply.status_code, content, float(wait) if wait.isdecimal() else 0.0, reply.reason_phrase)

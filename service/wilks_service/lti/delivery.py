@@ -12,6 +12,7 @@ from urllib.parse import urlsplit, urlunsplit
 
 import sqlalchemy as sa
 
+from wilks_schemas.assignments import Grade
 from wilks_schemas.lti import SCORE_SCOPE, Platform
 from wilks_schemas.problems import Refusal
 from wilks_service.lti.calls import Answer, call
@@ -23,8 +24,11 @@ from wilks_worker.store.submissions import SubmissionStore, counting
 _POLL_SECONDS = 1.0
 _AT_ONCE = 4
 _LONGEST_WAIT = 900
-_PASSING = (401, 403, 408, 409, 425, 429)
-"""Canvas throttles with 403. Moodle's 409 means that its grade is as new as our timestamp, which a retry renews."""
+_PASSING = (401, 408, 409, 425, 429)
+"""Moodle's 409 means that its grade is as new as our timestamp, which a retry renews."""
+_PASSING_WORDS = (b"timestamp", b"rate limit")
+"""Canvas gives 400 for a timestamp older than its own, and throttles with 403. Any other 403 is for good."""
+_CANVAS = "https://canvas.instructure.com/lti/submission"
 
 logger = logging.getLogger(__name__)
 
@@ -56,26 +60,29 @@ class Courier:
         graded = self.submissions.graded(claim.assignment, claim.owner).get(claim.student)
         if not graded:
             return self.scores.settle(claim, "no_score")
-        wait = min(2.0 ** min(claim.tries, 20), _LONGEST_WAIT)
+        wait, (row, grade) = min(2.0 ** min(claim.tries, 20), _LONGEST_WAIT), counting(graded, graded[0].counts)
+        # With `counts` changed, an earlier submission may come to count. It is no new attempt.
+        is_new = row.number > max((found.number for found in graded if found.id == claim.sent_submission), default=-1)
         try:
-            answer = self._post(claim, graded)
+            answer = self._post(claim, row, grade, is_new)
+            # Wilks has accepted the work, so its score must arrive even if Canvas allows no more attempts.
+            if is_new and answer.status == 422 and b"attempts" in answer.body:
+                answer = self._post(claim, row, grade, False)
         except Refusal as refusal:
             status = "pending" if refusal.problem.code == "platform_unreachable" else "refused"
             return self.scores.settle(claim, status, f"{refusal.problem.detail} {refusal.problem.hint}", wait)
         if answer.status < 300:
-            return self.scores.settle(claim, "delivered")
+            latest = row.id if is_new else claim.sent_submission
+            return self.scores.settle(claim, "delivered", sent_submission=latest, sent_score=grade.score)
         if answer.status == 401:
             self._tokens.pop(claim.platform, None)
-        # Canvas gives 400 for a timestamp older than its own.
-        passing = answer.status in _PASSING or answer.status >= 500 or b"timestamp" in answer.body.lower()
-        said = "".join(filter(str.isprintable, answer.body[:200].decode(errors="replace")))
+        passing = answer.status in _PASSING or answer.status >= 500
+        passing |= any(words in answer.body.lower() for words in _PASSING_WORDS)
         wait = max(wait, min(answer.retry_after, _LONGEST_WAIT))
-        return self.scores.settle(
-            claim, "pending" if passing else "refused", f"The LMS answered {answer.status}: {said}", wait
-        )
+        return self.scores.settle(claim, "pending" if passing else "refused", f"The LMS answered {answer.said}", wait)
 
-    def _post(self, claim: Any, graded: list[Any]) -> Answer:
-        platform, (row, grade) = self.platforms.get(claim.platform), counting(graded, graded[0].counts)
+    def _post(self, claim: Any, row: Any, grade: Grade, is_new: bool) -> Answer:
+        platform = self.platforms.get(claim.platform)
         headers = {
             "Authorization": f"Bearer {self._token(claim.platform, platform)}",
             "Content-Type": "application/vnd.ims.lis.v1.score+json",
@@ -87,8 +94,13 @@ class Courier:
             "activityProgress": "Completed",
             "gradingProgress": "FullyGraded",
             "timestamp": _stamp(time.time()),
-            # Without this, Canvas would mark work as late if only its score was.
-            "https://canvas.instructure.com/lti/submission": {"submitted_at": _stamp(row.created_at)},
+            _CANVAS: {
+                "new_submission": is_new,
+                # With this Canvas keeps any grade that it has, even ours, so it is only for a score that it has had.
+                "prioritize_non_tool_grade": grade.score == claim.sent_score,
+                # Where Wilks has a deadline it judges lateness itself, and Canvas must not deduct again.
+                "submitted_at": _stamp(min(row.created_at, row.due_at or row.created_at)),
+            },
         }
         return call(platform, "POST", _scores_url(claim.line_item), headers, content=json.dumps(score))
 
@@ -106,8 +118,10 @@ class Courier:
         answer = call(platform, "POST", platform.token_url, data=form)
         granted, lifetime = answer.json().get("access_token"), answer.json().get("expires_in")
         if not (isinstance(granted, str) and granted.isascii() and granted.isprintable()):
+            # A reply that succeeded is not quoted, in case it holds a token after all.
+            cause = f", and answered {answer.said}" if answer.status >= 300 else ""
             hint = "If this lasts, check that the LMS lets Wilks send scores and can read /lti/jwks."
-            raise Refusal("platform_unreachable", f"The LMS gave no token (status {answer.status}).", hint)
+            raise Refusal("platform_unreachable", f"The LMS gave no token{cause}.", hint)
         self._tokens[platform_id] = (
             time.monotonic() + (min(lifetime, 3600) if isinstance(lifetime, int) else 0) - 60,
             granted,

@@ -5,7 +5,7 @@ import secrets
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.courses import Delivery, KeyRequest
+from wilks_schemas.courses import Delivery
 from wilks_schemas.lti import CLAIM, SPEC, JoinRequest, Link, LinkRequest
 from wilks_schemas.problems import Refusal
 from wilks_service.access import Instructor
@@ -13,7 +13,7 @@ from wilks_service.bodies import typed_body
 from wilks_service.courses.registrar import key_of
 from wilks_service.dispatch import Dispatcher
 from wilks_service.lti.pages import public_url
-from wilks_service.lti.sessions import Linking, start_session
+from wilks_service.lti.sessions import Linking
 from wilks_service.lti.signing import Signer
 from wilks_service.openapi import takes
 from wilks_worker.store.assignments import AssignmentStore
@@ -59,8 +59,7 @@ def linking_routes(dispatcher: Dispatcher) -> APIRouter:
         if holder.course != caller.course and assignments.newest(caller, 1, 0):
             raise Refusal("conflict", "This course already has assignments of its own.", "Delete them first.")
         platforms.join(linking.context, holder.course)
-        request = KeyRequest(name=caller.name, role="instructor")
-        return start_session(engine, holder.course, request, linking.platform, caller.launch)
+        return KeyStore(engine).begin_session(holder.course, caller.name, "instructor", linking.platform, caller.launch)
 
     @router.post("/lti/links", openapi_extra=takes(LinkRequest, {"assignment": "0" * 32}))
     async def link_assignment(caller: Instructor, request: Request) -> Link:

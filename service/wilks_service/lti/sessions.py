@@ -1,25 +1,21 @@
 """Turns a valid launch into a session: a short-lived key that its page holds, so that no cookie is needed."""
 
 from dataclasses import dataclass
-from datetime import UTC, datetime, timedelta
 from urllib.parse import parse_qs
 
 import sqlalchemy as sa
 from pydantic import BaseModel
 
-from wilks_schemas.courses import KeyRequest
 from wilks_schemas.lti import SCORE_SCOPE, Launch, LinkingSettings, origin_of
 from wilks_schemas.problems import Refusal
 from wilks_service.lti.launches import role_of
 from wilks_service.lti.logins import refused
 from wilks_worker.store.assignments import AssignmentStore
-from wilks_worker.store.callers import Caller, derived_id
+from wilks_worker.store.callers import LAUNCH_PREFIX, Caller, derived_id
 from wilks_worker.store.keys import KeyStore
 from wilks_worker.store.platforms import PlatformStore
 from wilks_worker.store.scores import ScoreStore
 from wilks_worker.store.students import StudentStore
-
-_LIFETIME = timedelta(hours=8)
 
 
 class Linking(BaseModel):
@@ -38,11 +34,6 @@ class Session:
     assignment: str | None
 
 
-def start_session(engine: sa.Engine, course: str, request: KeyRequest, platform: str, linking: str | None) -> str:
-    timed = request.model_copy(update={"expires_at": datetime.now(UTC) + _LIFETIME})
-    return KeyStore(engine).create(course, timed, platform, linking).key
-
-
 def admit(engine: sa.Engine, platform: str, launch: Launch) -> Session:
     role, context = role_of(launch.roles), derived_id(platform, launch.deployment_id, launch.context.id)
     linking = None
@@ -55,12 +46,12 @@ def admit(engine: sa.Engine, platform: str, launch: Launch) -> Session:
         linking = remembered.model_dump_json()
     course = PlatformStore(engine).course_of(context, launch.context.title)
     # An LMS's ids are unique only within it, and may hold any character.
-    name = f"lms-{derived_id(platform, launch.sub)[:16]}"
-    token = start_session(engine, course, KeyRequest(name=name, role=role), platform, linking)
+    name = f"{LAUNCH_PREFIX}{derived_id(platform, launch.sub)[:16]}"
+    token = KeyStore(engine).begin_session(course, name, role, platform, linking)
     caller = KeyStore(engine).holder(token)
     assert caller is not None
     if role == "student":
-        StudentStore(engine).enrol(course, name, display_name=launch.name, lms_user=launch.sub)
+        StudentStore(engine).enrol_from_lms(course, name, launch.name, launch.sub)
     if linking or (assignment := _assignment_of(launch)) is None:
         return Session(token, caller, None)
     try:

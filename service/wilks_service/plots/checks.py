@@ -4,7 +4,6 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.prediction.grid import labelled_rows
-from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_service.plots import grammar as g
 from wilks_service.plots.grammar import NothingToDraw, Spec
 from wilks_service.plots.observations import Observations
@@ -27,7 +26,7 @@ def spread(study: Study) -> Spec:
     records = [cells for _, cells in labelled_rows(sample.table, list(sample.table.columns))]
     cells = np.array([column.values for column in sample.table.columns.values()]).T
     _, asked, places = np.unique(cells, axis=0, return_index=True, return_inverse=True)
-    result = seen.predictions(at={"records": [records[at] for at in asked]})
+    result = seen.predictions(at={"records": [records[at] for at in asked]}, bands=False)
     each = {model.name: model.predictions for model in result.models} or {best.name: result.predictions}
     each = {spec.name: [each[spec.name][at] for at in places] for spec in seen.leaders if spec.name in each}
     mean = np.array([row.mean for row in each[best.name]], float)
@@ -67,8 +66,12 @@ def spread(study: Study) -> Spec:
 
 
 def residuals(study: Study) -> Spec:
-    result: DiagnosticsResult = study.result if study.analysis == "diagnostics" else Observations(study).diagnostics()
-    found = np.array([(row.fitted, row.residual) for row in result.residuals], float)
+    if study.analysis == "diagnostics":
+        result = study.result
+        found = np.array([(row.fitted, row.residual) for row in result.residuals], float)
+    else:
+        result = Observations(study).residuals()
+        found = np.array([result.fitted, result.residuals], float).T
     fitted, values = found[np.isfinite(found[:, 1])].T
     if not (n := len(values)):
         raise NothingToDraw("The model has no finite residuals.")

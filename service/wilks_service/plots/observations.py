@@ -18,7 +18,7 @@ from wilks_engine.likelihood.specification import Specification, read_models
 from wilks_engine.likelihood.unknowns import find_unknowns
 from wilks_engine.prediction.new_rows import on_one_scale
 from wilks_engine.table import Table
-from wilks_schemas.diagnostics import DiagnosticsResult
+from wilks_schemas.plotted import ResidualsResult
 from wilks_schemas.predictions import PredictionResult
 from wilks_service.plots.grammar import NothingToDraw, thinned
 from wilks_service.study import Study
@@ -71,6 +71,10 @@ class Observations:
         ]
         self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
         self.leaders = _leaders(study, {spec.name: spec for spec in specs.values()})
+        fits, names = getattr(study.result, "table", [study.result]), {spec.name for spec in self.leaders}
+        self._estimates = {
+            fit.name: fit.coefficients for fit in fits if hasattr(fit, "coefficients") and fit.name in names
+        }
 
     def sample(self, most: int) -> Sample:
         spec, rows, columns = self.leaders[0], self._rows[thinned(len(self._rows), most)], self._data.table.columns
@@ -91,8 +95,7 @@ class Observations:
     def density(self, name: str) -> Callable[[Array], Array] | None:
         """Of a leading model whose rows are all alike, if the result has its estimates. No name means the best."""
         spec = next((spec for spec in self.leaders if spec.name == name), self.leaders[0])
-        fits = getattr(self._study.result, "table", [self._study.result])
-        rows = [row for fit in fits if getattr(fit, "name", None) == spec.name for row in fit.coefficients]
+        rows = self._estimates.get(spec.name, [])
         model = bind_models({"model": spec}, self._data, self._subset)[0][0]
         estimates, observed = {row.name: row.estimate for row in rows}, model.likelihood.observed
         theta = np.array([[estimates.get(coefficient) for coefficient in model.names]], float)
@@ -119,7 +122,7 @@ class Observations:
             options |= {"criterion": "qaic", "c_hat": result.c_hat}
         models = [self._models[spec.name] for spec in self.leaders if spec.name not in self.on_other_scales]
         asked = {"models": models} if len(models) > 1 else {"model": models[0]}
-        return cast(PredictionResult, self._follow("predictions", **asked, **options))
+        return cast(PredictionResult, self._follow("curves", **asked, **options))
 
     @cached_property
     def on_other_scales(self) -> list[str]:
@@ -127,13 +130,16 @@ class Observations:
         best, *others = ((spec, bind_response(spec, self._data, self._rows).observed) for spec in self.leaders)
         return [spec.name for spec, observed in others if not on_one_scale([best, (spec, observed)])]
 
-    def diagnostics(self) -> DiagnosticsResult:
-        model = self._models[self.leaders[0].name]
-        return cast(DiagnosticsResult, self._follow("diagnostics", model=model, replicates=199, seed=1))
+    def residuals(self) -> ResidualsResult:
+        return cast(ResidualsResult, self._follow("residuals", model=self._models[self.leaders[0].name]))
 
     def _follow(self, analysis: str, **fields: Any) -> object:
         data = self._study.request.model_dump(include={"data"}, exclude_none=True)
-        return self._study.follow(analysis, data | {"subset": self._subset} | fields)
+        estimates = {
+            name: [row.model_dump(include={"name", "status", "estimate"}) for row in rows]
+            for name, rows in self._estimates.items()
+        }
+        return self._study.follow(analysis, data | {"subset": self._subset, "estimates": estimates} | fields)
 
 
 def _leaders(study: Study, specs: dict[str, Specification]) -> list[Specification]:

@@ -22,8 +22,8 @@ def health_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.get("/readyz", responses={503: {"description": "No worker can take a job, or the database is away."}})
     def check_ready() -> Health:
         dispatcher.jobs.rows(sa.select(1))
-        if not dispatcher.broker.has_worker():
-            raise Refusal("not_ready", "No worker is running yet.", "Jobs are accepted, and run once one is.")
+        if not dispatcher.broker.has_workers():
+            raise Refusal("not_ready", "No worker can run a job yet.", "Jobs are accepted, and run once one can.")
         return Health(status="ready", version=VERSION)
 
     return router

@@ -15,12 +15,12 @@ from wilks_service.access import Member, member
 from wilks_service.bodies import json_body
 from wilks_service.dispatch import Dispatcher
 from wilks_service.downloads import AS_CSV
+from wilks_service.hanging_up import while_connected
 from wilks_service.plots.painter import Picture
 from wilks_service.rendering.formats import Format
 from wilks_service.replies import chosen, document_reply, job_reply, offered, problem_reply
 from wilks_service.studio import Studio
 from wilks_worker.analyses import ANALYSES
-from wilks_worker.store.callers import Caller
 from wilks_worker.store.jobs import Record
 
 _USUAL_WAIT = 30
@@ -41,7 +41,9 @@ FormatName = Annotated[
     str | None, Query(alias="format", description="In place of Accept: json, text, csv, markdown or html.")
 ]
 PictureName = Annotated[str | None, Query(alias="format", description="In place of Accept: svg, png or json.")]
-TableName = Annotated[str | None, Query(description="For CSV, the field of the result to give, or `summary`.")]
+TableName = Annotated[
+    str | None, Query(alias="table", description="For CSV, the field of the result to give, or `summary`.")
+]
 
 
 def job_routes(dispatcher: Dispatcher) -> APIRouter:
@@ -73,11 +75,11 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
         caller: Member,
         request: Request,
         _: FormatName = None,
-        table: TableName = None,
+        _table: TableName = None,
         plots: Annotated[bool, Query(description="False leaves the plots out of an HTML report.")] = True,
     ) -> Response:
         form, record = chosen(request, _FORMATS), await run_in_threadpool(dispatcher.jobs.get, job_id, caller)
-        return await _reply(studio, record, caller, form, 200, table, plots=plots)
+        return await _reply(studio, request, record, form, 200, plots=plots)
 
     @router.get(
         "/jobs/{job_id}/plots/{name}",
@@ -89,7 +91,9 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
         """One of the job's `plots`, as SVG, PNG or a Vega-Lite spec."""
         form, record = chosen(request, _PICTURES), await run_in_threadpool(dispatcher.jobs.get, job_id, caller)
         picture = form if form == "svg" or form == "png" else None
-        return document_reply(await studio.plot(record, caller, name, picture), _PICTURES[form])
+        return document_reply(
+            await while_connected(request, studio.plot(record, caller, name, picture)), _PICTURES[form]
+        )
 
     @router.get("/jobs/{job_id}/draws", tags=["Jobs"], response_class=Response, responses={200: AS_CSV})
     def read_draws(job_id: str, caller: Member) -> Response:
@@ -106,6 +110,7 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
         if dispatcher.jobs.cancel(job_id, caller):
             dispatcher.broker.announce_finished(job_id)
         elif dispatcher.jobs.delete(job_id, caller):
+            dispatcher.jobs.reclaim()
             return Response(status_code=204)
         return job_reply(dispatcher.jobs.get(job_id, caller))
 
@@ -123,17 +128,18 @@ def _submitter(dispatcher: Dispatcher, studio: Studio, analysis: str) -> Callabl
             problem = Problem.model_validate_json(record.error).model_copy(update={"instance": path})
             return problem_reply(problem, {"Location": path})
         status = 200 if record.finished else 202
-        return await _reply(studio, record, caller, form, status, request.query_params.get("table"), plots=True)
+        return await _reply(studio, request, record, form, status, plots=True)
 
     return submit
 
 
 async def _reply(
-    studio: Studio, record: Record, caller: Caller, form: Format, status: int, table: str | None, *, plots: bool
+    studio: Studio, request: Request, record: Record, form: Format, status: int, *, plots: bool
 ) -> Response:
     if form == "json":
         return job_reply(record, status)
-    text = await studio.report(record, caller, form, table, plots=plots)
+    caller, table = await member(request), request.query_params.get("table")
+    text = await while_connected(request, studio.report(record, caller, form, table, plots=plots))
     return document_reply(text, _FORMATS[form], status, f"/v1/jobs/{record.summary.id}")
 
 

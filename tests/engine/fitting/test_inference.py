@@ -196,3 +196,14 @@ def test_a_row_of_precision_0_is_left_out_and_a_negative_one_refused():
     assert (fit.n, warned(fit)) == (6, {"rows_dropped"})
     assert fit.coefficients[1].se == pytest.approx(sm.WLS(Y[1:], DESIGN[1:], W[1:]).fit().bse[1])
     assert refusal("fits", DATA, model={"formula": "y ~ x", "precisions": "w - 2"}).field == "model.precisions"
+
+
+@pytest.mark.parametrize(
+    ("levels", "asked", "size"), [(199, None, 200), (200, None, 0), (200, True, 201), (3, False, 0)]
+)
+def test_large_matrices_come_only_on_request(levels, asked, size):
+    data = columns(y=np.random.default_rng(0).normal(size=600), g=[f"g{row % levels}" for row in range(600)])
+    result = run("fits", data, model="y ~ g", matrices=asked)
+    said = "matrices_left_out" in [notice.code for notice in result.warnings]
+    assert (len(result.vcov), len(result.correlation), said) == (size, size, asked is None and not size)
+    assert all(row.se > 0 for row in result.coefficients)

@@ -12,6 +12,7 @@ from wilks_schemas.problems import Refusal
 from wilks_worker.store.callers import Caller, Owner
 from wilks_worker.store.course_tables import assignments, extensions, scores, submissions
 from wilks_worker.store.database import Store, transaction
+from wilks_worker.store.extensions import extended
 from wilks_worker.store.jobs import Order
 from wilks_worker.store.scores import rescore
 from wilks_worker.store.tables import datasets, jobs
@@ -63,9 +64,12 @@ class AssignmentStore(Store):
             if "counts" in changes:
                 connection.execute(rescore(assignment_id))
 
-    def extend(self, assignment_id: str, student: Owner, extension: Extension) -> None:
-        key = {"assignment": assignment_id, "owner": student.owner}
-        self.put(extensions, key, **_columns(extension, set(Extension.model_fields)))
+    def has_work(self, assignment_id: str) -> bool:
+        """Whether any student has handed some in."""
+        query = (
+            sa.select(submissions.c.id).filter_by(assignment=assignment_id).where(submissions.c.student.is_not(None))
+        )
+        return bool(self.rows(query.limit(1)))
 
     def delete(self, assignment_id: str) -> None:
         its_jobs = jobs.c.fingerprint == assignment_id
@@ -75,17 +79,16 @@ class AssignmentStore(Store):
             for table in (submissions, extensions, scores):
                 connection.execute(table.delete().filter_by(assignment=assignment_id))
             connection.execute(assignments.delete().filter_by(id=assignment_id))
+        self.reclaim()
 
 
 def _visible(caller: Caller, sitter: Owner) -> sa.Select[Any]:
-    extended = (extensions.c.assignment == assignments.c.id) & (extensions.c.owner == sitter.owner)
-    own_rules = [
-        sa.func.coalesce(extensions.c[name], assignments.c[name]).label(name) for name in Extension.model_fields
-    ]
+    own = (extensions.c.assignment == assignments.c.id) & (extensions.c.owner == sitter.owner)
+    own_rules = [extended(name).label(name) for name in Extension.model_fields]
     others = [column for column in assignments.c if column.name not in Extension.model_fields]
     query = (
         sa.select(*others, *own_rules, jobs.c.status, jobs.c.result, jobs.c.error)
-        .select_from(assignments.join(jobs, jobs.c.id == assignments.c.id).outerjoin(extensions, extended))
+        .select_from(assignments.join(jobs, jobs.c.id == assignments.c.id).outerjoin(extensions, own))
         .where(assignments.c.course == caller.course)
     )
     return query if caller.role == "instructor" else query.where(assignments.c.published, jobs.c.status == "succeeded")
@@ -96,6 +99,6 @@ def _posted(row: Any) -> Posted:
     return Posted(row.id, row.course, rules, row.status, row.result, row.error)
 
 
-def _columns(rules: Rules | Extension, names: set[str]) -> dict[str, Any]:
+def _columns(rules: Rules, names: set[str]) -> dict[str, Any]:
     values = rules.model_dump(include=names)
     return values | {"due_at": rules.due_at.timestamp()} if rules.due_at and "due_at" in names else values

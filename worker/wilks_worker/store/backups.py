@@ -23,8 +23,7 @@ def back_up(engine: sa.Engine, file: Path) -> dict[str, int]:
     with tempfile.TemporaryDirectory(dir=file.parent) as folder:
         with _opened(Path(folder)) as copy, _snapshot(engine) as source, transaction(copy) as target:
             counts = _copy(source, target)
-        (made := Path(folder) / FILE_NAME).chmod(0o600)
-        made.rename(file)
+        (Path(folder) / FILE_NAME).rename(file)
     return counts
 
 

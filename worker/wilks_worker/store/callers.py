@@ -6,6 +6,9 @@ from dataclasses import dataclass
 from wilks_schemas.courses import Allowance, Role
 from wilks_schemas.problems import Code, Refusal
 
+LAUNCH_PREFIX = "lms-"
+"""Of the names that launches give their users."""
+
 
 @dataclass(frozen=True)
 class Owner:
@@ -17,6 +20,10 @@ class Owner:
         """The owner of work that is done for this one but holds answers. No caller is ever that owner."""
         return Owner(self.course, f"~{self.owner}")
 
+    @property
+    def unsealed(self) -> "Owner":
+        return Owner(self.course, self.owner.removeprefix("~"))
+
 
 @dataclass(frozen=True)
 class Caller(Owner):
@@ -25,6 +32,16 @@ class Caller(Owner):
     limits: Allowance
     launch: str | None = None
     """For a session that an LMS began, what its launch said, as JSON."""
+    from_launch: bool = False
+    """Whether only a launch vouches for the caller. An LMS may call a mere helper an instructor."""
+    expires_at: float | None = None
+    """Of the caller's key, unless it is a session."""
+
+    def require_operators_key(self, action: str) -> None:
+        if self.from_launch:
+            detail = f"A session from an LMS, or a key that one made, cannot {action}."
+            hint = f"Ask the operator of Wilks for an instructor's key to the course `{self.course}`."
+            raise Refusal("forbidden", detail, hint)
 
 
 class Overuse(Refusal):

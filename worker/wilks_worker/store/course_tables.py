@@ -34,6 +34,7 @@ keys = sa.Table(
     sa.Column("revoked_at", sa.Double),
     sa.Column("platform", sa.String(32)),
     sa.Column("launch", sa.Text),
+    sa.Column("from_launch", sa.Boolean, nullable=False, server_default=sa.false()),
 )
 
 assignments = sa.Table(
@@ -115,4 +116,6 @@ scores = sa.Table(
     sa.Column("leased_until", sa.Double, nullable=False),
     sa.Column("sent_at", sa.Double),
     sa.Column("error", sa.Text),
+    sa.Column("sent_submission", sa.String(32)),
+    sa.Column("sent_score", sa.Double),
 )

@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any
+from weakref import WeakSet
 
 import sqlalchemy as sa
 from sqlalchemy.exc import IntegrityError
@@ -15,6 +16,11 @@ OUTAGES = (sa.exc.OperationalError, sa.exc.InterfaceError, sa.exc.TimeoutError)
 _MIGRATION_LOCK = 1938
 _COMMON: dict[str, Any] = {"isolation_level": "AUTOCOMMIT", "hide_parameters": True}
 """A statement's parameters are students' data, and stay out of the log."""
+_PRIVATE = 0o600
+_BUSY_SECONDS = 60
+_CHECKPOINT_MILLISECONDS = 200
+"""Writers wait behind a checkpoint, so it does not wait long for a reader, such as a backup."""
+_unreclaimed: WeakSet[sa.Engine] = WeakSet()
 
 
 def connect(where: Path | str, *, durable: bool = True) -> sa.Engine:
@@ -25,25 +31,30 @@ def connect(where: Path | str, *, durable: bool = True) -> sa.Engine:
     if isinstance(where, str):
         return _postgresql(where)
     where.mkdir(mode=0o700, parents=True, exist_ok=True)
-    url = sa.URL.create("sqlite", database=str(where / FILE_NAME))
-    engine = sa.create_engine(url, connect_args={"timeout": 60}, max_overflow=-1, pool_reset_on_return=None, **_COMMON)
+    # SQLite would let everyone read it. Its log takes the mode of this file.
+    with suppress(FileExistsError):
+        (where / FILE_NAME).touch(_PRIVATE, exist_ok=False)
+    url, options = sa.URL.create("sqlite", database=str(where / FILE_NAME)), {"timeout": _BUSY_SECONDS}
+    engine = sa.create_engine(url, connect_args=options, max_overflow=-1, pool_reset_on_return=None, **_COMMON)
 
     @sa.event.listens_for(engine, "connect")
     def configure(connection: sqlite3.Connection, _: object) -> None:
-        connection.executescript(f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {'FULL' if durable else 'NORMAL'};")
+        synchronous = "FULL" if durable else "NORMAL"
+        connection.executescript(
+            f"PRAGMA journal_mode = WAL; PRAGMA synchronous = {synchronous}; PRAGMA secure_delete = ON;"
+        )
 
     return engine
 
 
 def _postgresql(url: str) -> sa.Engine:
     # A host that freezes inside a transaction must not keep its locks, nor one that vanishes its callers.
-    options = {
-        "options": "-c idle_in_transaction_session_timeout=10s",
-        "connect_timeout": 5,
-        "tcp_user_timeout": 10_000,
-    }
     address = sa.make_url(url).set(drivername="postgresql+psycopg")
-    return sa.create_engine(address, connect_args=options, pool_size=10, max_overflow=5, pool_pre_ping=True, **_COMMON)
+    options = " ".join(["-c idle_in_transaction_session_timeout=10s", *address.normalized_query.get("options", ())])
+    address = address.set(
+        query={"connect_timeout": "5", "tcp_user_timeout": "10000", **address.query, "options": options}
+    )
+    return sa.create_engine(address, pool_size=10, max_overflow=5, pool_pre_ping=True, **_COMMON)
 
 
 def outage_cause(error: Exception) -> str:
@@ -63,6 +74,20 @@ def migrate(engine: sa.Engine) -> None:
             connection.execute(sa.select(sa.func.pg_advisory_xact_lock(_MIGRATION_LOCK)))
         settings.attributes["connection"] = connection
         command.upgrade(settings, "head")
+    if engine.dialect.name == "sqlite":
+        _tend_file(engine)
+
+
+def _tend_file(engine: sa.Engine) -> None:
+    """Makes SQLite's files private, and has the database shrink whenever rows are deleted."""
+    for ending in ("", "-wal", "-shm"):
+        with suppress(OSError):
+            Path(f"{engine.url.database}{ending}").chmod(_PRIVATE)
+    # The file is written anew, once. If the disk has no room for that, it is left for the next start.
+    with suppress(*OUTAGES), engine.connect() as connection:
+        if not connection.exec_driver_sql("PRAGMA auto_vacuum").scalar():
+            connection.exec_driver_sql("PRAGMA auto_vacuum = FULL")
+            connection.exec_driver_sql("VACUUM")
 
 
 @contextmanager
@@ -94,6 +119,24 @@ class Store:
     def changed(self, statement: sa.Executable, values: dict[str, Any] | None = None) -> bool:
         with self.engine.connect() as connection:
             return bool(connection.execute(statement, values).rowcount)
+
+    def reclaim(self) -> None:
+        """Empties SQLite's write-ahead log, which otherwise keeps what has been deleted, and the disk that it took."""
+        if self.engine.dialect.name != "sqlite":
+            return
+        _unreclaimed.add(self.engine)
+        with suppress(*OUTAGES), self.engine.connect() as connection:
+            connection.exec_driver_sql(f"PRAGMA busy_timeout = {_CHECKPOINT_MILLISECONDS}")
+            try:
+                if not connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)").one().busy:
+                    _unreclaimed.discard(self.engine)
+            finally:
+                connection.exec_driver_sql(f"PRAGMA busy_timeout = {1000 * _BUSY_SECONDS}")
+
+    def finish_reclaiming(self) -> None:
+        """Tries again, if the database was busy last time."""
+        if self.engine in _unreclaimed:
+            self.reclaim()
 
     def insert_new(self, table: sa.Table, /, **row: object) -> bool:
         """False if a row with its key is already there."""

@@ -67,9 +67,11 @@ class DatasetStore(Store):
         summary = dataset.model_dump_json()
         row = {"owner": owner.owner, "id": dataset.id, "created_at": dataset.created_at.timestamp(), "summary": summary}
         size = cells.nbytes + len(layout) + len(summary)
+        if not self.rows(sa.select(datasets.c.id).filter_by(owner=owner.owner, id=dataset.id)):
+            check_storage(self, owner, storage_mb, size)
         if not self.insert_new(datasets, **row, size=size, layout=layout, cells=cells.data.cast("B")):
             return self.get(dataset.id, owner), False
-        # Counted once it is in, so that uploads at the same moment cannot all fit in the same room.
+        # Counted again once it is in, so that uploads at the same moment cannot all fit in the same room.
         try:
             check_storage(self, owner, storage_mb)
         except Refusal:
@@ -89,6 +91,7 @@ class DatasetStore(Store):
 
     def delete(self, dataset_id: str, owner: Owner) -> None:
         self._change_own(datasets.delete(), dataset_id, owner)
+        self.reclaim()
 
     def share(self, dataset_id: str, owner: Owner, shared: bool) -> None:
         self._change_own(datasets.update().values(shared_with=owner.course if shared else None), dataset_id, owner)

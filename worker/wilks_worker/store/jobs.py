@@ -2,7 +2,7 @@
 
 `due_at` is when the reaper should next look at a job: the end of its lease while it runs, and the time to send it
 again while it is queued. An unfinished job of an owner with a limit holds one of that owner's numbered `slot`s, and a
-unique index keeps the limit however many gateways are adding jobs.
+unique index keeps the limit however many gateways are adding jobs. A job that shares a result names its `source`.
 """
 
 import secrets
@@ -21,33 +21,33 @@ from wilks_worker.store.callers import Owner
 from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store, transaction
 from wilks_worker.store.quota import free_slot
-from wilks_worker.store.tables import jobs
+from wilks_worker.store.shared_results import DRAWS, RESULT, add_sharer, remove_job
+from wilks_worker.store.tables import RESEND_SECONDS, jobs
+from wilks_worker.store.turns import ACCOUNT
 
 LEASE_SECONDS = 5.0
-MOST_ATTEMPTS = 3
+MOST_CRASHES = 3
+FOR_PLOT = "plot"
+"""The fingerprint of a job that a plot needs, and which is removed once it has been read."""
 _EXPIRED_AT_ONCE = 200
 
 _SUMMARY = [jobs.c[name] for name in JobSummary.model_fields]
 _THIS = jobs.c.id == sa.bindparam("job")
-_READ = sa.select(*_SUMMARY, jobs.c.result, jobs.c.error).where(_THIS, jobs.c.owner == sa.bindparam("reader"))
+_READ = sa.select(*_SUMMARY, RESULT, jobs.c.error).where(_THIS, jobs.c.owner == sa.bindparam("reader"))
 _INSERT = jobs.insert()
-_CLAIMED = jobs.c["id", "attempt", "analysis", "request", "course", "owner"]
-_CLAIM = (
-    jobs.update()
-    .where(_THIS, jobs.c.status == "queued")
-    .values(attempt=jobs.c.attempt + 1, due_at=NOW + LEASE_SECONDS)
+_CLAIMED = [*jobs.c["id", "attempt", "analysis", "request", "course", "owner", "created_at", "storage_mb"], ACCOUNT]
+_CLAIMS = {
+    pool: jobs.update()
+    .where(_THIS, jobs.c.status == "queued", sa.or_(*(jobs.c.queue == queue for queue in queues)))
+    .values(queue=pool, attempt=jobs.c.attempt + 1, due_at=NOW + LEASE_SECONDS)
     .returning(*_CLAIMED)
-)
+    for pool, queues in {"quick": ["quick"], "long": ["quick", "long"], "stan": ["stan"]}.items()
+}
 _OWNED = _THIS & (jobs.c.status == "running") & (jobs.c.attempt == sa.bindparam("own_attempt"))
 _EXPIRED = (jobs.c.status == "running") & (jobs.c.due_at < NOW)
 _WHILE_OWNED = jobs.update().where(_OWNED)
 _RENEW = _WHILE_OWNED.values(due_at=NOW + LEASE_SECONDS)
 _SUCCEED = _WHILE_OWNED.values(size=jobs.c.size + sa.bindparam("more"))
-_SHARED = (
-    sa.select(jobs.c.result, jobs.c.draws, jobs.c.size)
-    .where(jobs.c.fingerprint == sa.bindparam("key"), jobs.c.result.is_not(None))
-    .limit(1)
-)
 
 
 @dataclass(frozen=True)
@@ -75,6 +75,9 @@ class Claim(Lease):
     analysis: str
     request: str
     owner: Owner
+    created_at: float
+    storage_mb: float | None
+    account: str
 
 
 @dataclass(frozen=True)
@@ -88,6 +91,8 @@ class Order:
     fingerprint: str
     """What equal jobs of one owner have in common. For coursework, which is never shared, its assignment's id."""
     queue: Queue = "quick"
+    storage_mb: float | None = None
+    """The owner's allowance, which holds for what the job stores."""
 
     def row(self) -> dict[str, Any]:
         row = {**vars(self), "owner": self.owner.owner, "course": self.owner.course, "size": len(self.request)}
@@ -104,9 +109,7 @@ class JobStore(Store):
     def add(self, order: Order, *, share: bool, most: int | None = None) -> bool:
         """Records a job, and says whether it still needs a worker. With `share`, it may copy an equal job's result."""
         row = order.row()
-        if share and (equal := self.rows(_SHARED, {"key": order.fingerprint})):
-            done = {"status": "succeeded", "progress": 1.0, "started_at": time.time(), "finished_at": time.time()}
-            self.changed(_INSERT, row | done | equal[0]._asdict())
+        if share and add_sharer(self, row):
             return False
         while True:
             try:
@@ -127,7 +130,7 @@ class JobStore(Store):
         return str(self._row(_READ.with_only_columns(jobs.c.request), job_id, reader).request)
 
     def draws_of(self, job_id: str, reader: Owner) -> str | None:
-        draws: str | None = self._row(_READ.with_only_columns(jobs.c.draws), job_id, reader).draws
+        draws: str | None = self._row(_READ.with_only_columns(DRAWS), job_id, reader).draws
         return draws
 
     def newest(self, reader: Owner, limit: int, offset: int) -> list[JobSummary]:
@@ -140,10 +143,10 @@ class JobStore(Store):
         return self.changed(unfinished, {"status": "cancelled", **_ending()})
 
     def delete(self, job_id: str, owner: Owner) -> bool:
-        return self.changed(jobs.delete().filter_by(id=job_id, owner=owner.owner))
+        return remove_job(self, (jobs.c.id == job_id) & (jobs.c.owner == owner.owner))
 
-    def claim(self, job_id: str) -> Claim | None:
-        return _claimed(self.rows(_CLAIM, {"job": job_id, "status": "running", "started_at": time.time()}))
+    def claim(self, job_id: str, pool: Queue) -> Claim | None:
+        return _claimed(self.rows(_CLAIMS[pool], {"job": job_id, "status": "running", "started_at": time.time()}))
 
     def running(self, lease: Lease) -> Claim | None:
         """The job, if that attempt at it is still going on."""
@@ -153,7 +156,13 @@ class JobStore(Store):
         """Whether the job is still the claimant's."""
         return self.changed(_RENEW, _naming(lease) | {"progress": progress})
 
+    def put_back(self, lease: Lease, queue: Queue) -> bool:
+        """Returns a running job to a queue, through no fault of its own."""
+        waiting = _WHILE_OWNED.values(status="queued", progress=0.0, queue=queue, due_at=NOW + RESEND_SECONDS)
+        return self.changed(waiting, _naming(lease))
+
     def abandon(self, lease: Lease) -> None:
+        """For a job whose process has crashed."""
         self.changed(_WHILE_OWNED, _naming(lease) | {"due_at": 0.0})
 
     def succeed(self, lease: Lease, result: str, draws: str | None = None, also: Sequence[sa.Executable] = ()) -> bool:
@@ -174,23 +183,21 @@ class JobStore(Store):
         # Reading first spares SQLite a write lock twice a second.
         if not self.rows(sa.select(jobs.c.id).where(_EXPIRED).limit(1)):
             return []
-        detail = f"The job's worker stopped {MOST_ATTEMPTS} times while running it, perhaps for lack of memory."
+        detail = f"The job's worker crashed {MOST_CRASHES} times while running it, perhaps for lack of memory."
         lost = Refusal("worker_lost", detail, "Try fewer rows or a smaller model.").problem
-        expired, spent = jobs.update().where(_EXPIRED), jobs.c.attempt >= MOST_ATTEMPTS
-        self.changed(expired.where(~spent).values(status="queued", progress=0.0))
+        expired, spent = jobs.update().where(_EXPIRED), jobs.c.crashes + 1 >= MOST_CRASHES
+        self.changed(expired.where(~spent).values(status="queued", progress=0.0, crashes=jobs.c.crashes + 1))
         return [row.id for row in self.rows(expired.where(spent).values(_failure(lost)).returning(jobs.c.id))]
-
-    def overdue(self) -> list[tuple[str, Queue]]:
-        """The id and the queue of waiting jobs whose message may have been lost, oldest first within each queue."""
-        query = sa.select(jobs.c.id, jobs.c.queue).where(jobs.c.status == "queued", jobs.c.due_at < NOW)
-        return [(row.id, row.queue) for row in self.rows(query.order_by(jobs.c.queue, jobs.c.created_at).limit(1000))]
 
     def expire(self, days: float) -> None:
         """Removes analyses that finished longer ago. Coursework has sealed owners, and stays."""
-        sealed = jobs.c.owner.startswith(Owner("", "").sealed.owner)
-        old = sa.select(jobs.c.id).where(jobs.c.finished_at < NOW - days * 86_400, ~sealed).limit(_EXPIRED_AT_ONCE)
-        while batch := [row.id for row in self.rows(old)]:
-            self.changed(jobs.delete().where(jobs.c.id.in_(batch)))
+        coursework = jobs.c.owner.startswith(Owner("", "").sealed.owner) & (jobs.c.fingerprint != FOR_PLOT)
+        old = sa.select(jobs.c.id).where(jobs.c.finished_at < NOW - days * 86_400, ~coursework)
+        # Newest first, so that a result is not handed on to a job that is about to go as well.
+        while batch := self.rows(old.order_by(jobs.c.finished_at.desc()).limit(_EXPIRED_AT_ONCE)):
+            for row in batch:
+                remove_job(self, jobs.c.id == row.id)
+            self.reclaim()
 
     def census(self) -> Sequence[tuple[Queue, str, int, float]]:
         """For each queue and status, the number of jobs and the age of the oldest."""
@@ -204,7 +211,9 @@ class JobStore(Store):
 
 
 def _claimed(rows: Sequence[Any]) -> Claim | None:
-    return next((Claim(r.id, r.attempt, r.analysis, r.request, Owner(r.course, r.owner)) for r in rows), None)
+    for job_id, attempt, analysis, request, course, owner, *rest in rows:
+        return Claim(job_id, attempt, analysis, request, Owner(course, owner), *rest)
+    return None
 
 
 def _naming(lease: Lease) -> dict[str, Any]:

@@ -31,3 +31,10 @@ def check_storage(store: Store, owner: Owner, most_mb: float | None, more_bytes:
     if most_mb is not None and (needed := stored_mb(store, owner) + more_bytes / 1e6) > most_mb:
         detail = f"Your datasets and jobs would take {needed:.3g} MB, and your key allows {most_mb:g} MB."
         raise Overuse("storage_full", detail, "Delete datasets or finished jobs that you no longer need.", 60)
+
+
+def check_result(size: int, most_mb: float | None) -> None:
+    """A finished job may overfill its owner's storage, so that no work is thrown away, but only so far."""
+    if most_mb is not None and size / 1e6 > most_mb:
+        detail = f"The result would take {size / 1e6:.3g} MB, and your key allows {most_mb:g} MB in all."
+        raise Overuse("storage_full", detail, "Ask for fewer draws, rows or matrices.", 60)

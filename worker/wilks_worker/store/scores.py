@@ -1,6 +1,6 @@
 """The queue of scores for LMSs: one row for each student and gradebook column.
 
-A row holds no score. Its sender reads the grade that counts at that moment, so an old one cannot overtake a new one.
+A row's sender reads the grade that counts at that moment, so an old one cannot overtake a new one.
 `version` rises with each new grade, and a row is delivered only if it has not risen since the sender claimed it.
 """
 
@@ -46,7 +46,8 @@ class ScoreStore(Store):
             claimed += self.rows(taking.returning(scores))
         return claimed
 
-    def settle(self, claim: Any, status: str, error: str | None = None, wait: float = 0.0) -> None:
+    def settle(self, claim: Any, status: str, error: str | None = None, wait: float = 0.0, **sent: object) -> None:
+        """`sent` holds the `sent_submission` and the `sent_score` that the LMS has now taken."""
         held = scores.update().filter_by(id=claim.id, leased_until=claim.leased_until)
         outcome = {
             "status": status,
@@ -55,7 +56,7 @@ class ScoreStore(Store):
             "due_at": NOW + wait,
         }
         self.changed(held.filter_by(version=claim.version).values(outcome))
-        sent = {"sent_at": NOW} if status == "delivered" else {}
+        sent |= {"sent_at": NOW} if status == "delivered" else {}
         self.changed(held.values(leased_until=NOW + (status != "no_score") * _GAP_SECONDS, **sent))
 
     def census(self) -> Sequence[tuple[str, int]]:

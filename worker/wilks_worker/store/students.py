@@ -15,17 +15,24 @@ from wilks_worker.store.course_tables import extensions, keys, scores, students,
 from wilks_worker.store.database import Store, transaction
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.keys import KeyStore
+from wilks_worker.store.names import is_taken, lock_course
+from wilks_worker.store.shared_results import DRAWS, RESULT
 from wilks_worker.store.tables import datasets, jobs
 
 _AS_JSON = ("request", "result", "error", "answers")
 
 
 class StudentStore(Store):
-    def enrol(self, course: str, name: str, **from_lms: str | None) -> None:
-        if from_lms:
-            self.put(students, {"course": course, "name": name}, **from_lms)
-        else:
-            self.insert_new(students, course=course, name=name)
+    def enrol(self, course: str, name: str) -> None:
+        if self.listed(course, name):
+            return
+        with transaction(self.engine) as connection:
+            lock_course(connection, course)
+            if not is_taken(connection, course, "student", name, "student"):
+                connection.execute(students.insert().values(course=course, name=name))
+
+    def enrol_from_lms(self, course: str, name: str, display_name: str | None, lms_user: str) -> None:
+        self.put(students, {"course": course, "name": name}, display_name=display_name, lms_user=lms_user)
 
     def listed(self, course: str, name: str | None = None) -> list[Student]:
         query = sa.select(students).filter_by(course=course, **({} if name is None else {"name": name}))
@@ -35,7 +42,7 @@ class StudentStore(Store):
         """It may be handed to the student, so it holds their own data but no answer key."""
         student, owner = self.find(course, name)
         tables = DatasetStore(self.engine)
-        own_jobs = sa.select(*jobs.c["id", "analysis", "status", "created_at", "request", "result", "error", "draws"])
+        own_jobs = sa.select(*jobs.c["id", "analysis", "status", "created_at", "request", "error"], RESULT, DRAWS)
         graded = sa.select(
             *submissions.c["id", "assignment", "attempt", "late", "created_at", "answers"], jobs.c.result
         )
@@ -61,6 +68,7 @@ class StudentStore(Store):
             connection.execute(datasets.delete().where(_data_of(owner)))
             for table in (jobs, submissions, extensions, scores):
                 connection.execute(table.delete().where(table.c.owner.in_([owner.owner, owner.sealed.owner])))
+        self.reclaim()
 
     def find(self, course: str, name: str) -> tuple[Student, Owner]:
         for student in self.listed(course, name):

@@ -15,26 +15,32 @@ from wilks_schemas.problems import Refusal
 from wilks_worker.store.callers import Caller, Owner
 from wilks_worker.store.course_tables import assignments, extensions, submissions
 from wilks_worker.store.database import Store, transaction
+from wilks_worker.store.extensions import extended
 from wilks_worker.store.jobs import Order
 from wilks_worker.store.quota import free_slot
 from wilks_worker.store.tables import jobs
 
+_FREE = ("failed", "cancelled")
+"""A submission whose job ends so costs no attempt."""
 _JOINED = submissions.join(jobs, jobs.c.id == submissions.c.id)
 _OTHER, _ITS_JOB = submissions.alias(), jobs.alias()
 _USED = (
     sa.select(sa.func.count())
     .select_from(_OTHER.join(_ITS_JOB, _ITS_JOB.c.id == _OTHER.c.id))
     .where(_OTHER.c.assignment == submissions.c.assignment, _OTHER.c.owner == submissions.c.owner)
-    .where(_ITS_JOB.c.status != "failed")
+    .where(_ITS_JOB.c.status.not_in(_FREE))
     .scalar_subquery()
 )
-_ALLOWED = sa.func.coalesce(
-    sa.select(extensions.c.attempts)
-    .filter_by(assignment=submissions.c.assignment, owner=submissions.c.owner)
-    .scalar_subquery(),
-    sa.select(assignments.c.attempts).filter_by(id=submissions.c.assignment).scalar_subquery(),
-)
-_ALL = sa.select(submissions, jobs.c.status, jobs.c.result, jobs.c.error).select_from(_JOINED)
+_EXTENSION = (extensions.c.assignment == submissions.c.assignment) & (extensions.c.owner == submissions.c.owner)
+_EXCUSED = sa.func.coalesce(submissions.c.created_at <= extensions.c.due_at, False)
+_ALL = sa.select(
+    *(column for column in submissions.c if column.name != "late"),
+    (submissions.c.late & ~_EXCUSED).label("late"),
+    *jobs.c["status", "result", "error"],
+    *assignments.c["counts", "due_at"],
+    extended("attempts").label("allowed"),
+).select_from(_JOINED.join(assignments, assignments.c.id == submissions.c.assignment).outerjoin(extensions, _EXTENSION))
+"""`late` is false for work that an extension excuses, whenever that was granted. `due_at` is the class's."""
 
 
 def late_credit(rules: Rules, now: float) -> float | None:
@@ -53,9 +59,17 @@ def require_attempt(rules: Rules, used: int) -> None:
         raise Refusal("no_attempts_left", detail, "Your earlier submissions stand. Your instructor can allow more.")
 
 
+def grade_of(row: Any) -> Grade:
+    """As it was marked, but without a penalty that has been excused."""
+    grade = Grade.model_validate_json(row.result)
+    if grade.late and not row.late:
+        return grade.model_copy(update={"late": False, "score": round(sum(q.score for q in grade.questions), 6)})
+    return grade
+
+
 def counting(graded: Sequence[Any], counts: str) -> tuple[Any, Grade]:
     """Of one student's graded submissions, oldest first, the one that is their grade."""
-    pairs = [(row, Grade.model_validate_json(row.result)) for row in graded]
+    pairs = [(row, grade_of(row)) for row in graded]
     return pairs[-1] if counts == "last" else max(pairs, key=lambda pair: pair[1].score)
 
 
@@ -80,7 +94,7 @@ class SubmissionStore(Store):
                     return None
                 detail = "This `Idempotency-Key` was already used with other answers."
                 raise Refusal("conflict", detail, "Use a new one for each attempt, and the same one only to retry.")
-            used, credit = sum(row.status != "failed" for row in earlier), late_credit(rules, now)
+            used, credit = sum(row.status not in _FREE for row in earlier), late_credit(rules, now)
             require_attempt(rules, len(earlier) if len(earlier) >= limits.SUBMISSIONS else used)
             job, slot = order(credit), free_slot(self, known.owner, most)
             row = {"id": job.id, "student": student, "late": credit is not None, "created_at": now, "answers": written}
@@ -103,9 +117,7 @@ class SubmissionStore(Store):
         offset: int = 0,
     ) -> Sequence[Any]:
         """Newest first, each with the attempts that its student is `allowed` and has `used`."""
-        query = _ALL.add_columns(_USED.label("used"), _ALLOWED.label("allowed")).where(
-            submissions.c.assignment == assignment_id
-        )
+        query = _ALL.add_columns(_USED.label("used")).where(submissions.c.assignment == assignment_id)
         if reader.role != "instructor":
             # An instructor's trials are likely to hold the answers.
             others = submissions.c.student.is_not(None) if reader.role == "grader" else sa.false()
@@ -117,9 +129,8 @@ class SubmissionStore(Store):
         return self.rows(query.order_by(submissions.c.created_at.desc()).limit(limit).offset(offset))
 
     def graded(self, assignment_id: str, owner: str | None = None) -> dict[str, list[Any]]:
-        """By student, oldest first, each with the assignment's `counts`. Trials are left out."""
-        query = _ALL.add_columns(assignments.c.counts).join(assignments, assignments.c.id == submissions.c.assignment)
-        query = query.where(assignments.c.id == assignment_id, jobs.c.status == "succeeded")
+        """By student, oldest first. Trials are left out."""
+        query = _ALL.where(assignments.c.id == assignment_id, jobs.c.status == "succeeded")
         query = query.where(submissions.c.student.is_not(None) if owner is None else submissions.c.owner == owner)
         by_student: dict[str, list[Any]] = {}
         for row in self.rows(query.order_by(submissions.c.number)):

@@ -44,6 +44,9 @@ jobs = sa.Table(
     sa.Column("result", sa.Text),
     sa.Column("request", sa.Text, nullable=False),
     sa.Column("draws", sa.Text),
+    sa.Column("crashes", sa.Integer, nullable=False, server_default="0"),
+    sa.Column("storage_mb", sa.Double),
+    sa.Column("source", sa.String(32)),
     sa.Index("jobs_of_owner", "owner", "created_at"),
     sa.Index("one_job_a_slot", "owner", "slot", unique=True, sqlite_where=_SLOTTED, postgresql_where=_SLOTTED),
 )

@@ -11,5 +11,6 @@ if ! command -v uv >/dev/null; then
 fi
 uv venv --quiet --python "$(cat .python-version)" venv
 uv pip install --quiet --compile-bytecode --python venv/bin/python -r requirements.txt
-# Running the questions now compiles the solver, so that no submission waits for it.
-bash wilks assignments check assignment.json >/dev/null
+# This compiles the solver now, so that no submission waits for it.
+PYTHONPATH=lib venv/bin/python -P -c 'from wilks_worker.warm_up import warm_up; warm_up()'
+[ ! -f assignment.json ] || bash wilks assignments check assignment.json >/dev/null

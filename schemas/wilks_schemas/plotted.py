@@ -1,0 +1,27 @@
+"""What a plot asks of the workers. These requests have no route, and carry estimates to spare a search."""
+
+from wilks_schemas.base import Number, Result
+from wilks_schemas.fits import Coefficient
+from wilks_schemas.models import OneModelRequest
+from wilks_schemas.predictions import PredictionRequest
+
+Estimates = dict[str, list[Coefficient]]
+"""By the name of the model. One that is left out is fitted."""
+
+
+class CurvesRequest(PredictionRequest):
+    estimates: Estimates
+    bands: bool = True
+    """Whether to find the limits for a new observation."""
+
+
+class ResidualsRequest(OneModelRequest):
+    estimates: Estimates
+
+
+class ResidualsResult(Result):
+    name: str
+    n: int
+    fitted: list[Number]
+    residuals: list[Number]
+    """Quantile residuals, of each observation or of an even sample."""

@@ -1,0 +1,199 @@
+"""Who goes first. Long jobs here would take minutes, so whatever finishes has gone ahead of them."""
+
+import socket
+
+import httpx
+import pytest
+import sqlalchemy as sa
+
+from courses.school import FIR, MODELS, RIGHT, homework, question
+from serving import bootstrap, eventually
+from wilks_worker import fairness
+from wilks_worker.fairness import Work
+from wilks_worker.store.database import connect
+from wilks_worker.store.jobs import FOR_PLOT, JobStore
+from wilks_worker.store.tables import jobs
+
+COMPARISON = {"data": {"example": "fir"}, "models": MODELS}
+SAMPLING = {
+    "data": {"example": "fir"},
+    "models": [{"name": f"m{n}", "formula": FIR} for n in range(40)],
+    "draws": 20_000,
+}
+AFRESH = {"Cache-Control": "no-cache", "Prefer": "wait=120"}
+
+
+class Load:
+    """Long jobs, which are cancelled at the end."""
+
+    def __init__(self, server):
+        self.server, self.store, self.owners = server, JobStore(connect(server.home)), {}
+
+    def start(self, client, count=1, analysis="comparisons", request=None):
+        paths = [self.server.start(analysis, request or bootstrap(), client) for _ in range(count)]
+        self.owners |= dict.fromkeys(paths, client)
+        return paths
+
+    def states(self, paths):
+        rows = {row.id: row for row in self.store.rows(sa.select(*jobs.c["id", "queue", "status"]))}
+        return [(row.queue, row.status) for row in (rows[path.rpartition("/")[2]] for path in paths)]
+
+    def settle(self, running):
+        """Until no job is on trial in the quick pool, and so many are running."""
+
+        def settled():
+            states = [state for state in self.states(self.owners) if state[1] != "cancelled"]
+            return all(queue != "quick" for queue, _ in states) and sum(s == "running" for _, s in states) == running
+
+        eventually(settled)
+
+    def running(self, paths):
+        return [status == "running" for _, status in self.states(paths)]
+
+    def cancel(self, path):
+        self.owners[path].delete(path).raise_for_status()
+
+    def __enter__(self):
+        return self
+
+    def __exit__(self, *_):
+        for path in reversed(self.owners):
+            self.cancel(path)
+
+
+def test_quick_work_goes_ahead_of_all_that_ten_callers_are_allowed(fragile):
+    course = fragile.course()
+    assignment, students = course.assign(), [course.member(f"student-{n}") for n in range(9)]
+    with Load(fragile) as load:
+        for student in students[:6]:
+            load.start(student)
+        for student in students[6:]:
+            load.start(student, 1, "bayesian-comparisons", SAMPLING)
+        load.start(course.instructor, 6)
+        report = students[0].post(f"{assignment}/submissions", json={"answers": RIGHT})
+        compared = course.member("late").post("/v1/comparisons", json=COMPARISON, headers=AFRESH)
+        assert (report.json()["score"], compared.json()["result"]["best"]) == (3, "no_wave")
+        load.settle(running=5)
+        eventually(lambda: (busy := fragile.busy_processes()) and {process.nice() for process in busy} == {10})
+        assert {status for _, status in load.states(load.owners)} == {"queued", "running"}
+
+
+def test_quick_work_goes_ahead_of_its_own_callers_long_jobs_on_a_server_without_keys(server):
+    with Load(server) as load:
+        paths = load.start(server.client, 24)
+        assert server.client.post("/v1/comparisons", json=COMPARISON, headers=AFRESH).status_code == 200
+        assert ("quick", "queued") in load.states(paths)
+
+
+@pytest.mark.parametrize(
+    ("analysis", "request_", "processes"), [("comparisons", None, 3), ("bayesian-comparisons", SAMPLING, 2)]
+)
+def test_an_owner_with_several_processes_gives_one_up(fragile, analysis, request_, processes):
+    course = fragile.course()
+    with Load(fragile) as load:
+        flood = load.start(course.instructor, processes + 1, analysis, request_)
+        load.settle(running=processes)
+        other = load.start(course.member(), 1, analysis, request_)
+        load.settle(running=processes)
+        eventually(lambda: load.running(other) == [True])
+        assert sorted(status for _, status in load.states(flood)) == ["queued"] * 2 + ["running"] * (processes - 1)
+
+
+def test_owners_take_turns_and_a_cancelled_job_is_skipped(fragile):
+    course = fragile.course()
+    with Load(fragile) as load:
+        holding = [load.start(course.member(f"student-{n}"))[0] for n in range(3)]
+        load.settle(running=3)
+        skipped, *flood = load.start(course.instructor, 4)
+        other = load.start(course.member("patient"))
+        load.settle(running=3)
+        load.cancel(skipped)
+        for path in holding[:2]:
+            load.cancel(path)
+            load.settle(running=3)
+        assert (sum(load.running(flood)), load.running(other)) == (1, [True])
+
+
+def test_a_long_job_starts_once_on_an_idle_server(fragile):
+    eventually(lambda: not fragile.busy_processes())
+    job = fragile.job_when(fragile.start("comparisons", bootstrap(2000)), "succeeded")
+    assert [event["attempt"] for event in eventually(lambda: fragile.events("job", job=job["id"]))] == [1]
+
+
+def test_a_report_needs_no_slot_and_no_storage(fragile):
+    student = fragile.course().member(storage_mb=0.02)
+    path = student.post("/v1/comparisons", json=COMPARISON).headers["Location"]
+    stored = student.get("/v1/me").json()["stored_mb"]
+    with Load(fragile) as load:
+        [long] = load.start(student)
+        report = student.get(path, params={"format": "html"})
+        assert (report.status_code, report.text.count("<svg"), "not drawn" in report.text) == (200, 5, False)
+        assert len(student.get("/v1/jobs").json()) == 2
+    student.delete(long)
+    assert student.get("/v1/me").json()["stored_mb"] == stored
+    assert not load.store.rows(sa.select(jobs.c.id).filter_by(fingerprint=FOR_PLOT))
+
+
+def test_an_abandoned_report_stops(fragile):
+    """Its jobs cannot finish here, since each is held back in a queue that no worker takes."""
+    path, store = (
+        fragile.client.post("/v1/comparisons", json=COMPARISON).headers["Location"],
+        JobStore(connect(fragile.home)),
+    )
+    hold = f"WHEN new.fingerprint = '{FOR_PLOT}' BEGIN UPDATE jobs SET queue = 'none' WHERE id = new.id; END"
+    store.changed(sa.text(f"CREATE TRIGGER hold AFTER INSERT ON jobs {hold}"))
+    its_jobs = sa.select(jobs.c.id).filter_by(fingerprint=FOR_PLOT)
+    try:
+        with socket.create_connection(("127.0.0.1", httpx.URL(fragile.url).port)) as caller:
+            key = fragile.own_course.key
+            caller.sendall(
+                f"GET {path}?format=html HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {key}\r\n\r\n".encode()
+            )
+            eventually(lambda: len(store.rows(its_jobs)) == 3)
+        eventually(lambda: not store.rows(its_jobs))
+    finally:
+        store.changed(sa.text("DROP TRIGGER hold"))
+    assert fragile.client.get(path, params={"format": "html"}).text.count("<svg") == 5
+
+
+def test_a_submission_that_waits_can_be_cancelled_and_costs_nothing(fragile):
+    course = fragile.course()
+    slow = question("mean", "coefficients[0].mean", "posteriors", {"model": "cones ~ 1", "draws": 100})
+    path = course.assign(homework(questions=[slow], personal={"method": "resample"}, attempts=1))
+    student, other = course.member(), course.member("student-2")
+    with Load(fragile) as load:
+        for client in (other, course.instructor):
+            load.start(client, 1, "bayesian-comparisons", SAMPLING)
+        load.settle(running=2)
+        asked = {"json": {"answers": {"mean": 40}}, "headers": {"Prefer": "respond-async"}}
+        waiting = student.post(f"{path}/submissions", **asked).headers["Location"]
+        assert other.delete(waiting).status_code == 404
+        cancelled = student.delete(waiting).json()
+        assert (cancelled["status"], cancelled["attempts_left"]) == ("cancelled", 1)
+        assert student.delete(waiting).status_code == 409
+
+
+def work(*seconds, account=b"a", first=0):
+    return [Work(first + slot, account, cpu) for slot, cpu in enumerate(seconds)]
+
+
+@pytest.mark.parametrize(
+    ("seconds", "moved"), [((0.15, 0.1), []), ((0.15, 2), []), ((0.4, 2, 0.15), [0]), ((0.4, 3.1), [1]), ((6,), [0])]
+)
+def test_only_so_many_jobs_overrun_their_slice(seconds, moved):
+    assert [found.slot for found in fairness.too_long_for_quick(work(*seconds), 1)] == moved
+
+
+def test_no_job_overruns_while_the_long_pool_has_room():
+    assert fairness.too_long_for_quick(work(0.4, 0.15), 0) == work(0.4)
+
+
+def test_the_job_that_gives_way_is_the_youngest_of_the_owner_with_most():
+    assert fairness.extra_job(work(9, 7, 8) + work(1, 2, account=b"b", first=3)).slot == 1
+    assert fairness.extra_job([*work(9), *work(1, account=b"b", first=1), Work(2, b"a", 1, helping=True)]) is None
+
+
+@pytest.mark.parametrize(("cores", "leaving"), [(4, 0), (3, 1), (1, 2)])
+def test_helpers_use_only_spare_cores(cores, leaving):
+    helpers = [Work(slot, b"a", 1, helping=True) for slot in (2, 3)]
+    assert len(fairness.surplus_helpers(work(1, 1) + helpers, cores)) == leaving
