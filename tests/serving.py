@@ -78,9 +78,8 @@ class Command:
 
     def line_of(self, program):
         """A program's guard, the program, and then the processes that it has forked, oldest first."""
-        [main] = [
-            child for child in psutil.Process(self.process.pid).children() if program in " ".join(child.cmdline())
-        ]
+        children = psutil.Process(self.process.pid).children()
+        [main] = [child for child in children if program in " ".join(child.as_dict(["cmdline"], [])["cmdline"])]
         forked = sorted(alive(main.children(recursive=True)), key=lambda p: (p.create_time(), p.pid))
         return [psutil.Process(os.getpgid(main.pid)), main, *forked]
 

@@ -167,7 +167,7 @@ def test_a_student_enters_a_key_and_waits_out_a_limit(page, tmp_path):
         expect(page.locator("[data-plot=residuals] svg")).to_be_visible()
         assert "$WILKS_KEY" in page.locator("#snippet").text_content()
         jobs = student.get("/v1/jobs").json()
-        assert {"fits", "predictions", "diagnostics"} <= {job["analysis"] for job in jobs}
+        assert {job["analysis"] for job in jobs} == {"comparisons", "fits"}
         plot = f"/v1/jobs/{next(job['id'] for job in jobs if job['analysis'] == 'fits')}/plots/fit"
         assert [client.get(plot).status_code for client in (student, course.member("student-2"), school.client)] == [
             200,
