@@ -16,13 +16,14 @@ JOBS = {"instructor": 32, "student": 1}
 """What the usual limits allow, with two workers."""
 FIR = json.loads((HERE.parent / "examples" / "fir.json").read_text())
 TREES = {"data": FIR["data"], "model": FIR["models"][0]}
+SINES = " + ".join(f"sin({n} * b * dbh)" for n in range(1, 161))
 LONG_JOBS = [
     ("comparisons", FIR | {"test_method": "bootstrap", "replicates": 100_000}),
     ("bayesian-comparisons", SAMPLING),
     ("bootstraps", TREES | {"replicates": 4000}),
-    ("diagnostics", TREES | {"replicates": 100_000}),
+    ("cross-validations", {"data": FIR["data"], "models": [f"cones ~ dnorm(a + {SINES}, s)"], "folds": 242}),
 ]
-"""The third takes a few seconds, so new jobs keep arriving. The others take minutes."""
+"""The third takes a few seconds, so new jobs keep arriving. The others take far longer, and the last looks quick."""
 
 
 def mixed_load(wilks, with_keys):
@@ -42,7 +43,8 @@ def mixed_load(wilks, with_keys):
         key, held = member(f"caller-{number}", role), []
         kinds = itertools.islice(itertools.cycle(LONG_JOBS), number, None)
         while not done.is_set():
-            held += [wilks.call("POST", *next(kinds), key, wait=0)["id"] for _ in range(JOBS[role] - len(held))]
+            wait = 1 if role == "student" else 0
+            held += [wilks.call("POST", *next(kinds), key, wait)["id"] for _ in range(JOBS[role] - len(held))]
             time.sleep(1)
             held = [job for job in held if not wilks.call("GET", f"jobs/{job}", key=key)["finished_at"]]
 

@@ -84,7 +84,7 @@ class Command:
         return [psutil.Process(os.getpgid(main.pid)), main, *forked]
 
     def busy_processes(self):
-        """Those of the quick and long pools that are computing."""
+        """Those of the pools, Stan's apart, that are computing."""
         pools = alive(process for consumer in self.line_of(WORKER)[1].children() for process in consumer.children())
         for process in pools:
             process.cpu_percent()

@@ -8,6 +8,9 @@ class BootstrapRequest(IntervalRequest):
     replicates: Replicates = 1999
     seed: Seed = None
 
+    def resamples(self) -> bool:
+        return True
+
 
 class BootstrapInterval(Limits):
     se: Number

@@ -29,6 +29,9 @@ class ComparisonRequest(ManyModelsRequest):
     causal: Causal | None = None
     """Ranks only the models that a causal diagram allows to estimate an effect."""
 
+    def resamples(self) -> bool:
+        return self.test_method == "bootstrap"
+
 
 class ComparedModel(Output):
     name: str

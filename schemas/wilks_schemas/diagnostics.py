@@ -16,6 +16,9 @@ class DiagnosticsRequest(OneModelRequest):
     """How many datasets to simulate and refit. Unless given, 999, or 199 for large data."""
     seed: Seed = None
 
+    def resamples(self) -> bool:
+        return True
+
 
 class Check(Output):
     name: CheckName

@@ -107,6 +107,10 @@ class Request(Input):
         """Whether it runs code of the caller's own."""
         return False
 
+    def resamples(self) -> bool:
+        """Whether it asks for many simulated datasets to be refitted, which is seldom quick."""
+        return False
+
     def expressions(self) -> dict[str, str]:
         """Its other expressions, by the field that holds each."""
         return {} if self.subset is None else {"subset": self.subset}

@@ -24,4 +24,4 @@ class ResidualsResult(Result):
     n: int
     fitted: list[Number]
     residuals: list[Number]
-    """Quantile residuals, of each observation or of an even sample."""
+    """Quantile residuals, of each observation or of a sample."""

@@ -41,6 +41,9 @@ class SimulationRequest(Request):
         named = {field: model.model_copy(update={"name": f"({field})"}) for field, model in others.items() if model}
         return named | {f"models[{at}]": model for at, model in enumerate(self.models)}
 
+    def resamples(self) -> bool:
+        return True
+
 
 class Accuracy(Output):
     name: str

@@ -15,6 +15,7 @@ from starlette.concurrency import run_in_threadpool
 
 from wilks_schemas.models import Request
 from wilks_schemas.problems import Refusal, within
+from wilks_service.lanes import Lanes
 from wilks_service.validation import parse_request
 from wilks_worker.analyses import ANALYSES
 from wilks_worker.broker import FINISHED_CHANNEL, Broker
@@ -27,6 +28,8 @@ from wilks_worker.store.jobs import FOR_PLOT, JobStore, Order, Record, new_id
 from wilks_worker.store.quota import check_storage
 from wilks_worker.store.turns import TurnStore
 
+_MOST_CHECKED = 4000
+"""Characters of formulas. Longer text would hold up the gateway, and the job finds the same faults."""
 _REAPING_SECONDS = 0.5
 _RECLAIMING_SECONDS = 5.0
 _EXPIRY_SECONDS = 3600.0
@@ -42,12 +45,13 @@ class Dispatcher:
         self.jobs, self.datasets, self.broker = JobStore(engine), DatasetStore(engine), Broker(broker_url)
         self.router, self._broker_url = Router(TurnStore(engine), self.broker), broker_url
         self._waiting: dict[str, set[asyncio.Event]] = {}
-        self._code = _code_digest()
+        self._code, self.lanes = _code_digest(), Lanes()
 
     async def submit(self, analysis: str, body: bytes, caller: Caller, patience: float, *, share: bool) -> Record:
         """Records and sends a job, and gives it as it stands when it finishes or after `patience` seconds."""
         with self._watching(job_id := new_id()) as finished:
-            if not await run_in_threadpool(self._enqueue, job_id, analysis, body, caller, share, patience > 0):
+            enqueue = partial(self._enqueue, job_id, analysis, body, caller, share, patience > 0)
+            if not await self.lanes.run(enqueue, caller, len(body)):
                 finished.set()
             return await self._outcome(job_id, caller, finished, patience)
 
@@ -120,12 +124,11 @@ class Dispatcher:
                 return record
 
     def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool, awaited: bool) -> bool:
-        self.check_access(parse_request(ANALYSES[analysis].request, body), caller)
-        check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
         fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()
-        order = Order(
-            job_id, caller, analysis, body.decode(), fingerprint, ANALYSES[analysis].queue, caller.limits.storage_mb
-        )
+        self.check_access(request := parse_request(ANALYSES[analysis].request, body, _MOST_CHECKED), caller)
+        check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
+        queue = "medium" if request.resamples() else ANALYSES[analysis].queue
+        order = Order(job_id, caller, analysis, body.decode(), fingerprint, queue, caller.limits.storage_mb)
         if queued := self.jobs.add(order, share=share, most=caller.limits.jobs):
             self.router.send(job_id, awaited=awaited)
         return queued

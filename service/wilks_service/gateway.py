@@ -60,7 +60,11 @@ def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) 
         generate_unique_id_function=lambda route: route.name.replace("-", "_"),
         lifespan=running,
     )
-    for router in (job_routes(dispatcher), dataset_routes(dispatcher.datasets), health_routes(dispatcher)):
+    for router in (
+        job_routes(dispatcher),
+        dataset_routes(dispatcher.datasets, dispatcher.lanes),
+        health_routes(dispatcher),
+    ):
         app.include_router(router)
     for routes in (
         member_routes,
@@ -120,6 +124,8 @@ def main(descriptor: int) -> None:
     listener = socket.socket(fileno=descriptor)
     app = create_app(settings.database, settings.broker_url, exposed=not is_loopback(listener.getsockname()[0]))
     gc.freeze()
+    # A request takes the interpreter's lock dozens of times, and by default waits 5 ms for a busy thread each time.
+    sys.setswitchinterval(0.0005)
     config = uvicorn.Config(app, log_config=None, access_log=False, proxy_headers=False, server_header=False, ws="none")
     uvicorn.Server(config).run([listener])
 

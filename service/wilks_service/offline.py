@@ -2,7 +2,7 @@
 
 import json
 from collections.abc import Callable
-from functools import cache, partial
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -11,17 +11,16 @@ from wilks_engine.progress import Progress
 from wilks_engine.table import Reading
 from wilks_schemas import limits
 from wilks_schemas.base import Result
-from wilks_schemas.datasets import InlineData, ReadOptions
+from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_service.plots.catalogue import figure_of, plots_of, spec_of
 from wilks_service.plots.painter import paint
 from wilks_service.rendering.formats import Format, written
-from wilks_service.study import Study
+from wilks_service.study import Study, loader
 from wilks_service.validation import parse_request
 from wilks_worker.analyses import ANALYSES, FOR_PLOTS, Load
 from wilks_worker.reading.files import read_file
 from wilks_worker.settings import Settings
-from wilks_worker.sources import read_inline
 from wilks_worker.store.database import FILE_NAME, connect
 from wilks_worker.store.datasets import DatasetStore
 
@@ -44,11 +43,7 @@ def run_request(
         raise Refusal("invalid_request", f"There is no analysis `{name}`.", suggestion(name, ANALYSES)[0])
     # The first analysis that knows the most of the request's fields.
     name = name or max(ANALYSES, key=lambda n: len(fields.keys() & ANALYSES[n].request.model_fields))
-    named = cache(lambda data: _read(locate(data), data, options))
-
-    def load(data: str | InlineData) -> Reading:
-        return read_inline(data) if isinstance(data, InlineData) else named(data)
-
+    load = loader(lambda data: _read(locate(data), data, options))
     request = parse_request(ANALYSES[name].request, json.dumps(fields).encode())
     result = ANALYSES[name].run(request, load, progress)
     return Study(name, request, result, load, partial(_follow, load), lambda: result.draws_csv)

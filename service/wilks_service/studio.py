@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import threading
 from collections.abc import Callable
 from functools import cache, partial
 from typing import Any, TypeVar
@@ -11,9 +10,7 @@ from weakref import WeakValueDictionary
 from anyio import CapacityLimiter, create_task_group, from_thread, to_thread
 
 from wilks_engine.phrases import suggestion
-from wilks_engine.table import Reading
 from wilks_schemas.base import Result
-from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Problem, Refusal
 from wilks_service.dispatch import Dispatcher
 from wilks_service.plots.catalogue import figure_of, plots_of, spec_of
@@ -21,9 +18,8 @@ from wilks_service.plots.grammar import Spec
 from wilks_service.plots.painter import Painter, Picture
 from wilks_service.rendering.formats import Format, written, written_without_result
 from wilks_service.rendering.html import Figure
-from wilks_service.study import Study
+from wilks_service.study import Study, loader
 from wilks_worker.analyses import ANALYSES, FOR_PLOTS
-from wilks_worker.sources import read_inline
 from wilks_worker.store.callers import Caller
 from wilks_worker.store.jobs import Record
 
@@ -100,19 +96,7 @@ class Studio:
         job, jobs, analysis = record.summary, self._dispatcher.jobs, ANALYSES[record.summary.analysis]
         request = analysis.request.model_validate_json(jobs.request_of(job.id, caller))
         result = analysis.result.model_validate_json(record.result or "")
-        readings: list[tuple[str | InlineData, Reading]] = []
-        reading_lock = threading.Lock()
-
-        def load(data: str | InlineData) -> Reading:
-            """Once for all the plots."""
-            with reading_lock:
-                if (found := next((reading for known, reading in readings if known == data), None)) is None:
-                    found = (
-                        self._dispatcher.datasets.fetch(data, caller) if isinstance(data, str) else read_inline(data)
-                    )
-                    readings.append((data, found))
-                return found
-
+        load = loader(partial(self._dispatcher.datasets.fetch, reader=caller))
         draws = cache(lambda: jobs.draws_of(job.id, caller))
         return Study(job.analysis, request, result, load, partial(self._follow, caller), draws)
 

@@ -1,5 +1,6 @@
 """A finished analysis, with the means to learn what its result does not hold."""
 
+import threading
 from collections.abc import Callable
 from dataclasses import dataclass
 from typing import Any
@@ -7,6 +8,21 @@ from typing import Any
 from wilks_engine.table import Reading
 from wilks_schemas.base import Result
 from wilks_schemas.datasets import InlineData
+from wilks_worker.sources import read_inline
+
+
+def loader(named: Callable[[str], Reading]) -> Callable[[str | InlineData], Reading]:
+    """Reads each dataset once, however many plots ask for it at a time."""
+    known: list[tuple[str | InlineData, Reading]] = []
+    lock = threading.Lock()
+
+    def load(data: str | InlineData) -> Reading:
+        with lock:
+            if (found := next((reading for earlier, reading in known if earlier == data), None)) is None:
+                known.append((data, found := named(data) if isinstance(data, str) else read_inline(data)))
+            return found
+
+    return load
 
 
 @dataclass(frozen=True)

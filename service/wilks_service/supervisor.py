@@ -17,7 +17,7 @@ from filelock import FileLock, Timeout
 
 from wilks_service.children import CannotServe, Children
 from wilks_worker import toolchain
-from wilks_worker.broker import Broker, Queue
+from wilks_worker.broker import BY_LENGTH, Broker, Queue
 from wilks_worker.settings import Settings
 from wilks_worker.store.database import OUTAGES, connect, migrate, outage_cause
 
@@ -81,7 +81,7 @@ def _supervise(children: Children, *steps: tuple[Callable[[], object], Callable[
 
 
 def _start_worker(children: Children, queue: Queue) -> None:
-    queues = ["quick", "long"] if queue == "quick" else [queue]
+    queues = BY_LENGTH if queue == "quick" else [queue]
     children.start(f"{queue} worker", [*_PYTHON, "wilks_worker.pool", *queues])
 
 

@@ -1,6 +1,7 @@
 """Turns the text of a request into its typed form, or into a problem that names the field."""
 
 import json
+import math
 import re
 from collections.abc import Iterator, Mapping
 from typing import Any, get_args
@@ -15,7 +16,8 @@ from wilks_worker.analyses import check_text
 _SEE_SCHEMA = "/openapi.json describes each field."
 
 
-def parse_request(kind: type[Request], body: bytes) -> Request:
+def parse_request(kind: type[Request], body: bytes, most_checked: float = math.inf) -> Request:
+    """Its formulas are parsed too, unless they have more than `most_checked` characters."""
     try:
         request = kind.model_validate_json(body)
     except ValidationError as error:
@@ -23,7 +25,9 @@ def parse_request(kind: type[Request], body: bytes) -> Request:
         # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
         first = min(errors, key=lambda found: found["type"] != "extra_forbidden")
         raise invalid_request(first, len(errors), kind) from None
-    check_text(request)
+    models = (model.model_dump_json(exclude_defaults=True) for model in request.located_models().values())
+    if sum(map(len, [*models, *request.expressions().values()])) <= most_checked:
+        check_text(request)
     return request
 
 

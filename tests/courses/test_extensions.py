@@ -49,6 +49,8 @@ def test_an_extension_after_late_work_lifts_the_penalty_while_it_stands(course):
             csv.DictReader(course.instructor.get(f"{path}/gradebook").iter_lines()),
         )
         assert (float(row["score"]), row["late"].lower()) == (seen["score"], str(seen["late"]).lower())
+        [kept] = course.instructor.get("/v1/students/student-1").json()["submissions"]
+        assert (kept["result"]["score"], kept["late"]) == (seen["score"], seen["late"])
         return seen["score"], seen["late"]
 
     own = f"{path}/extension?student=student-1"

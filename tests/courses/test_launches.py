@@ -151,6 +151,7 @@ def test_a_launch_alone_cannot_run_stan_code_or_destroy_grades(school, lms, link
     assert student.get(graded.headers["Location"]).json()["score"] == 3
     assert instructor.delete(instructor.post("/v1/assignments", json=homework()).headers["Location"]).is_success
     trusted = school.holding(school.wilks("keys", "create", "x", "--course", me["course"]["id"], "--role=instructor"))
+    assert code(instructor.delete(f"/v1/keys/{trusted.get('/v1/keys').json()[-1]['id']}")) == (403, "forbidden")
     assert trusted.delete(f"/v1/students/{graded.json()['student']}").status_code == 204
 
 

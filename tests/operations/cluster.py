@@ -73,7 +73,7 @@ class Cluster(ExitStack):
             self.course = self.gateways[0].course()
             for gateway in self.gateways:
                 gateway.client = gateway.holding(self.course.key)
-            eventually(lambda: all(len(worker.events("worker ready")) == 2 for worker in self.workers), 300)
+            eventually(lambda: all(len(worker.events("worker ready")) == 3 for worker in self.workers), 300)
             self.push(stack.pop_all())
 
     def events(self, message, **fields):

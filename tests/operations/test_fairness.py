@@ -20,6 +20,9 @@ SAMPLING = {
     "models": [{"name": f"m{n}", "formula": FIR} for n in range(40)],
     "draws": 20_000,
 }
+SINES = " + ".join(f"sin({n} * b * dbh)" for n in range(1, 161))
+SLOW_MODEL = f"cones ~ dnorm(a + {SINES}, s)"
+SLOW_FOLDS = {"data": {"example": "fir"}, "models": [SLOW_MODEL], "folds": 242}
 AFRESH = {"Cache-Control": "no-cache", "Prefer": "wait=120"}
 
 
@@ -39,11 +42,14 @@ class Load:
         return [(row.queue, row.status) for row in (rows[path.rpartition("/")[2]] for path in paths)]
 
     def settle(self, running):
-        """Until no job is on trial in the quick pool, and so many are running."""
+        """Until no job is on its way to the long queue, and so many are running."""
 
         def settled():
             states = [state for state in self.states(self.owners) if state[1] != "cancelled"]
-            return all(queue != "quick" for queue, _ in states) and sum(s == "running" for _, s in states) == running
+            return (
+                all(queue in ("long", "stan") for queue, _ in states)
+                and sum(s == "running" for _, s in states) == running
+            )
 
         eventually(settled)
 
@@ -65,11 +71,12 @@ def test_quick_work_goes_ahead_of_all_that_ten_callers_are_allowed(fragile):
     course = fragile.course()
     assignment, students = course.assign(), [course.member(f"student-{n}") for n in range(9)]
     with Load(fragile) as load:
-        for student in students[:6]:
+        for student in students[:3]:
             load.start(student)
-        for student in students[6:]:
+        for student in students[3:]:
             load.start(student, 1, "bayesian-comparisons", SAMPLING)
-        load.start(course.instructor, 6)
+        load.start(course.instructor, 2)
+        load.start(course.instructor, 30, "bayesian-comparisons", SAMPLING)
         report = students[0].post(f"{assignment}/submissions", json={"answers": RIGHT})
         compared = course.member("late").post("/v1/comparisons", json=COMPARISON, headers=AFRESH)
         assert (report.json()["score"], compared.json()["result"]["best"]) == (3, "no_wave")
@@ -80,7 +87,8 @@ def test_quick_work_goes_ahead_of_all_that_ten_callers_are_allowed(fragile):
 
 def test_quick_work_goes_ahead_of_its_own_callers_long_jobs_on_a_server_without_keys(server):
     with Load(server) as load:
-        paths = load.start(server.client, 24)
+        # Nothing in this request shows that it is long.
+        paths = load.start(server.client, 24, "cross-validations", SLOW_FOLDS)
         assert server.client.post("/v1/comparisons", json=COMPARISON, headers=AFRESH).status_code == 200
         assert ("quick", "queued") in load.states(paths)
 
@@ -104,7 +112,7 @@ def test_owners_take_turns_and_a_cancelled_job_is_skipped(fragile):
     with Load(fragile) as load:
         holding = [load.start(course.member(f"student-{n}"))[0] for n in range(3)]
         load.settle(running=3)
-        skipped, *flood = load.start(course.instructor, 4)
+        skipped, *flood = load.start(course.instructor, 3)
         other = load.start(course.member("patient"))
         load.settle(running=3)
         load.cancel(skipped)
@@ -112,6 +120,22 @@ def test_owners_take_turns_and_a_cancelled_job_is_skipped(fragile):
             load.cancel(path)
             load.settle(running=3)
         assert (sum(load.running(flood)), load.running(other)) == (1, [True])
+
+
+def test_slow_marking_and_plots_do_not_wait_for_long_jobs(fragile):
+    course = fragile.course()
+    path = course.assign(homework(questions=[question("model", "model", request={"model": "cones ~ dbh"})]))
+    compared = course.instructor.post("/v1/comparisons", json=COMPARISON).headers["Location"]
+    with Load(fragile) as load:
+        for n in range(3):
+            load.start(course.member(f"busy-{n}"))
+        load.settle(running=3)
+        answer = {"json": {"answers": {"model": SLOW_MODEL}}, "headers": {"Prefer": "respond-async"}}
+        marked = [course.member(f"s{n}").post(f"{path}/submissions", **answer).headers["Location"] for n in range(3)]
+        assert course.instructor.get(compared, params={"format": "html"}).text.count("<svg") == 5
+        assert [fragile.job_when(own, "succeeded", client=course.instructor)["score"] for own in marked] == [0] * 3
+        assert load.states(marked) == [("medium", "succeeded")] * 3 and all(load.running(load.owners))
+    assert "Traceback" not in "".join(fragile.log.read_text().partition(marked[0][-32:])[1:])
 
 
 def test_a_long_job_starts_once_on_an_idle_server(fragile):
@@ -156,11 +180,12 @@ def test_an_abandoned_report_stops(fragile):
     assert fragile.client.get(path, params={"format": "html"}).text.count("<svg") == 5
 
 
-def test_a_submission_that_waits_can_be_cancelled_and_costs_nothing(fragile):
+def test_only_a_submission_with_no_key_yet_waits_for_stan_and_it_can_be_cancelled(fragile):
     course = fragile.course()
     slow = question("mean", "coefficients[0].mean", "posteriors", {"model": "cones ~ 1", "draws": 100})
     path = course.assign(homework(questions=[slow], personal={"method": "resample"}, attempts=1))
-    student, other = course.member(), course.member("student-2")
+    student, other, drawn = (course.member(f"student-{n}") for n in (1, 2, 3))
+    drawn.get(f"{path}/data/data").raise_for_status()
     with Load(fragile) as load:
         for client in (other, course.instructor):
             load.start(client, 1, "bayesian-comparisons", SAMPLING)
@@ -171,21 +196,11 @@ def test_a_submission_that_waits_can_be_cancelled_and_costs_nothing(fragile):
         cancelled = student.delete(waiting).json()
         assert (cancelled["status"], cancelled["attempts_left"]) == ("cancelled", 1)
         assert student.delete(waiting).status_code == 409
+        assert drawn.post(f"{path}/submissions", json={"answers": {"mean": 1}}).json()["status"] == "succeeded"
 
 
 def work(*seconds, account=b"a", first=0):
     return [Work(first + slot, account, cpu) for slot, cpu in enumerate(seconds)]
-
-
-@pytest.mark.parametrize(
-    ("seconds", "moved"), [((0.15, 0.1), []), ((0.15, 2), []), ((0.4, 2, 0.15), [0]), ((0.4, 3.1), [1]), ((6,), [0])]
-)
-def test_only_so_many_jobs_overrun_their_slice(seconds, moved):
-    assert [found.slot for found in fairness.too_long_for_quick(work(*seconds), 1)] == moved
-
-
-def test_no_job_overruns_while_the_long_pool_has_room():
-    assert fairness.too_long_for_quick(work(0.4, 0.15), 0) == work(0.4)
 
 
 def test_the_job_that_gives_way_is_the_youngest_of_the_owner_with_most():

@@ -70,3 +70,14 @@ def test_wrong_paths_methods_and_queries(server):
     assert (wrong.status_code, wrong.headers["Allow"], wrong.json()["code"]) == (405, "POST", "method_not_allowed")
     for query in ("limit=0", "limt=1", "offset=" + "9" * 30):
         assert server.client.get(f"/v1/jobs?{query}").json()["field"] == query.partition("=")[0]
+
+
+def test_a_fault_in_long_formulas_is_found_by_the_job_in_place_of_the_gateway(server):
+    models = [f"cones ~ dpois(a * dbh^{n})" for n in range(63)]
+    long = [{"name": f"model {n} " * 20, "formula": formula} for n, formula in enumerate(models)]
+    early, late = (
+        server.client.post("/v1/comparisons", json=COMPARISON | {"models": ["cones ~ (", *rest]}).json()
+        for rest in (models, long)
+    )
+    assert (early["code"], early["instance"]) == ("syntax_error", None)
+    assert late["instance"] and late | {"instance": None} == early

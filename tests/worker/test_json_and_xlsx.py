@@ -1,6 +1,7 @@
 """Formats whose cells have types of their own."""
 
 import json
+import sys
 from datetime import date
 
 import pytest
@@ -29,7 +30,7 @@ def test_shapes_of_json(read, shape):
 @pytest.mark.parametrize(
     ("text", "cause"),
     [
-        ('[{"x": 1},\n]', "line 2, column 1"),
+        ('[{"x": 1},\n]', "line 2, column 1" if sys.version_info < (3, 13) else "line 1, column 10"),
         ('// exported today\n[{"x": 1}]', "`// exported today`"),
         ('```json\n[{"x": 1}]\n```', "code fence"),
         ("{'x': [1]}", "double quotes"),

@@ -16,12 +16,15 @@ from redis.retry import Retry
 from wilks_worker.logs import request_id
 
 RUN, HELP = "wilks.run", "wilks.help"
-Queue = Literal["quick", "long", "stan"]
-"""Each has a pool of processes of its own. Those of `long` and `stan` run at low priority."""
+Queue = Literal["quick", "medium", "long", "stan"]
+"""Each has a pool of processes of its own, and all but the first run at lower priority."""
+BY_LENGTH: tuple[Queue, ...] = ("quick", "medium", "long")
+"""The queues that a job passes through as it proves longer."""
 PRIORITIES = range(10)
 """Of messages within a queue. 0 goes first."""
 FINISHED_CHANNEL = "wilks.finished"
 _ALIVE_SECONDS = 3
+_OVERRUN_MEMORY_SECONDS = 20
 _PATIENCE_SECONDS = 1.0
 
 Value = TypeVar("Value")
@@ -92,7 +95,14 @@ class Broker:
 
     def has_workers(self) -> bool:
         """Whether any job but Stan's can run."""
-        return bool(self.processes("quick") and self.processes("long"))
+        return all(map(self.processes, BY_LENGTH))
+
+    def note_overrun(self, account: str) -> None:
+        self.attempt(lambda: self.redis.set(f"wilks.overran.{account}", 1, ex=_OVERRUN_MEMORY_SECONDS))
+
+    def has_overrun(self, account: str) -> bool:
+        """Whether one of that account's jobs has lately proved too long for the quick pool."""
+        return bool(self.attempt(lambda: self.redis.exists(f"wilks.overran.{account}")))
 
     def _publish(self, task: str, queue: str, priority: int, *arguments: str | int) -> bool:
         options: dict[str, Any] = {"queue": f"wilks.{queue}", "priority": priority, "ignore_result": True}

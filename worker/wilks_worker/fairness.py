@@ -4,10 +4,8 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-SLICE_SECONDS = 0.2
-"""The processor time up to which any job counts as quick."""
-OVERRUN_SECONDS = 3.0
-"""A job may stay in the quick pool for so long, if it would otherwise wait behind long ones."""
+SLICE_SECONDS = {"quick": 0.2, "medium": 3.0}
+"""The processor time that a job may have in these pools, before it moves on to the next."""
 
 
 @dataclass(frozen=True)
@@ -18,13 +16,6 @@ class Work:
     account: bytes
     cpu_seconds: float
     helping: bool = False
-
-
-def too_long_for_quick(pool: Sequence[Work], may_overrun: int) -> list[Work]:
-    """The jobs that move to the long queue. Those that have most to lose are the ones that stay."""
-    past = sorted((work for work in pool if work.cpu_seconds > SLICE_SECONDS), key=lambda work: -work.cpu_seconds)
-    staying = [work for work in past if work.cpu_seconds <= OVERRUN_SECONDS][:may_overrun]
-    return [work for work in past if work not in staying]
 
 
 def surplus_helpers(pool: Sequence[Work], cores: int) -> list[Work]:

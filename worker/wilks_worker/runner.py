@@ -99,12 +99,20 @@ class Runner:
                 self._interruptible = False
         except _Interrupted:
             return None
+        except Exception:
+            if self._is_unwanted():
+                return None
+            raise
         finally:
             if not isinstance(sys.exception(), SystemExit):
                 self.slot.began = 0
 
+    def _is_unwanted(self) -> bool:
+        """If so any error may be the interruption, which compiled code passes on as a `SystemError`."""
+        return bool(self.slot.unwanted == self.slot.began)
+
     def _interrupt(self, _signal: int, frame: FrameType | None) -> None:
-        if self._interruptible and self.slot.unwanted == self.slot.began:
+        if self._interruptible and self._is_unwanted():
             # An import that is cut short leaves its modules broken for later jobs. The warden will ask again.
             files = [caller.f_code.co_filename for caller, _ in traceback.walk_stack(frame)]
             if "<frozen importlib._bootstrap>" not in files:
@@ -136,6 +144,8 @@ class Runner:
         except OUTAGES:
             raise
         except Exception:
+            if self._is_unwanted():
+                raise
             logger.exception("Job %s failed.", claim.id)
             return Refusal("internal_error", "The job met a fault in Wilks.", "The server's log has the cause.").problem
 

@@ -28,8 +28,9 @@ class Settings(BaseSettings):
 
     @property
     def processes(self) -> dict[str, int]:
-        """Of each pool. The two spares are for quick jobs that overrun, and for further owners of long ones."""
-        return {"quick": self.workers + 2, "long": self.workers + 2, "stan": self.stan_workers}
+        """Of each pool. The long one has two more than there are cores, for further owners."""
+        medium = max(self.workers // 2, 2)
+        return {"quick": self.workers, "medium": medium, "long": self.workers + 2, "stan": self.stan_workers}
 
     @property
     def database(self) -> Path | str:

@@ -6,6 +6,7 @@ import re
 from collections.abc import Iterable
 
 import numpy as np
+import polars as pl
 
 from wilks_engine.table import Column, Table
 
@@ -27,23 +28,35 @@ def table_csv(table: Table) -> str:
     """With every digit, so that reading it back gives the same table."""
     name, first = next(iter(table.columns.items()))
     like_comments = any(label.startswith("#") for label in (name, *first.levels))
-    return csv_text([table.columns, *zip(*map(_cells, table.columns.values()), strict=True)], quote_text=like_comments)
+    cells = pl.DataFrame({str(at): _cells(column, like_comments) for at, column in enumerate(table.columns.values())})
+    body = cells.write_csv(include_header=False, quote_style="never", line_terminator="\r\n")
+    return csv_text([table.columns], quote_text=like_comments) + body
 
 
 def inert(text: str) -> str:
     return f"'{text}" if _FORMULA.match(text) and not _PLAIN_LABEL.fullmatch(text) else text
 
 
-def _cells(column: Column) -> list[object]:
-    def cell(value: float) -> object:
-        if np.isnan(value):
-            return "NA"
-        if column.kind == "text":
-            return column.levels[int(value)]
-        if column.kind == "logical":
-            return "TRUE" if value else "FALSE"
-        if column.kind == "date":
-            return str(np.datetime64(round(value * 86_400_000), "ms")).removesuffix(".000").removesuffix("T00:00:00")
-        return int(value) if value.is_integer() and abs(value) < 1e15 else value
+def _cells(column: Column, quote_text: bool) -> pl.Series:
+    """As they are written. Each distinct label is quoted once."""
 
-    return [cell(value) for value in column.values.tolist()]
+    def written(label: str) -> str:
+        return csv_text([[label]], quote_text=quote_text).removesuffix("\r\n")
+
+    values = pl.Series(column.values, nan_to_null=True)
+    if column.kind == "numeric":
+        whole = (values == values.round()) & (values.abs() < 1e15)
+        texts = values.cast(pl.Int64, strict=False).cast(pl.String).zip_with(whole, values.cast(pl.String))
+    else:
+        distinct = values.drop_nulls().unique()
+        labels = [written(_label(column, value)) for value in distinct]
+        texts = values.replace_strict(distinct, labels, default=None, return_dtype=pl.String)
+    return texts.fill_null(written("NA"))
+
+
+def _label(column: Column, value: float) -> str:
+    if column.kind == "text":
+        return column.levels[int(value)]
+    if column.kind == "logical":
+        return "TRUE" if value else "FALSE"
+    return str(np.datetime64(round(value * 86_400_000), "ms")).removesuffix(".000").removesuffix("T00:00:00")

@@ -17,7 +17,7 @@ from wilks_worker.settings import Settings
 if TYPE_CHECKING:
     from wilks_worker.runner import Runner
 
-_LOW_PRIORITY = 10
+_NICENESS = {"quick": 0, "medium": 5, "long": 10, "stan": 10}
 _runners: list["Runner"] = []
 
 
@@ -45,8 +45,7 @@ def _start_process(**_: object) -> None:
     if get_start_method() != "fork":
         _set_up_logging()
         load_engine()
-    if queue != "quick":
-        os.nice(_LOW_PRIORITY)
+    os.nice(_NICENESS[queue])
     index = current_process().index  # type: ignore[attr-defined]
     _runners.append(Runner(settings, Broker(settings.broker_url), queue, slots, index))
 

@@ -96,26 +96,35 @@ class Warden:
         """Stan's chains and its compiler count as part of the job."""
         watch.cpu_seconds, watch.memory = -watch.slot.earlier_cpu_seconds, 0
         for process in [watch.process, *(watch.process.children(recursive=True) if self.queue == "stan" else ())]:
-            with suppress(psutil.NoSuchProcess):
+            with suppress(psutil.Error):
                 watch.cpu_seconds += sum(process.cpu_times()[:4])
-                watch.memory += process.memory_info().rss
+                # A child that has yet to start its program shows its parent's memory.
+                if process is watch.process or process.cmdline() != watch.process.cmdline():
+                    watch.memory += process.memory_info().rss
 
     def _share(self) -> None:
         going_on = {index: watch for index, watch in self._watches.items() if watch.asked_to_stop is None}
         pool = [Work(index, w.slot.account, w.cpu_seconds, w.slot.helping) for index, w in going_on.items()]
-        if self.queue == "quick":
-            spare = len(self.slots) - self.settings.workers if all(slot.holds_job for slot in self._long) else 0
-            for work in fairness.too_long_for_quick(pool, spare):
-                self._put_back(work.slot, "long")
+        if self.queue in fairness.SLICE_SECONDS:
+            for work in pool:
+                if work.cpu_seconds > fairness.SLICE_SECONDS[self.queue]:
+                    self._move_on(work)
             return
         for work in fairness.surplus_helpers(pool, self.settings.workers):
             self._stop(work.slot)
         due = len(pool) == len(self.slots) and self._rounds % round(_RENEWAL_SECONDS / ROUND_SECONDS) == 0
-        # A job that is still within its slice may be about to finish.
-        if due and (extra := fairness.extra_job(pool)) and extra.cpu_seconds > fairness.SLICE_SECONDS:
+        # A job that has only just begun may be a quick one, and about to finish.
+        if due and (extra := fairness.extra_job(pool)) and extra.cpu_seconds > fairness.SLICE_SECONDS["quick"]:
             for job in [job for job in self._turns.waiting() if job.queue == self.queue and job.turn == 0][:1]:
                 self._router.send(job.id)
                 self._put_back(extra.slot, self.queue)
+
+    def _move_on(self, work: Work) -> None:
+        """The medium pool is only for sparing a job the wait for a long one."""
+        if self.queue == "quick":
+            self.broker.note_overrun(work.account.decode())
+        full = all(slot.holds_job for slot in self._long)
+        self._put_back(work.slot, "medium" if self.queue == "quick" and full else "long")
 
     def _put_back(self, index: int, queue: Queue) -> None:
         if self.jobs.put_back(lease := self._watches[index].slot.lease, queue):

@@ -3,17 +3,21 @@
 Each is a ratio of count distributions: successes times failures, over their total. They inherit the accuracy of those.
 """
 
+import math
 from collections.abc import Sequence
 
 import numpy as np
 from scipy import special
 
-from wilks_engine.arrays import Array, Values
+from wilks_engine.arrays import Array, Values, blocks_of
 from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, Terms
 from wilks_engine.distributions.counts import negative_binomial_terms
 from wilks_engine.distributions.special import TINY, log_ratio, poisson_at_own_mean, times
+from wilks_engine.effort import spend
 from wilks_schemas.problems import Refusal
 
+_COST_OF_MASS = 20
+"""In operations on a cell."""
 _MOST_TRIALS_SUMMED = 100_000
 
 
@@ -136,11 +140,16 @@ class BetaBinomial(Successes):
             raise Refusal("limit_exceeded", detail, "For so many trials, model the proportion with `dbeta`.")
         a, b = args[0] * args[1], args[-1] * args[1]
         mass = self.log_density(Observed(np.zeros_like(n), n), args)
+        shape, most = np.broadcast_shapes(*map(np.shape, (mass, y, a, b))), int(n.max())
+        spend(_COST_OF_MASS, (most + 1) * math.prod(shape))
         total: Values = -np.inf
-        for count in range(int(n.max()) + 1):
-            total = np.logaddexp(total, np.where(((count > y) == upper) & (count <= n), mass, -np.inf))
+        for block in blocks_of(most + 1, math.prod(shape)):
+            count = np.arange(most + 1)[block].reshape(-1, *[1] * len(shape))
             left = np.maximum(n - count, 1)
-            mass = mass + np.log(left * (a + count) / ((count + 1) * (b + left - 1)))
+            steps = np.log(left * (a + count) / ((count + 1) * (b + left - 1))) + np.zeros(shape)
+            masses = np.cumsum(np.concatenate([np.broadcast_to(mass, (1, *shape)), steps]), axis=0)
+            wanted = np.where(((count > y) == upper) & (count <= n), masses[:-1], -np.inf)
+            total, mass = np.logaddexp(total, np.logaddexp.reduce(wanted, axis=0)), masses[-1]
         return np.minimum(total, 0.0)
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:

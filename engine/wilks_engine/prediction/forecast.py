@@ -12,7 +12,7 @@ from wilks_engine.fitting.diagnosis import Fit
 from wilks_engine.fitting.inference import Reference
 from wilks_engine.prediction.new_rows import NewRows
 
-_ORDERS = (7, 3, 3)
+ORDERS = (7, 3, 3)
 """Gauss–Hermite points for the error of each argument."""
 _WIDEST = 2.0
 """On its link's scale. A nuisance argument with a wider error is at, or near, a limit where it no longer matters."""
@@ -63,7 +63,7 @@ class Forecast:
         return self.scale.link(share), spread
 
 
-def forecast(reference: Reference, new: NewRows) -> Forecast:
+def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDERS) -> Forecast:
     fit, spread = reference.fit, reference.spread
     distribution, rows = fit.model.distribution, new.predictor.rows
     domains = list(distribution.arguments.values())
@@ -85,7 +85,7 @@ def forecast(reference: Reference, new: NewRows) -> Forecast:
     if not fit.regular.all():
         valid, se = _determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
     errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
-    nodes, weights = _nodes(distribution, args, np.nan_to_num(errors, posinf=0.0, neginf=0.0))
+    nodes, weights = _nodes(distribution, args, np.nan_to_num(errors, posinf=0.0, neginf=0.0), orders)
     if reference.sd:
         nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
     sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)
@@ -111,7 +111,9 @@ def _determined(
     return valid & (edge | ~adrift), np.where(adrift, np.nan, se)
 
 
-def _nodes(distribution: Distribution, args: list[Array], errors: Array) -> tuple[list[Array], Array]:
+def _nodes(
+    distribution: Distribution, args: list[Array], errors: Array, orders: tuple[int, ...]
+) -> tuple[list[Array], Array]:
     """A product rule over the normal approximation to the arguments, each on its link's scale."""
     count, domains = len(errors), list(distribution.arguments.values())
     sizes = np.linalg.norm(errors, axis=2, keepdims=True)
@@ -122,7 +124,7 @@ def _nodes(distribution: Distribution, args: list[Array], errors: Array) -> tupl
     )
     padded = np.concatenate([errors.transpose(1, 2, 0), np.zeros((errors.shape[1], count, count))], axis=1)
     factor = np.linalg.qr(padded, mode="r")
-    rules = [special.roots_hermitenorm(order) for order in _ORDERS[:count]]
+    rules = [special.roots_hermitenorm(order) for order in orders[:count]]
     points, weights = (np.array(np.meshgrid(*part)).reshape(count, -1) for part in zip(*rules, strict=True))
     shifts = np.einsum("kn,rkj->jnr", points, factor)
     nodes = [d.inverse(d.link(a) + shift) for d, a, shift in zip(domains, args, shifts, strict=False)]

@@ -1,18 +1,23 @@
 """Means, errors and intervals of a weighted mixture of forecasts. One forecast is a mixture too."""
 
+import math
 from collections.abc import Callable
+from contextlib import suppress
 
 import numpy as np
 from scipy.optimize import elementwise
 
 from wilks_engine.arrays import Array
+from wilks_engine.effort import OverBudget, metered
 from wilks_engine.prediction.forecast import Forecast
 
 
-def summarise(forecasts: list[Forecast], weights: Array, level: float, bands: bool = True) -> dict[str, Array]:
+def summarise(
+    forecasts: list[Forecast], weights: Array, level: float, band_effort: float = math.inf
+) -> dict[str, Array]:
     """The SE is √Σ w (se² + (mean − average)²). The interval averages tail areas, as Turek and Fletcher's does.
 
-    Without `bands` the limits for a new observation, which take most of the time, are NaN.
+    The limits for a new observation take most of the time. They are NaN if they would take more than `band_effort`.
     """
     means = np.array([part.mean for part in forecasts])
     mean = weights @ means
@@ -31,16 +36,20 @@ def summarise(forecasts: list[Forecast], weights: Array, level: float, bands: bo
     # A t with too few degrees of freedom has quantiles but no mean.
     centre = np.where(np.isnan(mean) & ~np.isnan(sd), forecasts[0].nodes[0].mean(axis=0), mean)
     width = np.where(np.isfinite(sd) & (sd > 0), sd, 1.0 + np.abs(centre))
-    for name, chance in (("lower", (1 - level) / 2), ("upper", (1 + level) / 2)):
+    chances = {"lower": (1 - level) / 2, "upper": (1 + level) / 2}
+    for name, chance in chances.items():
         own = np.array([part.mean_limit(chance) for part in forecasts])
         columns[name] = own.min(axis=0)
         if len(apart := np.flatnonzero(np.isfinite(own).all(axis=0) & (np.ptp(own, axis=0) > 1e-12 * np.abs(own[0])))):
             columns[name][apart] = _root(of_mean, chance, own.min(axis=0)[apart], own.max(axis=0)[apart], apart)
-        rows, limit = np.flatnonzero(np.isfinite(centre) & bands), np.full(len(mean), np.nan)
-        find = _count_quantile if forecasts[0].distribution.discrete else _quantile
-        limit[rows] = find(of_observation, chance, centre[rows], width[rows], rows) if len(rows) else np.nan
-        columns[f"prediction_{name}"] = limit
-    return columns
+    find = _count_quantile if forecasts[0].distribution.discrete else _quantile
+    rows, limits = np.flatnonzero(np.isfinite(centre)), np.full((2, len(mean)), np.nan)
+    with suppress(OverBudget), metered(band_effort):
+        if len(rows) and band_effort:
+            limits[:, rows] = [
+                find(of_observation, chance, centre[rows], width[rows], rows) for chance in chances.values()
+            ]
+    return columns | {"prediction_lower": limits[0], "prediction_upper": limits[1]}
 
 
 Chances = Callable[[Array, Array], Array]

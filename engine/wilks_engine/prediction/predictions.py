@@ -1,5 +1,6 @@
 """The analysis behind `/v1/predictions`."""
 
+import math
 from collections.abc import Callable
 
 import numpy as np
@@ -13,7 +14,7 @@ from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.likelihood.model import BoundModel, bind_request
 from wilks_engine.likelihood.response import assumed_precision
 from wilks_engine.phrases import counted, listed, quoted
-from wilks_engine.prediction.forecast import forecast
+from wilks_engine.prediction.forecast import ORDERS, forecast
 from wilks_engine.prediction.grid import automatic_grid, labelled_rows
 from wilks_engine.prediction.mixture import summarise
 from wilks_engine.prediction.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator, on_one_scale
@@ -34,10 +35,11 @@ def run_prediction(
     progress: Progress,
     fitted: Callable[[list[BoundModel], Progress], Candidates] = fit_candidates,
     *,
-    bands: bool = True,
+    band_effort: float = math.inf,
+    orders: tuple[int, ...] = ORDERS,
     averaged: bool = True,
 ) -> PredictionResult:
-    """Unless `averaged`, the best model's predictions take the place of the average."""
+    """The options are for plots. Unless `averaged`, the best model's predictions take the place of the average."""
     models, notices = bind_request(request, tables["data"])
     table, along = (tables["at"], None) if "at" in tables else automatic_grid(models, request.along, request.steps)
     if table.rows > limits.POINTS:
@@ -62,12 +64,14 @@ def run_prediction(
     names = list(dict.fromkeys([*names, *(name for name in precisions if name in table.columns)]))
     points = labelled_rows(table, names)
     references = [reference_of(fit, request.inference, common.scale) for fit in fits]
-    forecasts = [forecast(reference, rows) for reference, rows in zip(references, new, strict=True)]
+    forecasts = [forecast(reference, rows, orders) for reference, rows in zip(references, new, strict=True)]
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
         # A quasi-likelihood has a mean and a variance, but no quantiles.
-        columns = summarise([forecasts[at] for at in members], shares, request.level, bands and common.scale <= 1)
+        columns = summarise(
+            [forecasts[at] for at in members], shares, request.level, 0 if common.scale > 1 else band_effort
+        )
         return [
             Prediction(name=label, at=cells, **{name: values[row] for name, values in columns.items()})
             for row, (label, cells) in enumerate(points)

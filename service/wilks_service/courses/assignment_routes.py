@@ -17,13 +17,13 @@ from wilks_service.access import Instructor, Member, Staff
 from wilks_service.bodies import typed_body
 from wilks_service.courses.registrar import Registrar, key_of, shown_assignment, sitter_for
 from wilks_service.dispatch import Dispatcher
-from wilks_service.downloads import AS_CSV, csv_reply
+from wilks_service.downloads import AS_CSV, csv_reply, dataset_csv
 from wilks_service.openapi import WAITING, takes
 from wilks_service.replies import problem_reply
 from wilks_service.routes.jobs import patience_of
 from wilks_worker.coursework import Setting
 from wilks_worker.questions import AnswerKey
-from wilks_worker.spreadsheets import csv_text, table_csv
+from wilks_worker.spreadsheets import csv_text
 from wilks_worker.store.assignments import keeper_of
 from wilks_worker.store.submissions import counting
 
@@ -112,10 +112,10 @@ def assignment_routes(dispatcher: Dispatcher) -> APIRouter:
                 again = f"{router.prefix}/{posted.id}/data/data?{request.query_params}".rstrip("?")
                 return Response(status_code=202, headers={"Location": again, "Retry-After": "2"})
             key = AnswerKey.model_validate_json(record.result)
-        reading = await run_in_threadpool(
-            dispatcher.datasets.fetch, key.datasets[name], keeper_of(caller.course, job_id)
+        keeper = keeper_of(caller.course, job_id)
+        return csv_reply(
+            await dataset_csv(dispatcher.datasets, dispatcher.lanes, key.datasets[name], keeper, caller), name
         )
-        return csv_reply(await run_in_threadpool(table_csv, reading.table), name)
 
     @router.get("/{assignment_id}/gradebook", response_class=Response, responses={200: AS_CSV})
     def download_gradebook(assignment_id: str, caller: Staff) -> Response:

@@ -2,6 +2,7 @@
 
 import json
 import secrets
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -108,11 +109,13 @@ class Registrar:
         answers = json.loads(json.dumps(request.answers), parse_constant=str)
         job_id = derived_id(posted.id, sitter.owner, token) if token else new_id()
 
+        # Only drawing a student's key can need Stan.
+        queue = key.queue if key.personal and not self._is_drawn(posted, sitter) else "quick"
+
         def order(late_credit: float | None) -> Order:
             sitting = Sitting(
                 assignment=posted.id, owner=sitter.owner, name=sitter.name, answers=answers, late_credit=late_credit
             )
-            queue = key.queue if key.personal else "quick"
             return Order(job_id, sitter.sealed, "submission", sitting.model_dump_json(), posted.id, queue)
 
         student, rules = (sitter.name, posted.rules) if sitter.is_student else (None, Rules())
@@ -121,6 +124,11 @@ class Registrar:
         if job := self.submissions.add(order, sitter, student, answers, rules, most):
             self.dispatcher.router.send(job.id)
         return order(None)
+
+    def _is_drawn(self, posted: Posted, sitter: Sitter) -> bool:
+        with suppress(Refusal):
+            return self.dispatcher.jobs.get(variant_id(posted.id, sitter.owner), sitter.sealed).result is not None
+        return False
 
     def _enrol(self, sitter: Sitter) -> None:
         if sitter.is_student:

@@ -1,5 +1,6 @@
 """Handing answers in, and reading their grades."""
 
+from functools import partial
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
@@ -58,7 +59,8 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
         """One that is refused costs no attempt."""
         answers, token = await typed_body(request, SubmissionRequest), request.headers.get("idempotency-key")
         try:
-            order = await run_in_threadpool(registrar.submit, assignment_id, answers, caller, token)
+            submit = partial(registrar.submit, assignment_id, answers, caller, token)
+            order = await dispatcher.lanes.run(submit, caller, len(answers.model_dump_json()))
         except Refusal as refusal:
             problem = refusal.problem
             if shape.format != "json" and (

@@ -107,5 +107,5 @@ def residuals(study: Study) -> Spec:
         f"Residuals of {result.name}",
         "The band holds each point 95% of the time."
         + " The red line joins the means of bins." * bool(parts and has_trend),
-        f"The points are thinned from {result.n:,}." if n > g.MOST_POINTS else "",
+        f"The points are thinned from {result.n:,}." if result.n > min(n, g.MOST_POINTS) else "",
     )

@@ -13,10 +13,10 @@ from wilks_schemas.courses import OwnedDataset
 from wilks_schemas.datasets import Example, Page, ReadOptions
 from wilks_service.access import Instructor, Member
 from wilks_service.bodies import uploaded_file
-from wilks_service.downloads import AS_CSV, csv_reply
+from wilks_service.downloads import AS_CSV, csv_reply, dataset_csv
+from wilks_service.lanes import Lanes
 from wilks_worker.reading.files import read_file
 from wilks_worker.sources import EXAMPLES, example_csv
-from wilks_worker.spreadsheets import table_csv
 from wilks_worker.store.callers import Caller
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.quota import check_storage
@@ -39,7 +39,7 @@ class UploadOptions(ReadOptions):
     name: str | None = Field(default=None, max_length=200)
 
 
-def dataset_routes(store: DatasetStore) -> APIRouter:
+def dataset_routes(store: DatasetStore, lanes: Lanes) -> APIRouter:
     router = APIRouter(prefix="/v1", tags=["Data"])
     readers = asyncio.Semaphore(_READ_AT_ONCE)
     turns: WeakValueDictionary[str, asyncio.Lock] = WeakValueDictionary()
@@ -78,8 +78,7 @@ def dataset_routes(store: DatasetStore) -> APIRouter:
 
     @router.get("/datasets/{dataset_id}/csv", response_class=Response, responses={200: AS_CSV})
     async def download_dataset(dataset_id: str, caller: Member) -> Response:
-        async with turn_of(caller):
-            return csv_reply(await run_in_threadpool(lambda: table_csv(store.fetch(dataset_id, caller).table)), "data")
+        return csv_reply(await dataset_csv(store, lanes, dataset_id, caller, caller), "data")
 
     @router.delete("/datasets/{dataset_id}", status_code=204)
     def delete_dataset(dataset_id: str, caller: Member) -> None:

@@ -16,7 +16,7 @@ from sqlalchemy.exc import IntegrityError
 
 from wilks_schemas.jobs import JobSummary
 from wilks_schemas.problems import Problem, Refusal
-from wilks_worker.broker import Queue
+from wilks_worker.broker import BY_LENGTH, Queue
 from wilks_worker.store.callers import Owner
 from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store, transaction
@@ -41,7 +41,7 @@ _CLAIMS = {
     .where(_THIS, jobs.c.status == "queued", sa.or_(*(jobs.c.queue == queue for queue in queues)))
     .values(queue=pool, attempt=jobs.c.attempt + 1, due_at=NOW + LEASE_SECONDS)
     .returning(*_CLAIMED)
-    for pool, queues in {"quick": ["quick"], "long": ["quick", "long"], "stan": ["stan"]}.items()
+    for pool, queues in {"quick": ["quick"], "medium": ["medium"], "long": BY_LENGTH, "stan": ["stan"]}.items()
 }
 _OWNED = _THIS & (jobs.c.status == "running") & (jobs.c.attempt == sa.bindparam("own_attempt"))
 _EXPIRED = (jobs.c.status == "running") & (jobs.c.due_at < NOW)

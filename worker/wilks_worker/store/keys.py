@@ -98,7 +98,7 @@ def _claim_name(connection: sa.Connection, course: str, request: KeyRequest, mak
         hint = "Choose another name. Only they, or the operator of Wilks, can replace their key."
         raise Refusal("forbidden" if request.replace else "conflict", detail, hint, field="name", value=name)
     if taken and not request.replace:
-        hint = "Choose another name for another person. For a new key to the same records, ask to `replace` theirs."
+        hint = "Choose another name for another person. For a new key to the same records, use `replace` (`--replace`)."
         raise Refusal("conflict", f"The course already has the {role} `{name}`.", hint, field="name", value=name)
     earlier = keys.update().filter_by(course=course, role=role, name=name, platform=None, revoked_at=None)
     connection.execute(earlier.values(revoked_at=time.time()))

@@ -35,8 +35,9 @@ class ScoreStore(Store):
         fresh = {"status": "pending", "tries": 0, "due_at": 0.0}
         if not self.insert_new(scores, id=row_id, version=0, leased_until=0.0, **subject, **address, **fresh):
             moved = (scores.c.assignment != assignment_id) | (scores.c.owner != student.owner)
-            again = scores.update().where(scores.c.id == row_id, moved | (scores.c.status == "refused"))
-            self.changed(again.values(version=scores.c.version + 1, **subject, **fresh))
+            this = scores.update().filter_by(id=row_id).values(version=scores.c.version + 1, **subject, **fresh)
+            self.changed(this.where(moved).values(sent_submission=None, sent_score=None))
+            self.changed(this.filter_by(status="refused"))
 
     def claim(self, most: int) -> list[Any]:
         due = (scores.c.status == "pending", scores.c.due_at <= NOW, scores.c.leased_until < NOW)

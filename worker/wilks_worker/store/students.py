@@ -17,9 +17,11 @@ from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.keys import KeyStore
 from wilks_worker.store.names import is_taken, lock_course
 from wilks_worker.store.shared_results import DRAWS, RESULT
+from wilks_worker.store.submissions import SubmissionStore, grade_of
 from wilks_worker.store.tables import datasets, jobs
 
 _AS_JSON = ("request", "result", "error", "answers")
+_OF_SUBMISSION = ("id", "assignment", "attempt", "late", "created_at", "answers")
 
 
 class StudentStore(Store):
@@ -43,9 +45,6 @@ class StudentStore(Store):
         student, owner = self.find(course, name)
         tables = DatasetStore(self.engine)
         own_jobs = sa.select(*jobs.c["id", "analysis", "status", "created_at", "request", "error"], RESULT, DRAWS)
-        graded = sa.select(
-            *submissions.c["id", "assignment", "attempt", "late", "created_at", "answers"], jobs.c.result
-        )
         sent = sa.select(*scores.c["assignment", "line_item", "lms_user", "status", "sent_at"])
         return StudentRecords(
             **dict(student),
@@ -55,7 +54,11 @@ class StudentStore(Store):
                 for row in self.rows(sa.select(*datasets.c["id", "owner", "summary"]).where(_data_of(owner)))
             ],
             jobs=self._records(own_jobs, jobs, owner),
-            submissions=self._records(graded.join(jobs, jobs.c.id == submissions.c.id), submissions, owner),
+            submissions=[
+                {name: _readable(name, getattr(row, name)) for name in _OF_SUBMISSION}
+                | {"result": row.result and grade_of(row).model_dump(mode="json")}
+                for row in SubmissionStore(self.engine).of_student(owner)
+            ],
             extensions=self._records(sa.select(*extensions.c["assignment", "attempts", "due_at"]), extensions, owner),
             scores=self._records(sent, scores, owner),
         )

@@ -128,6 +128,9 @@ class SubmissionStore(Store):
             query = query.where(submissions.c.id == submission_id)
         return self.rows(query.order_by(submissions.c.created_at.desc()).limit(limit).offset(offset))
 
+    def of_student(self, student: Owner) -> Sequence[Any]:
+        return self.rows(_ALL.where(submissions.c.owner == student.owner).order_by(submissions.c.created_at))
+
     def graded(self, assignment_id: str, owner: str | None = None) -> dict[str, list[Any]]:
         """By student, oldest first. Trials are left out."""
         query = _ALL.where(assignments.c.id == assignment_id, jobs.c.status == "succeeded")

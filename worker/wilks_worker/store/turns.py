@@ -9,7 +9,8 @@ from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store
 from wilks_worker.store.tables import jobs
 
-ACCOUNT = sa.case((jobs.c.analysis == "assignment", jobs.c.course), else_=jobs.c.owner).label("account")
+_UNSEALED = sa.func.ltrim(jobs.c.owner, "~")
+ACCOUNT = sa.case((jobs.c.analysis == "assignment", jobs.c.course), else_=_UNSEALED).label("account")
 """Whose share a job uses. Each assignment is an owner to itself, so those of a course count as one."""
 _MOST_LISTED = 1000
 
@@ -24,13 +25,15 @@ _UNFINISHED = (
         (sa.func.row_number().over(partition_by=[*_LINE, jobs.c.status], order_by=_ARRIVAL) == 1).label("is_next"),
         (jobs.c.due_at < NOW).label("overdue"),
         sa.func.count().over().label("unfinished"),
+        ACCOUNT,
+        (jobs.c.owner != _UNSEALED).label("sealed"),
         jobs.c.status,
         jobs.c.created_at,
     )
     .where(_QUEUED | (jobs.c.status == "running"))
     .subquery()
 )
-_WAITING = sa.select(*_UNFINISHED.c[:6]).where(_UNFINISHED.c.status == "queued")
+_WAITING = sa.select(*_UNFINISHED.c[:8]).where(_UNFINISHED.c.status == "queued")
 _ONE = _WAITING.where(_UNFINISHED.c.id == sa.bindparam("job"))
 _IN_ORDER = _WAITING.order_by(_UNFINISHED.c.turn, _UNFINISHED.c.created_at).limit(_MOST_LISTED)
 
@@ -46,6 +49,9 @@ class Turn(NamedTuple):
     """Whether it has waited so long that its message may have been lost."""
     unfinished: int
     """How many jobs the whole service has queued or running."""
+    account: str
+    sealed: bool
+    """Whether it is coursework or a plot, and not an analysis."""
 
 
 class TurnStore(Store):
