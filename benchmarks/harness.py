@@ -50,7 +50,8 @@ class Server:
 
     def peak_worker_megabytes(self):
         """The largest resident size that any pool process has had (Linux only)."""
-        pool = [p for p in psutil.Process(self.process.pid).children(True) if "wilks_worker.pool" in p.cmdline()]
+        everything = psutil.Process(self.process.pid).children(True)
+        pool = [p for p in everything if "wilks_worker.pool" in p.as_dict(["cmdline"], [])["cmdline"]]
         peaks = [re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{p.pid}/status").read_text())[1] for p in pool]
         return max(map(int, peaks)) / 1000
 
