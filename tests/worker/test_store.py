@@ -1,5 +1,6 @@
 """The SQL record, on a real SQLite file."""
 
+from contextlib import contextmanager
 from pathlib import Path
 
 import numpy as np
@@ -7,13 +8,14 @@ import pytest
 from alembic import command, config
 from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
+from sqlalchemy import MetaData, Table
 from sqlalchemy.exc import IntegrityError
 
 from wilks_schemas.problems import Refusal
 from wilks_worker.sources import EXAMPLES, example_csv
 from wilks_worker.store import database
 from wilks_worker.store.callers import LOCAL
-from wilks_worker.store.course_tables import courses, scores
+from wilks_worker.store.course_tables import courses, keys, scores
 from wilks_worker.store.database import connect, migrate
 from wilks_worker.store.datasets import DatasetStore
 from wilks_worker.store.jobs import MOST_CRASHES, JobStore, Order
@@ -50,12 +52,40 @@ def test_the_migrations_build_the_declared_tables(engine):
         assert compare_metadata(context, metadata) == []
 
 
-def test_records_from_before_courses_go_to_the_local_user(tmp_path):
-    engine, settings = connect(tmp_path), config.Config()
+@contextmanager
+def at_revision(engine, revision):
+    settings = config.Config()
     settings.set_main_option("script_location", str(Path(database.__file__).with_name("migrations")))
     with engine.connect() as connection:
         settings.attributes["connection"] = connection
-        command.upgrade(settings, "0001")
+        command.upgrade(settings, revision)
+        yield connection
+
+
+def test_an_upgrade_notes_what_lmss_have_had_and_which_keys_launches_made(tmp_path):
+    with at_revision(engine := connect(tmp_path), "0004") as connection:
+
+        def add(name, /, **row):
+            table = Table(name, MetaData(), autoload_with=connection)
+            connection.execute(table.insert(), {c.name: 0 for c in table.c if not c.nullable} | row)
+
+        add("assignments", id="a", counts="best")
+        for number, score in enumerate([1, 3, 2]):
+            add("jobs", id=f"s{number}", status="succeeded", result=f'{{"score": {score}}}', finished_at=number)
+            add("submissions", id=f"s{number}", assignment="a", owner="o", number=number)
+        for status, sent_at in [("delivered", 9), ("pending", 0.5), ("refused", None)]:
+            add("scores", id=status, assignment="a", owner="o", status=status, sent_at=sent_at)
+        for name in ("ada", "lms-0123456789abcdef"):
+            add("keys", id=name, digest=name, name=name)
+    migrate(engine)
+    rows = JobStore(engine).rows
+    sent = {row.id: (row.sent_submission, row.sent_score) for row in rows(scores.select())}
+    assert sent == {"delivered": ("s1", 3), "pending": ("s0", 1), "refused": (None, None)}
+    assert [row.from_launch for row in rows(keys.select().order_by("name"))] == [False, True]
+
+
+def test_records_from_before_courses_go_to_the_local_user(tmp_path):
+    with at_revision(engine := connect(tmp_path), "0001") as connection:
         row = {
             "id": "old",
             "analysis": "fits",

@@ -44,7 +44,7 @@ byId("join").onsubmit = guarded(async () => {
 byId("make").onsubmit = guarded(async () => {
   const { name } = await json("GET", "/v1/me");
   const { key, expires_at } = await json("POST", "/v1/keys", { name, role: "instructor", replace: true });
-  byId("made").replaceChildren(`It works until ${new Date(expires_at).toLocaleDateString()}. Copy it now, since it is never shown again:\n`, element("code", {}, key));
+  byId("made").replaceChildren(`It works until ${new Date(expires_at).toLocaleDateString([], { dateStyle: "long" })}. Copy it now, since it is never shown again:\n`, element("code", {}, key));
 });
 
 await guarded(list)();
