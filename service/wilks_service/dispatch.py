@@ -124,9 +124,9 @@ class Dispatcher:
                 return record
 
     def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool, awaited: bool) -> bool:
-        fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()
         self.check_access(request := parse_request(ANALYSES[analysis].request, body, _MOST_CHECKED), caller)
         check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
+        fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()
         queue = "medium" if request.resamples() else ANALYSES[analysis].queue
         order = Order(job_id, caller, analysis, body.decode(), fingerprint, queue, caller.limits.storage_mb)
         if queued := self.jobs.add(order, share=share, most=caller.limits.jobs):

@@ -13,7 +13,7 @@ from wilks_engine.phrases import suggestion
 from wilks_schemas.base import Result
 from wilks_schemas.problems import Problem, Refusal
 from wilks_service.dispatch import Dispatcher
-from wilks_service.plots.catalogue import figure_of, plots_of, spec_of
+from wilks_service.plots.catalogue import figure_of, is_drawn, plots_of, spec_of
 from wilks_service.plots.grammar import Spec
 from wilks_service.plots.painter import Painter, Picture
 from wilks_service.rendering.formats import Format, written, written_without_result
@@ -52,7 +52,7 @@ class Studio:
 
         async def illustrate(name: str) -> None:
             spec = await self._spec(record, study, name)
-            svg = b"" if "usermeta" in spec else await self._painted(spec, "svg")
+            svg = await self._painted(spec, "svg") if is_drawn(spec) else b""
             figures[name] = figure_of(name, spec, lambda _: svg)
 
         async with self._turn_of(caller):
@@ -89,7 +89,8 @@ class Studio:
         """Recent specs are kept, so that another format of one plot needs no further job."""
         if (spec := self._specs.get(key := (record.summary.id, name))) is None:
             spec = await self._apart(partial(spec_of, study, plots_of(study.analysis, record.result)[name]))
-            self._specs = dict([*self._specs.items(), *[(key, spec)] * ("usermeta" not in spec)][-_KEPT_SPECS:])
+            if is_drawn(spec):
+                self._specs = dict([*self._specs.items(), (key, spec)][-_KEPT_SPECS:])
         return spec
 
     def _study(self, record: Record, caller: Caller) -> Study:

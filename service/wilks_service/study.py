@@ -12,7 +12,7 @@ from wilks_worker.sources import read_inline
 
 
 def loader(named: Callable[[str], Reading]) -> Callable[[str | InlineData], Reading]:
-    """Reads each dataset once, however many plots ask for it at a time."""
+    """Reads each dataset once, however many threads ask for it at a time."""
     known: list[tuple[str | InlineData, Reading]] = []
     lock = threading.Lock()
 

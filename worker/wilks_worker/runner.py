@@ -167,7 +167,8 @@ class Runner:
             raise _Interrupted
         dataset, _ = self.datasets.add(Reading(table, []), name, owner, claim.storage_mb)
         # An earlier attempt at this job may have stored it.
-        self._saved += [dataset.id] if dataset.created_at.timestamp() >= claim.created_at else []
+        if dataset.created_at.timestamp() >= claim.created_at:
+            self._saved.append(dataset.id)
         return dataset.id
 
     def _report(self, done: float) -> None:

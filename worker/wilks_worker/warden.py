@@ -19,7 +19,7 @@ from wilks_worker.routing import Router
 from wilks_worker.settings import Settings
 from wilks_worker.slots import Slot
 from wilks_worker.store.database import OUTAGES, connect
-from wilks_worker.store.jobs import JobStore
+from wilks_worker.store.jobs import JobStore, Lease
 from wilks_worker.store.turns import TurnStore
 
 ROUND_SECONDS = 0.05
@@ -71,8 +71,8 @@ class Warden:
             for lease in [slot.lease for slot in self.slots if slot.holds_job]:
                 if crashed:
                     self.jobs.abandon(lease)
-                elif self.jobs.put_back(lease, self.queue):
-                    log_event("job", job=lease.id, attempt=lease.attempt, outcome="put_back")
+                else:
+                    self._requeue(lease, self.queue)
 
     def _inspect(self, index: int, watch: _Watch) -> None:
         self._measure(watch)
@@ -115,8 +115,9 @@ class Warden:
         due = len(pool) == len(self.slots) and self._rounds % round(_RENEWAL_SECONDS / ROUND_SECONDS) == 0
         # A job that has only just begun may be a quick one, and about to finish.
         if due and (extra := fairness.extra_job(pool)) and extra.cpu_seconds > fairness.SLICE_SECONDS["quick"]:
-            for job in [job for job in self._turns.waiting() if job.queue == self.queue and job.turn == 0][:1]:
-                self._router.send(job.id)
+            unserved = [job for job in self._turns.waiting() if job.queue == self.queue and job.turn == 0]
+            if unserved:
+                self._router.send(unserved[0].id)
                 self._put_back(extra.slot, self.queue)
 
     def _move_on(self, work: Work) -> None:
@@ -127,10 +128,14 @@ class Warden:
         self._put_back(work.slot, "medium" if self.queue == "quick" and full else "long")
 
     def _put_back(self, index: int, queue: Queue) -> None:
-        if self.jobs.put_back(lease := self._watches[index].slot.lease, queue):
-            log_event("job", job=lease.id, attempt=lease.attempt, outcome="put_back")
+        if self._requeue(lease := self._watches[index].slot.lease, queue):
             self._router.send(lease.id)
         self._stop(index)
+
+    def _requeue(self, lease: Lease, queue: Queue) -> bool:
+        if owned := self.jobs.put_back(lease, queue):
+            log_event("job", job=lease.id, attempt=lease.attempt, outcome="put_back")
+        return owned
 
     def _stop(self, index: int) -> None:
         watch = self._watches[index]

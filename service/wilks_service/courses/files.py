@@ -2,23 +2,21 @@
 
 import json
 import time
-from functools import cache
 from pathlib import Path
 from typing import Any
 
-from wilks_engine.table import Reading
 from wilks_schemas import limits
 from wilks_schemas.assignments import AssignmentRequest
-from wilks_schemas.datasets import InlineData, ReadOptions
+from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
 from wilks_service.bodies import parsed
 from wilks_service.courses.autograders import Format, refused_results, results
 from wilks_service.courses.gradescope import Metadata, Standing
 from wilks_service.courses.registrar import checked_requests
+from wilks_service.study import loader
 from wilks_worker.assignments import Examiner
 from wilks_worker.questions import AnswerKey
 from wilks_worker.reading.files import read_file
-from wilks_worker.sources import read_inline
 from wilks_worker.store.submissions import late_credit, require_attempt
 
 
@@ -29,11 +27,7 @@ def open_assignment(path: Path) -> Examiner:
     if assignment.personal and assignment.seed is None:
         hint = "Add any large whole number, and keep it from students."
         raise Refusal("invalid_request", "Without a server, students' own data needs a `seed`.", hint, field="seed")
-    from_file = cache(lambda name: read_file(_bytes(path.parent / name, limits.UPLOAD_BYTES), ReadOptions()))
-
-    def load(data: str | InlineData) -> Reading:
-        return from_file(data) if isinstance(data, str) else read_inline(data)
-
+    load = loader(lambda name: read_file(_bytes(path.parent / name, limits.UPLOAD_BYTES), ReadOptions()))
     return Examiner(assignment, load)
 
 
@@ -55,11 +49,11 @@ def grade_file(
 ) -> dict[str, Any]:
     """A fault in the answers is a result for an autograder, which has nowhere else to show it."""
     rules = examiner.assignment
-    before = standing = metadata.standing(rules) if metadata else Standing()
+    standing = metadata.standing(rules) if metadata else Standing()
     try:
         credit = None
         if metadata is not None:
-            require_attempt(rules, before.attempts)
+            require_attempt(rules, standing.attempts)
             handed_in = metadata.created_at.timestamp() if metadata.created_at else time.time()
             credit = late_credit(metadata.extended(rules), handed_in)
         grade = examiner.grade(key, _answers(answers, key), credit)
@@ -69,8 +63,8 @@ def grade_file(
         report = refused_results(refusal.problem, shape)
     else:
         report = results(grade, shape)
-        counting = max(grade.score, before.score) if rules.counts == "best" else grade.score
-        standing = Standing(attempts=before.attempts + 1, score=counting)
+        counting = max(grade.score, standing.score) if rules.counts == "best" else grade.score
+        standing = Standing(attempts=standing.attempts + 1, score=counting)
     if shape != "gradescope":
         return report
     # Gradescope keeps the latest submission's score, so that one must carry the score that counts.

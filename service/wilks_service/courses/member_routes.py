@@ -36,7 +36,7 @@ def member_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.delete("/keys/{key_id}", status_code=204)
     def revoke_key(key_id: str, caller: Instructor) -> None:
         """Its holder's records stay."""
-        if any(
+        if caller.from_launch and any(
             key.id == key_id and key.role == "instructor" and not key.from_launch for key in keys.listed(caller.course)
         ):
             caller.require_operators_key("revoke an instructor's key from the operator")

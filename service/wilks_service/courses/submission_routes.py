@@ -20,6 +20,7 @@ from wilks_service.dispatch import Dispatcher
 from wilks_service.openapi import WAITING, takes
 from wilks_service.replies import problem_reply
 from wilks_service.routes.jobs import patience_of
+from wilks_worker.store.assignments import Posted
 from wilks_worker.store.callers import Caller, Owner
 
 _HEADERS = WAITING | {"Idempotency-Key": "Any text. A retry with the same one gets the same submission."}
@@ -42,11 +43,14 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
     router = APIRouter(prefix="/v1/assignments/{assignment_id}/submissions", tags=["Assignments"])
     registrar = Registrar(dispatcher)
 
-    def found(assignment_id: str, submission_id: str, caller: Caller) -> Submission:
+    def stored(assignment_id: str, submission_id: str, caller: Caller) -> tuple[Any, Posted]:
         posted = registrar.assignments.get(assignment_id, caller)
         for row in registrar.submissions.listed(posted.id, caller, None, submission_id):
-            return shown_submission(row, posted)
+            return row, posted
         raise Refusal("not_found", f"There is no submission `{submission_id[:100]}`.", value=submission_id)
+
+    def found(assignment_id: str, submission_id: str, caller: Caller) -> Submission:
+        return shown_submission(*stored(assignment_id, submission_id, caller))
 
     example = {"student": "student-1", "answers": {"b": 2.32}}
 
@@ -94,8 +98,7 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
     @router.delete("/{submission_id}")
     def cancel_submission(assignment_id: str, submission_id: str, caller: Member) -> Submission:
         """Withdraws one that is not graded yet. It then costs no attempt."""
-        found(assignment_id, submission_id, caller)
-        [row] = registrar.submissions.listed(assignment_id, caller, None, submission_id)
+        row, _ = stored(assignment_id, submission_id, caller)
         if not dispatcher.jobs.cancel(submission_id, Owner(caller.course, row.owner).sealed):
             raise Refusal("conflict", "Only a submission that is waiting for its grade can be cancelled.")
         dispatcher.broker.announce_finished(submission_id)

@@ -109,7 +109,11 @@ def spec_of(study: Study, plot: Plot) -> Spec:
     return finished(chart([note], height=40) | {"usermeta": {"not_drawn": reason}}, reason)
 
 
+def is_drawn(spec: Spec) -> bool:
+    return "usermeta" not in spec
+
+
 def figure_of(name: str, spec: Spec, svg_of: Callable[[Spec], bytes]) -> Figure:
-    if "usermeta" in spec:
+    if not is_drawn(spec):
         return Figure(name, f"The plot `{name}` is not drawn. {spec['description']}", None)
     return Figure(name, spec["description"], svg_of(spec).decode())

@@ -8,6 +8,8 @@ from wilks_schemas.problems import Code, Refusal
 
 LAUNCH_PREFIX = "lms-"
 """Of the names that launches give their users."""
+SEAL = "~"
+"""What a sealed owner's id begins with."""
 
 
 @dataclass(frozen=True)
@@ -18,11 +20,11 @@ class Owner:
     @property
     def sealed(self) -> "Owner":
         """The owner of work that is done for this one but holds answers. No caller is ever that owner."""
-        return Owner(self.course, f"~{self.owner}")
+        return Owner(self.course, SEAL + self.owner)
 
     @property
     def unsealed(self) -> "Owner":
-        return Owner(self.course, self.owner.removeprefix("~"))
+        return Owner(self.course, self.owner.removeprefix(SEAL))
 
 
 @dataclass(frozen=True)

@@ -17,7 +17,7 @@ from sqlalchemy.exc import IntegrityError
 from wilks_schemas.jobs import JobSummary
 from wilks_schemas.problems import Problem, Refusal
 from wilks_worker.broker import BY_LENGTH, Queue
-from wilks_worker.store.callers import Owner
+from wilks_worker.store.callers import SEAL, Owner
 from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store, transaction
 from wilks_worker.store.quota import free_slot
@@ -107,7 +107,7 @@ class JobStore(Store):
     """A job of another owner is refused exactly as one that does not exist."""
 
     def add(self, order: Order, *, share: bool, most: int | None = None) -> bool:
-        """Records a job, and says whether it still needs a worker. With `share`, it may copy an equal job's result."""
+        """Records a job, and says whether it still needs a worker. With `share`, an equal job's result may do."""
         row = order.row()
         if share and add_sharer(self, row):
             return False
@@ -191,7 +191,7 @@ class JobStore(Store):
 
     def expire(self, days: float) -> None:
         """Removes analyses that finished longer ago. Coursework has sealed owners, and stays."""
-        coursework = jobs.c.owner.startswith(Owner("", "").sealed.owner) & (jobs.c.fingerprint != FOR_PLOT)
+        coursework = jobs.c.owner.startswith(SEAL) & (jobs.c.fingerprint != FOR_PLOT)
         old = sa.select(jobs.c.id).where(jobs.c.finished_at < NOW - days * 86_400, ~coursework)
         # Newest first, so that a result is not handed on to a job that is about to go as well.
         while batch := self.rows(old.order_by(jobs.c.finished_at.desc()).limit(_EXPIRED_AT_ONCE)):

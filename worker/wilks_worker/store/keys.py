@@ -89,11 +89,10 @@ def _claim_name(connection: sa.Connection, course: str, request: KeyRequest, mak
     """Instructors can read their students' records anyway, but not one another's or a grader's."""
     name, role, owner = request.name, request.role, owner_of(course, request.role, request.name).owner
     entitled = maker is None or maker is LOCAL or role == "student" or maker.owner == owner
-    # Someone who comes by an LMS has records under such a name, though they may hold no key.
-    taken = is_taken(connection, course, role, name, "name") or (name.startswith(LAUNCH_PREFIX) and not entitled)
-    # What was stored before there were keys has no key in its name either.
-    taken |= owner == LOCAL.owner and not entitled
-    if taken and not entitled:
+    taken = is_taken(connection, course, role, name, "name")
+    # Someone who comes by an LMS, or who used the server before there were keys, has records but may hold no key.
+    reserved = name.startswith(LAUNCH_PREFIX) or owner == LOCAL.owner
+    if (taken or reserved) and not entitled:
         detail = f"`{name}` is the name of another {role}, whose records a key in that name would open."
         hint = "Choose another name. Only they, or the operator of Wilks, can replace their key."
         raise Refusal("forbidden" if request.replace else "conflict", detail, hint, field="name", value=name)

@@ -5,11 +5,29 @@ from typing import NamedTuple
 import sqlalchemy as sa
 
 from wilks_worker.broker import Queue
+from wilks_worker.store.callers import SEAL
 from wilks_worker.store.clock import NOW
 from wilks_worker.store.database import Store
 from wilks_worker.store.tables import jobs
 
-_UNSEALED = sa.func.ltrim(jobs.c.owner, "~")
+
+class Turn(NamedTuple):
+    id: str
+    queue: Queue
+    turn: int
+    """How many of its account's jobs in that queue are running, or have waited longer."""
+    is_next: bool
+    """Whether none of them has waited longer."""
+    overdue: bool
+    """Whether it has waited so long that its message may have been lost."""
+    unfinished: int
+    """How many jobs the whole service has queued or running."""
+    account: str
+    sealed: bool
+    """Whether it is coursework or a plot, and not an analysis."""
+
+
+_UNSEALED = sa.func.ltrim(jobs.c.owner, SEAL)
 ACCOUNT = sa.case((jobs.c.analysis == "assignment", jobs.c.course), else_=_UNSEALED).label("account")
 """Whose share a job uses. Each assignment is an owner to itself, so those of a course count as one."""
 _MOST_LISTED = 1000
@@ -33,25 +51,9 @@ _UNFINISHED = (
     .where(_QUEUED | (jobs.c.status == "running"))
     .subquery()
 )
-_WAITING = sa.select(*_UNFINISHED.c[:8]).where(_UNFINISHED.c.status == "queued")
+_WAITING = sa.select(*_UNFINISHED.c[Turn._fields]).where(_UNFINISHED.c.status == "queued")
 _ONE = _WAITING.where(_UNFINISHED.c.id == sa.bindparam("job"))
 _IN_ORDER = _WAITING.order_by(_UNFINISHED.c.turn, _UNFINISHED.c.created_at).limit(_MOST_LISTED)
-
-
-class Turn(NamedTuple):
-    id: str
-    queue: Queue
-    turn: int
-    """How many of its account's jobs in that queue are running, or have waited longer."""
-    is_next: bool
-    """Whether none of them has waited longer."""
-    overdue: bool
-    """Whether it has waited so long that its message may have been lost."""
-    unfinished: int
-    """How many jobs the whole service has queued or running."""
-    account: str
-    sealed: bool
-    """Whether it is coursework or a plot, and not an analysis."""
 
 
 class TurnStore(Store):
