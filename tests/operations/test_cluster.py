@@ -145,10 +145,9 @@ def test_one_worker_and_one_gateway_finish_the_work_of_those_that_were_killed(cl
     doomed, survivor = cluster.gateways
     paths = [doomed.start("comparisons", bootstrap(3000))]
     lost = eventually(lambda: [worker for worker in cluster.workers if worker.busy_processes()])[0]
-    paths += [doomed.start("fits", MEAN) for _ in range(10)]
     lost.kill()
+    paths += [doomed.start("fits", MEAN) for _ in range(10)]
     doomed.kill()
     assert {survivor.job_when(path, "succeeded", "failed")["status"] for path in paths} == {"succeeded"}
-    [event] = eventually(lambda: cluster.events("job", job=last(paths[0]), outcome="succeeded"))
-    assert event["attempt"] == 2
-    assert all(len(cluster.events("job", job=last(path), outcome="succeeded")) <= 1 for path in paths)
+    events = [eventually(lambda p=path: cluster.events("job", job=last(p), outcome="succeeded")) for path in paths]
+    assert [event["attempt"] for [event] in events] == [2] + [1] * 10

@@ -7,6 +7,7 @@ import pytest
 import sqlalchemy as sa
 
 from courses.school import FIR, MODELS, RIGHT, homework, question
+from operations.holding import holding_back
 from serving import bootstrap, eventually
 from wilks_worker import fairness
 from wilks_worker.fairness import Work
@@ -115,11 +116,15 @@ def test_owners_take_turns_and_a_cancelled_job_is_skipped(fragile):
         skipped, *flood = load.start(course.instructor, 3)
         other = load.start(course.member("patient"))
         load.settle(running=3)
+        started = course.instructor.get(skipped).json()["started_at"]
         load.cancel(skipped)
         for path in holding[:2]:
             load.cancel(path)
             load.settle(running=3)
         assert (sum(load.running(flood)), load.running(other)) == (1, [True])
+        assert [status for _, status in load.states([skipped, *holding[:2]])] == ["cancelled"] * 3
+        # Any start of it was in a pool for short work, before it was cancelled.
+        assert course.instructor.get(skipped).json()["started_at"] == started
 
 
 def test_slow_marking_and_plots_do_not_wait_for_long_jobs(fragile):
@@ -159,15 +164,12 @@ def test_a_report_needs_no_slot_and_no_storage(fragile):
 
 
 def test_an_abandoned_report_stops(fragile):
-    """Its jobs cannot finish here, since each is held back in a queue that no worker takes."""
     path, store = (
         fragile.client.post("/v1/comparisons", json=COMPARISON).headers["Location"],
         JobStore(connect(fragile.home)),
     )
-    hold = f"WHEN new.fingerprint = '{FOR_PLOT}' BEGIN UPDATE jobs SET queue = 'none' WHERE id = new.id; END"
-    store.changed(sa.text(f"CREATE TRIGGER hold AFTER INSERT ON jobs {hold}"))
     its_jobs = sa.select(jobs.c.id).filter_by(fingerprint=FOR_PLOT)
-    try:
+    with holding_back(fragile):
         with socket.create_connection(("127.0.0.1", httpx.URL(fragile.url).port)) as caller:
             key = fragile.own_course.key
             caller.sendall(
@@ -175,8 +177,6 @@ def test_an_abandoned_report_stops(fragile):
             )
             eventually(lambda: len(store.rows(its_jobs)) == 3)
         eventually(lambda: not store.rows(its_jobs))
-    finally:
-        store.changed(sa.text("DROP TRIGGER hold"))
     assert fragile.client.get(path, params={"format": "html"}).text.count("<svg") == 5
 
 

@@ -13,6 +13,7 @@ import psutil
 import pytest
 
 from courses.school import RIGHT, code
+from operations.holding import holding_back, release
 from serving import WORKER, alive, bootstrap, eventually
 from wilks_worker import toolchain, warden
 from wilks_worker.broker import Broker
@@ -65,43 +66,56 @@ def is_ready(server):
         return server.client.get("/readyz").is_success
 
 
-def accept_work(server, assignment):
-    """The paths of a job that is running, and of a job and a submission that have only just been accepted."""
+def accept_quick_work(server, assignment):
+    """The paths of a job and of a submission."""
     student = server.own_course.member(f"student-{len(server.client.get('/v1/students').json())}")
+    submission = student.post(f"{assignment}/submissions", json={"answers": RIGHT}, headers=LATER)
+    return server.start("fits", MEAN), submission.headers["Location"]
+
+
+def accept_work(server, assignment):
+    """The paths of a job that is running, and of a job and a submission that wait."""
     running = server.start("comparisons", bootstrap(REPLICATES))
     server.job_when(running, "running")
-    submission = student.post(f"{assignment}/submissions", json={"answers": RIGHT}, headers=LATER)
-    return running, server.start("fits", MEAN), submission.headers["Location"]
+    with holding_back(server):
+        return running, *accept_quick_work(server, assignment)
+
+
+def finished_quick_work(server, paths):
+    quick, graded = (server.job_when(path, "succeeded", "failed") for path in paths)
+    assert (quick["result"]["n"], graded["score"], graded["attempt"]) == (3, 3, 1)
+    return quick, graded
 
 
 def assert_finished_once(server, paths):
-    slow, quick, graded = (server.job_when(path, "succeeded", "failed") for path in paths)
+    slow = server.job_when(paths[0], "succeeded", "failed")
     test = slow["result"]["tests"][0]
-    assert (test["replicates"] + test["failed"], quick["result"]["n"]) == (REPLICATES, 3)
-    assert (graded["score"], graded["attempt"]) == (3, 1)
-    assert len(eventually(lambda: server.events("job", job=slow["id"], outcome="succeeded"))) == 1
-    # The fault can strike one of these between its commit and its line in the log.
-    assert all(len(server.events("job", job=job["id"], outcome="succeeded")) <= 1 for job in (quick, graded))
+    assert test["replicates"] + test["failed"] == REPLICATES
+    release(server)
+    for job in (slow, *finished_quick_work(server, paths[1:])):
+        assert len(eventually(lambda job=job: server.events("job", job=job["id"], outcome="succeeded"))) == 1
 
 
 @pytest.mark.parametrize("fault", FAULTS)
 def test_accepted_work_finishes_once(fragile, assignment, fault):
-    paths = accept_work(fragile, assignment)
+    paths, under_way = accept_work(fragile, assignment), accept_quick_work(fragile, assignment)
     struck = time.time()
     FAULTS[fault](fragile)
     eventually(lambda: is_ready(fragile))
     assert fragile.result("fits", **MEAN, level=0.5 + len(fault) / 100)["n"] == 3
     ready = time.time()
     assert_finished_once(fragile, paths)
-    starts = [datetime.fromisoformat(fragile.client.get(path).json()["started_at"]).timestamp() for path in paths[:2]]
+    # The fault can strike one of these between its commit and its line in the log.
+    for job in finished_quick_work(fragile, under_way):
+        assert len(fragile.events("job", job=job["id"], outcome="succeeded")) <= 1
+    resumed = (fragile.client.get(path).json()["started_at"] for path in (paths[0], under_way[0]))
+    starts = [datetime.fromisoformat(start).timestamp() for start in resumed]
     print(f"Work resumed in {max(ready, *starts) - struck:.1f} s.")
 
 
 @pytest.mark.skipif(sys.platform != "linux", reason="Only Linux can limit a process that is running.")
 def test_a_full_disk_refuses_new_work_and_keeps_the_old(fragile, assignment):
     paths = accept_work(fragile, assignment)
-    # The log is on that disk too.
-    eventually(lambda: all(fragile.events("job", job=path.rpartition("/")[2]) for path in paths[1:]))
     writers = [*fragile.line_of(WORKER), *fragile.line_of("wilks_service.gateway")]
     for process in writers:
         process.rlimit(psutil.RLIMIT_FSIZE, (0, psutil.RLIM_INFINITY))
