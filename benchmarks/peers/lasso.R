@@ -1,5 +1,5 @@
 suppressMessages(library(glmnet))
 source("timing.R")
 data <- read.csv(arguments[1])
-x <- as.matrix(data[-(1:2)])
-report(function() cv.glmnet(x, data$y, family = "binomial", foldid = data$fold)$lambda.min, 5)
+x <- if ("g" %in% names(data)) Matrix::sparse.model.matrix(~ x + g, data)[, -1] else as.matrix(data[-(1:2)])
+report(function() cv.glmnet(x, data$y, family = arguments[2], foldid = data$fold)$lambda.min, 5)

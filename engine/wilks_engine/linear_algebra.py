@@ -8,6 +8,9 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.tolerances import EPSILON, RANK
 
+_SAFE = 1e-140
+"""In a longer vector, no square that underflows matters."""
+
 
 def qr_factor(blocks: Iterable[Array]) -> Array:
     """The square R with RᵀR = XᵀX, where X is the blocks of rows, each (..., rows, columns), stacked in order."""
@@ -22,7 +25,12 @@ def qr_factor(blocks: Iterable[Array]) -> Array:
 
 def norms(matrix: Array, axis: int = -1) -> Array:
     """Euclidean lengths along an axis. They are right even where the squares would overflow or underflow."""
-    return np.asarray(np.hypot.reduce(matrix, axis=axis, initial=0.0))
+    moved = np.moveaxis(np.asarray(matrix, float), axis, -1)
+    with np.errstate(all="ignore"):
+        lengths = np.asarray(np.sqrt(np.einsum("...k,...k->...", moved, moved)))
+    if (doubtful := ~((lengths > _SAFE) & (lengths < np.inf))).any():
+        lengths[doubtful] = np.hypot.reduce(moved[doubtful], axis=-1, initial=0.0)
+    return lengths
 
 
 def column_norms(matrix: Array) -> Array:
@@ -37,7 +45,7 @@ class Subspaces(NamedTuple):
     inverse_root: Array
     """S such that SSᵀ is a generalised inverse of XᵀX. It has a column of zeros for each null direction."""
     null: Array
-    """Orthonormal null directions of X / `scale` as columns, and zeros in the place of the other directions."""
+    """Orthonormal null directions of X / `scale` as columns, among any number of columns of zeros."""
     scale: Array
     """The lengths of the columns of X."""
     rank: Array
@@ -47,13 +55,14 @@ class Subspaces(NamedTuple):
         return np.asarray(np.linalg.norm(self.null, axis=-1))
 
 
-def null_space(matrix: Array, rows: int) -> Subspaces:
+def null_space(matrix: Array, rows: int, scale: Array | None = None) -> Subspaces:
     """By the SVD of a QR factor of `rows` rows, with its columns scaled to length 1 so that units do not matter.
 
-    Rounding error grows with the rows, as NumPy's `matrix_rank` allows for.
+    Rounding error grows with the rows, as NumPy's `matrix_rank` allows for. Where the columns are what is left of
+    longer ones, the lengths of those are the `scale`.
     """
     matrix = np.nan_to_num(matrix, posinf=0.0, neginf=0.0)
-    scale = column_norms(matrix)
+    scale = column_norms(matrix) if scale is None else scale
     _, singular, transposed = np.linalg.svd(matrix / scale[..., None, :], full_matrices=False)
     vectors, kept = transposed.swapaxes(-1, -2), singular[..., None, :] > max(RANK, EPSILON * rows)
     root = vectors / np.where(kept, singular[..., None, :], np.inf) / scale[..., None]

@@ -14,6 +14,8 @@ INVOLVED = 1e-6
 """A coefficient takes part in a direction of length 1 if its component is at least this."""
 WELL_CONDITIONED = 1e-8
 """The least eigenvalue of a Hessian with a unit diagonal at which the normal equations still give eight digits."""
+ACCURATE = 1e-6
+"""The same for ten digits. Above it they take the place of a QR factor, which costs far more."""
 LEAST_CURVATURE = 1e-14
 """An eigenvalue of such a Hessian below this is rounding error, and counts as this."""
 

@@ -5,9 +5,9 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.priors import Prior
 from wilks_engine.inference.fit import Fit
-from wilks_engine.linear_algebra import column_norms
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.specification import LINEAR_PREDICTOR
+from wilks_engine.optimise.information import information_subspaces
 
 _WIDTH = 2.5
 """That of rstanarm's default priors."""
@@ -25,7 +25,7 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
     likelihood, space = model.likelihood, model.likelihood.space
     regular = mle.regular if mle else np.zeros(len(typical), bool)
     # One observation's worth of error; or, where coefficients are correlated, several standard errors.
-    errors = np.sqrt(likelihood.n) / column_norms(likelihood.information_factor(typical[None]))[0]
+    errors = np.sqrt(likelihood.n) / information_subspaces(likelihood, typical[None]).scale[0]
     errors = np.where(space.log_scale, 0.0, np.minimum(errors, _WIDEST * (1 + np.abs(typical))))
     errors = np.maximum(errors, np.where(regular, 2 * mle.se if mle else 0.0, float(model.distribution.discrete)))
     centres = np.clip(0.0, space.lower, space.upper)
@@ -34,7 +34,8 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
     for (symbol, layout), (columns, design) in zip(layouts, likelihood.structure.blocks, strict=True):
         if design is None:
             continue
-        spreads, unit, linear[columns] = design.std(axis=1), np.sqrt(np.mean((typical[columns] @ design) ** 2)), True
+        means, spreads = design.moments()
+        unit, linear[columns] = np.sqrt(np.mean((typical[columns] @ design) ** 2)), True
         if symbol == LINEAR_PREDICTOR:
             centres[columns] = guess[columns]
         if layout.unknown.link in _UNITLESS_LINKS:
@@ -43,7 +44,7 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
             unit = model.distribution.rough_location(likelihood.observed).std() or 1.0
         # A slope may move its predictor by 2.5 units for each SD of its column, as in rstanarm, and an intercept lies
         # as far out as the slopes can carry it from the middle of the data.
-        reach = np.sqrt(1 + np.sum((design.mean(axis=1)[spreads > 0] / spreads[spreads > 0]) ** 2))
+        reach = np.sqrt(1 + np.sum((means[spreads > 0] / spreads[spreads > 0]) ** 2))
         usual = _WIDTH * unit * np.where(spreads > 0, 1 / spreads, reach)
         if symbol == LINEAR_PREDICTOR or layout.unknown.link in _UNITLESS_LINKS:
             scales[columns] = _WIDTH * np.abs(typical - centres)[columns]

@@ -13,10 +13,10 @@ from wilks_engine.inference.search import screened
 from wilks_engine.linear_algebra import qr_factor
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.optimise.minimise import minimise
+from wilks_engine.optimise.newton import quadratic_model
 from wilks_engine.optimise.objective import Expansion
 from wilks_engine.optimise.orthant_wise import minimise_with_corners
 from wilks_engine.optimise.penalised import Penalised
-from wilks_engine.optimise.quadratic import quadratic_model
 from wilks_schemas.problems import Refusal
 
 _MODE_GAP = 8.0
@@ -182,7 +182,10 @@ def laplace_approximation(posterior: Posterior, starts: Array) -> LaplaceApproxi
     def around(at: int) -> LaplaceApproximation:
         u, one = centres[at], np.array([at])
         local = quadratic_model(
-            objective, found.theta[one], np.ones((1, count), bool), found.converged[one] & ~found.on_constraint[one]
+            objective,
+            found.theta[one],
+            np.ones((1, count), bool),
+            exact=found.converged[at] and not found.on_constraint[at],
         )
         root = np.eye(size)
         spread = (posterior.transform.jacobian(points[at])[:count, :count] / multipliers) @ local.covariance_root()[0]

@@ -11,7 +11,7 @@ from wilks_engine.bayes.laplace import laplace_approximation, smoothed, starts_f
 from wilks_engine.bayes.multivariate_t import draw_t, t_log_density
 from wilks_engine.inference.batches import NEAR
 from wilks_engine.optimise.minimise import minimise
-from wilks_engine.optimise.quadratic import given_quadratic
+from wilks_engine.optimise.restricted import restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 
 _DF = 10.0
@@ -50,7 +50,7 @@ class SubsetMarginals:
         loose = replace(space, lower=np.minimum(space.lower, 0.0), upper=np.maximum(space.upper, 0.0))
         objective = replace(self.objective.with_space(loose), term=replace(self.objective.term, counted=free))  # type: ignore[type-var]
         score = -(self.mode * ~free) @ self.curvature[0]
-        start = space.moved(self.mode * free, given_quadratic(score, self.curvature, free).step()) * free
+        start = space.moved(self.mode * free, restricted_minima(score, self.curvature, free).step) * free
         start = np.where(np.isfinite(objective.value(start))[:, None], start, self.mode * free)
         theta = minimise(objective, start, free, NEAR).theta
         value, _, curvature = objective.derivatives(theta, np.zeros(len(free), bool))

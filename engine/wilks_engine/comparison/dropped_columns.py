@@ -4,7 +4,9 @@ import numpy as np
 
 from wilks_engine.comparison.nesting import Embedding
 from wilks_engine.comparison.special_cases import same_variable
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.inference.fit import Fit
+from wilks_engine.model.structure import Block
 
 
 def evident_nesting(fits: list[Fit], large: int, known: dict[tuple[int, int], Embedding]) -> dict[int, Embedding]:
@@ -37,10 +39,19 @@ def _places(small: Fit, large: Fit) -> list[int] | None:
         return None
     places = []
     for own, other in zip(ours.structure.blocks, theirs.structure.blocks, strict=True):
-        wanted, held = (np.ones((1, ours.rows)) if b.design is None else b.design for b in (own, other))
-        index = {column.tobytes(): at for at, column in enumerate(held, other.columns.start)}
-        places += [index.get(column.tobytes(), -1) for column in wanted]
+        index = {column: at for at, column in enumerate(_contents(other, ours.rows), other.columns.start)}
+        places += [index.get(column, -1) for column in _contents(own, ours.rows)]
     return None if -1 in places else places
+
+
+def _contents(block: Block, rows: int) -> list[bytes]:
+    """Something for each column that is equal only for equal columns."""
+    design = block.design or DesignMatrix.of(np.ones((1, rows)))
+    dense = dict(zip(design.dense_columns.tolist(), design.values, strict=False))
+    if len(design.codes):
+        (indexed := design.sparse_part.copy()).eliminate_zeros()
+        stored = np.split(np.c_[indexed.indices, indexed.data], indexed.indptr[1:-1])
+    return [dense[at].tobytes() if at in dense else b"at" + stored[at].tobytes() for at in range(design.size)]
 
 
 def _carried(small: Fit, embedding: Embedding, places: list[int], large: Fit) -> Embedding | None:

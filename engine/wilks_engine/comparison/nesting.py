@@ -15,9 +15,9 @@ from wilks_engine.comparison.special_cases import as_special_case, near_limit, s
 from wilks_engine.comparison.warm_starts import carried_over
 from wilks_engine.formula.tree import Constant, walk
 from wilks_engine.inference.fit import Fit
-from wilks_engine.linear_algebra import column_norms
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import row_wise
+from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.optimise.minimise import minimise
 from wilks_engine.optimise.objective import Objective
 from wilks_engine.tolerances import NO_CHANGE
@@ -37,7 +37,7 @@ def generic_point(fit: Fit, rng: np.random.Generator) -> Array:
     else:
         starts = likelihood.starts(16, rng)
         theta = starts[[np.argmin(likelihood.value(starts))]]
-        reach = column_norms(likelihood.information_factor(theta))
+        reach = information_subspaces(likelihood, theta).scale
         step = np.minimum(1 / reach, 1 + np.abs(theta)) * rng.standard_normal(len(fit.theta))
     for shrink in (0.5, -0.5, 0.05, -0.05, 0.005, -0.005):
         point = space.moved(theta, shrink * step)

@@ -67,6 +67,8 @@ class Density(ABC):
 
     arguments: dict[str, Domain]
     """The location comes first. Where it is the probability of a trial, its complement follows the arguments."""
+    traceable: ClassVar[bool] = True
+    """Whether `terms` and `information` are elementwise NumPy, which `compiled/tracing.py` can record."""
 
     @abstractmethod
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:

@@ -1,6 +1,7 @@
 """Censored rows, which contribute a tail probability in place of a density."""
 
 from collections.abc import Sequence
+from functools import cache
 
 import numpy as np
 
@@ -18,6 +19,8 @@ _SECOND = np.array([-1.0, 16.0, 16.0, -1.0]) / 12
 
 class Censored(Density):
     """log P(Y ≥ y) for right-censored rows, log P(Y ≤ y) for left-censored ones, the log density for the rest."""
+
+    traceable = False
 
     def __init__(self, distribution: Distribution) -> None:
         self.distribution = distribution
@@ -48,9 +51,12 @@ class Censored(Density):
         return Terms(parts[0], [next(rest) for _ in exact.score], [[next(rest) for _ in row] for row in exact.hessian])
 
 
+_censored = cache(Censored)
+
+
 def density_for(distribution: Distribution, observed: Observed) -> Density:
     """The density of these observations: the distribution itself, unless some are censored."""
-    return distribution if observed.censoring is None else Censored(distribution)
+    return distribution if observed.censoring is None else _censored(distribution)
 
 
 def _flattened(terms: Terms) -> list[Values]:

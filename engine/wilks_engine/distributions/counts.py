@@ -11,7 +11,7 @@ from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import log_ratio, negative_binomial_in_place, poisson_at_own_mean, times
+from wilks_engine.distributions.special import log_ratio, poisson_at_own_mean, stirling_error, times
 from wilks_engine.tolerances import TINY
 
 _LARGEST_DRAWN_MEAN = 1e18
@@ -122,7 +122,19 @@ class NegativeBinomial(Count):
 
 def negative_binomial_terms(y: Values, mu: Values, size: Values, derivatives: bool) -> Terms:
     """log dnbinom(y, mu, size) − log dpois(y, y), with any derivatives in mu and size."""
-    cells = np.empty((6 if derivatives else 3, *np.broadcast(y, mu, size).shape))
-    cells[0], cells[1], cells[2] = y, mu, size
-    negative_binomial_in_place(cells.reshape(len(cells), -1))
-    return Terms(cells[0], [cells[1], cells[2]], [[cells[3]], [cells[4], cells[5]]]) if derivatives else Terms(cells[0])
+    seen, expected, residual = y + size, mu + size, y - mu
+    errors = [a - b for a, b in zip(stirling_error(seen), stirling_error(size), strict=True)]
+    log_growth, relative = log_ratio(seen, expected, residual), y / size
+    # Divided through by the size, which may be near the end of the range on its way to the Poisson.
+    log_excess = log_ratio(y * (1 + mu / size), mu * (1 + relative), residual)
+    value = size * log_growth + errors[0] - (times(y, log_excess) + 0.5 * np.log1p(relative))
+    if not derivatives:
+        return Terms(value)
+    safe, share = np.maximum(mu, TINY), size / expected
+    ratio, growth, half_gap = y / safe, residual / expected, 0.5 * relative / seen
+    by_size = errors[2] - half_gap * (1 / size + 1 / seen) + growth * growth / seen
+    return Terms(
+        value,
+        [(ratio - 1) * share, errors[1] + half_gap + (log_growth - growth)],
+        [[-share * (ratio / safe + (ratio - 1) / expected)], [growth / expected, by_size]],
+    )

@@ -92,10 +92,10 @@ class Gamma(Amount):
         residual = observed.y - mean
         relative = residual / mean
         misfit = log_ratio(observed.y, mean, residual) - relative
-        error = stirling_error(shape, derivatives)
+        error = stirling_error(shape)
         value = 0.5 * np.log(shape) - HALF_LOG_2PI + shape * misfit
         if not derivatives:
-            return Terms(value - error)
+            return Terms(value - error[0])
         return Terms(
             value - error[0],
             [shape * relative / mean, 0.5 / shape - error[1] + misfit],

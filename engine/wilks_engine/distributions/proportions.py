@@ -27,13 +27,14 @@ class Beta(Distribution):
         y, p, precision = observed.y, args[0], args[1]
         q = 1 - p
         low, high = log_ratio(y, p, y - p), log_ratio(1 - y, q, p - y)
-        first, second, total = (stirling_error(precision * part, derivatives) for part in (p, q, np.ones_like(p)))
+        first, second, total = (stirling_error(precision * part) for part in (p, q, 1.0))
         value = precision * (p * low + q * high) + 0.5 * np.log(precision * p * q) - HALF_LOG_2PI
+        value = value + total[0] - first[0] - second[0]
         if not derivatives:
-            return Terms(value + total - first - second)
+            return Terms(value)
         contrast = low - high - first[1] + second[1]
         return Terms(
-            value + total[0] - first[0] - second[0],
+            value,
             [
                 precision * contrast + 0.5 * (1 / p - 1 / q),
                 p * (low - first[1]) + q * (high - second[1]) + total[1] + 0.5 / precision,

@@ -76,7 +76,8 @@ class LogNormal(Normal):
     support = "positive numbers"
 
     def modelled(self, y: Array) -> Array:
-        return np.asarray(np.log(y))
+        logged: Array = np.log(y)
+        return logged
 
     def constant(self, observed: Observed) -> Values:
         return -HALF_LOG_2PI - np.log(observed.y)
@@ -111,10 +112,10 @@ class StudentT(Distribution):
         z = (observed.y - args[0]) / scale
         square = z * z
         spread, gap = np.log1p(square / df), np.log1p(1 / df)
-        errors = stirling_error(df / 2 + 0.5, derivatives) - stirling_error(df / 2, derivatives)
+        errors = [a - b for a, b in zip(stirling_error(df / 2 + 0.5), stirling_error(df / 2), strict=True)]
         value = 0.5 * (df * gap - 1 - (df + 1) * spread) - np.log(scale)
         if not derivatives:
-            return Terms(value + errors)
+            return Terms(value + errors[0])
         total = df + square
         weight = (df + 1) / total
         drift = (square - 1) / (total * total)  # the derivative of `weight` with respect to df

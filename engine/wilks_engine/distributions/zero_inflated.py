@@ -54,7 +54,7 @@ class ZeroInflated(Distribution):
 
     def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
         inner, zprob = self.split(args)
-        base_zero = np.exp(self.base.terms(Observed(np.zeros(1), observed.trials), inner, False).value)
+        base_zero = np.exp(self.base.terms(Observed(0.0 * observed.y, observed.trials), inner, False).value)
         rest = np.maximum(1 - zprob, EPSILON)
         by_zprob = (1 - base_zero) / (rest * np.maximum(zprob + rest * base_zero, SMALL))
         return [*(rest * weight for weight in self.base.information(observed, inner)), by_zprob]

@@ -6,20 +6,19 @@ from dataclasses import dataclass
 
 import numpy as np
 
-from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import Tree, spell
-from wilks_engine.linear_algebra import column_norms, qr_factor
 from wilks_engine.phrases import counted, quoted
 from wilks_engine.table import Column
-from wilks_engine.tolerances import ALIASED
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 
-_LEAST_LOADING = 1e-7
-"""An aliased column is said to depend on another if its coefficient on that one, both of length 1, is above this."""
+_LEAST_INDEXED = 8
+"""A factor with fewer columns is faster to work with as those columns, which vector instructions can run through."""
 
 
 @dataclass(frozen=True)
@@ -34,14 +33,29 @@ class Design:
     """Each column is a product, over (variable, which of its levels or columns)."""
     names: tuple[str, ...]
 
-    def matrix(self, data: Evaluator, rows: Array) -> Array:
-        """The transpose of R's `model.matrix` on these rows: (coefficients, rows)."""
-        values = {index: self._values(index, data, rows) for index in frozenset().union(*self.terms.terms)}
-        matrix = np.ones((len(self.columns), len(rows)))
-        for row, parts in zip(matrix, self.columns, strict=True):
-            for index, which in parts:
-                row *= values[index] == which if index in self.levels else values[index][:, which]
-        return matrix
+    def matrix(self, data: Evaluator, rows: Array) -> DesignMatrix:
+        """R's `model.matrix` on these rows."""
+        variables = {index: self._values(index, data, rows) for index in frozenset().union(*self.terms.terms)}
+        # Columns that differ only in the levels of their factors are never both nonzero in one row.
+        groups: dict[tuple[tuple[int, int], ...], list[int]] = {}
+        for at, parts in enumerate(self.columns):
+            groups.setdefault(tuple((i, -1 if i in self.levels else which) for i, which in parts), []).append(at)
+        indexed = {key: columns for key, columns in groups.items() if len(columns) >= _LEAST_INDEXED}
+        dense = sorted(at for key, columns in groups.items() if key not in indexed for at in columns)
+        values, codes = np.ones((len(dense) + len(indexed), len(rows))), np.empty((len(indexed), len(rows)), np.uint32)
+        for entry, at in zip(values, dense, strict=False):
+            for index, which in self.columns[at]:
+                entry *= variables[index] == which if index in self.levels else variables[index][:, which]
+        for entry, own, (key, columns) in zip(values[len(dense) :], codes, indexed.items(), strict=True):
+            factors = [index for index, _ in key if index in self.levels]
+            by_cell = np.full([len(self.levels[index]) for index in factors], -1)
+            for at in columns:
+                by_cell[tuple(which for index, which in self.columns[at] if index in self.levels)] = at
+            found = by_cell[tuple(variables[index].astype(np.intp) for index in factors)]
+            entry[:], own[:] = found >= 0, np.maximum(found, columns[0])
+            for index, which in key:
+                entry *= 1.0 if index in self.levels else variables[index][:, which]
+        return DesignMatrix(len(self.columns), values, np.array(dense, np.intp), codes)
 
     def offset(self, data: Evaluator, rows: Array) -> Array | float:
         """The sum of the formula's offsets in each of these rows, or 0 if it has none."""
@@ -98,36 +112,6 @@ def plan_design(terms: Terms, data: Evaluator, rows: Array) -> Design:
     labels = {index: spell(terms.variables[index]) for index in suffixes}
     names = [":".join(labels[i] + suffixes[i][which] for i, which in parts) or "(Intercept)" for parts in columns]
     return Design(terms, levels, {i: lost for i, lost in dropped.items() if lost}, tuple(columns), tuple(names))
-
-
-def aliased_columns(matrix: Array) -> dict[int, list[int]]:
-    """Each column that is a linear combination of earlier ones, with those that it depends on.
-
-    `matrix` is (columns, rows). Columns are taken in order, and not by `null_space`, so that R's `glm` drops the same
-    ones.
-    """
-    if not len(matrix):
-        return {}
-    factor = qr_factor(matrix[:, block].T for block in blocks_of(matrix.shape[1], len(matrix), 4 * len(matrix)))
-    factor = factor / column_norms(factor)
-    if np.abs(factor.diagonal()).min() > ALIASED:
-        return {}
-    kept: list[int] = []
-    aliased = []
-    basis = np.empty((len(factor), 0))
-    for index, column in enumerate(factor.T):
-        for _ in range(2):  # The second pass removes the rounding error of the first.
-            column = column - basis @ (basis.T @ column)
-        if (length := np.linalg.norm(column)) > ALIASED:
-            kept.append(index)
-            basis = np.column_stack([basis, column / length])
-        else:
-            aliased.append(index)
-    loadings = np.linalg.lstsq(factor[:, kept], factor[:, aliased])[0]
-    return {
-        index: [kept[at] for at in np.flatnonzero(np.abs(loading) > _LEAST_LOADING)]
-        for index, loading in zip(aliased, loadings.T, strict=True)
-    }
 
 
 def finite_numbers(tree: Tree, data: Evaluator, rows: Array) -> Array:

@@ -8,9 +8,9 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import REAL
 from wilks_engine.inference.fit import Fit
-from wilks_engine.linear_algebra import column_norms
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood, row_wise
+from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.optimise.minimise import Minimum
 from wilks_engine.optimise.objective import Objective
 from wilks_engine.optimise.recession import INFINITE, ON_BOUND, REGULAR, UNDETERMINED, Ordinary, classify
@@ -65,9 +65,7 @@ def ordinary_values(likelihood: Likelihood, ridge: Callable[[], Array] | None = 
     centre = np.sort(np.where(likelihood.space.log_scale, np.abs(starts), starts), axis=0)[len(starts) // 2]
     scale = np.sort(np.abs(starts - centre), axis=0)[len(starts) // 2]
     if not scale.all():
-        error = (
-            np.sqrt(likelihood.n) / column_norms(likelihood.select(np.zeros(1, int)).information_factor(starts[:1]))[0]
-        )
+        error = np.sqrt(likelihood.n) / information_subspaces(likelihood.select(np.zeros(1, int)), starts[:1]).scale[0]
         scale = np.where(scale > 0, scale, error)
     everything = np.ones(len(centre), bool)
     return Ordinary(centre, scale, ridge or cache(lambda: likelihood.generic_null_space(starts[:8], everything)[0]))

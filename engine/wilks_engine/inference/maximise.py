@@ -8,7 +8,7 @@ import numpy as np
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.inference.breakpoints import refine_at_kinks
-from wilks_engine.inference.diagnosis import diagnose
+from wilks_engine.inference.diagnosis import diagnose, ordinary_values
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
 from wilks_engine.inference.fit import Fit, OtherOptimum
 from wilks_engine.inference.search import SEED, equal_values, explore, promising, scout, screening_sample
@@ -18,6 +18,7 @@ from wilks_engine.model.rows import data_parts
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.multistart import Start, multistart
 from wilks_engine.optimise.newton import Settings
+from wilks_engine.optimise.recession import is_isolated
 from wilks_engine.tolerances import IMPROVEMENT, RANK, SAME_OPTIMUM
 from wilks_schemas.fits import Coefficient
 from wilks_schemas.problems import Refusal, within
@@ -164,11 +165,14 @@ def _better(fit: Fit, other: Fit) -> Fit:
 
 def _lesser_optima(likelihood: Likelihood, found: Minimum, fit: Fit) -> tuple[OtherOptimum, ...]:
     """Other proper optima. A plateau is not one, and a curve with a pole among the data is of no interest."""
-    proper = found.settled() & np.all(found.root_diagonal > 0, axis=1)
-    proper &= found.value > fit.value + IMPROVEMENT + 5 * found.noise
-    chosen = [group[0] for group in equal_values(np.where(proper, found.value, np.inf))]
-    smooth = [at for at in chosen if not likelihood.has_pole(found.theta[[at]])[0]][:_OTHERS_REPORTED]
-    return tuple(OtherOptimum(float(likelihood.loglik_of(found.value[at])), found.theta[at]) for at in smooth)
+    lesser = found.settled() & (found.value > fit.value + IMPROVEMENT + 5 * found.noise)
+    chosen = [group[0] for group in equal_values(np.where(lesser, found.value, np.inf))]
+    ends = found.select([at for at in chosen if not likelihood.has_pole(found.theta[[at]])[0]])
+    if not len(ends.value):
+        return ()
+    proper = is_isolated(likelihood, ends, lambda: ordinary_values(likelihood))
+    pairs = zip(likelihood.loglik_of(ends.value[proper]).tolist(), ends.theta[proper], strict=True)
+    return tuple(OtherOptimum(*pair) for pair in pairs)[:_OTHERS_REPORTED]
 
 
 def _equal_optima(found: Minimum, fit: Fit) -> tuple[OtherOptimum, ...]:

@@ -7,9 +7,10 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import common_sd
-from wilks_engine.linear_algebra import norms, null_space
+from wilks_engine.linear_algebra import norms
 from wilks_engine.model.response import bind_precisions
 from wilks_engine.model.specification import LINEAR_PREDICTOR
+from wilks_engine.optimise.information import information_subspaces
 
 _FAMILIES = ("gaussian", "lognormal", "poisson", "binomial", "negbin", "gamma")
 
@@ -44,8 +45,7 @@ def as_in_r(fit: Fit) -> AsInR:
     plain = not (model.spec.submodels or model.spec.censoring) and fit.regular[:p].all() and 0 < p < likelihood.n
     if not (glm and plain and glm.family in _FAMILIES):
         return AsInR(spread, sigma=sigma)
-    factor = likelihood.information_factor(fit.theta[None])[0, :p, :p]
-    spread[:p] = null_space(factor, likelihood.rows).inverse_root
+    spread[:] = information_subspaces(likelihood, fit.theta[None], np.arange(len(spread)) < p).inverse_root[0, :, :p]
     held, df = np.r_[np.full(p, np.nan), fit.theta[p:]], likelihood.n - p
     if sd:
         return AsInR(spread * sd.inflation, np.r_[held[:p], sigma], df, sigma**2, sigma)

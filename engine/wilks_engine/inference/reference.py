@@ -10,7 +10,8 @@ from scipy import special
 from wilks_engine.arrays import Array
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import CommonSd, common_sd
-from wilks_engine.linear_algebra import norms, null_space
+from wilks_engine.linear_algebra import norms
+from wilks_engine.optimise.information import information_subspaces
 from wilks_schemas.base import Inference, InferenceUsed
 
 
@@ -92,6 +93,5 @@ def expected_covariance_root(fit: Fit) -> Array | None:
     rank = int(free.sum()) - (len(fit.theta) - fit.k)
     if fit.status != "optimum" or rank < 1:
         return None
-    likelihood = fit.model.likelihood
-    found = null_space(likelihood.information_factor(fit.theta[None])[0] * free, likelihood.rows)
-    return found.inverse_root[:, :rank] if found.rank >= rank else None
+    found = information_subspaces(fit.model.likelihood, fit.theta[None], free)
+    return found.inverse_root[0, :, :rank] if found.rank[0] >= rank else None

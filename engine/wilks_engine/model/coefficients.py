@@ -6,10 +6,12 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.formula.design import Design, aliased_columns, plan_design
+from wilks_engine.design_matrix import DesignMatrix
+from wilks_engine.formula.design import Design, plan_design
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import spell
+from wilks_engine.model.aliasing import aliased_columns
 from wilks_engine.model.specification import Specification
 from wilks_engine.model.unknowns import Unknown
 from wilks_engine.phrases import quoted, suggestion
@@ -52,10 +54,12 @@ class Designs:
     def __init__(self, data: Evaluator, rows: Array, *, keep_aliased: bool = False) -> None:
         """A penalty or a prior can tell aliased columns apart, and a subset may hold just one of them."""
         self.data, self.rows = data, rows
-        self.aliased_in: Callable[[Array], dict[int, list[int]]] = (lambda _: {}) if keep_aliased else aliased_columns
-        self._built: dict[Hashable, tuple[Design, Array, dict[int, list[int]]]] = {}
+        self.aliased_in: Callable[[DesignMatrix], dict[int, list[int]]] = (
+            (lambda _: {}) if keep_aliased else aliased_columns
+        )
+        self._built: dict[Hashable, tuple[Design, DesignMatrix, dict[int, list[int]]]] = {}
 
-    def of(self, terms: Terms) -> tuple[Design, Array, dict[int, list[int]]]:
+    def of(self, terms: Terms) -> tuple[Design, DesignMatrix, dict[int, list[int]]]:
         """The design, its matrix, and its aliased columns."""
         key = (terms, tuple(map(spell, terms.variables)))
         if key not in self._built:
@@ -67,7 +71,7 @@ class Designs:
 
 def lay_out(
     spec: Specification, unknowns: dict[str, Unknown], designs: Designs
-) -> tuple[dict[str, Layout], dict[str, Array], list[Notice]]:
+) -> tuple[dict[str, Layout], dict[str, DesignMatrix], list[Notice]]:
     """For each parameter its layout, and its design matrix if it has one; and what was dropped on the way."""
     layouts, matrices, notices = {}, {}, []
     count = 0
@@ -79,7 +83,7 @@ def lay_out(
             names = [f"{unknown.name}.{name}" if unknown.name else name for name in design.names]
             options = [spec.parameters.get(name, _NO_OPTIONS) for name in names]
             free = [at for at, option in enumerate(options) if option.fixed is None]
-            found = found if len(free) == len(names) else designs.aliased_in(matrices[symbol][free])
+            found = found if len(free) == len(names) else designs.aliased_in(matrices[symbol].select(free))
             aliased = {free[at] for at in found}
             notices += _design_notices(design, found, free, names)
         slots = []
@@ -88,7 +92,10 @@ def lay_out(
             slots.append(Slot(name, option, count if estimated else None))
             count += estimated
         layouts[symbol] = Layout(unknown, design, tuple(slots))
-        if count > limits.COEFFICIENTS or sum(matrix.size for matrix in matrices.values()) > limits.DESIGN_CELLS:
+        if (
+            count > limits.COEFFICIENTS
+            or sum(matrix.size * matrix.rows for matrix in matrices.values()) > limits.DESIGN_CELLS
+        ):
             detail = f"The model has more than {limits.COEFFICIENTS:,} coefficients or {limits.DESIGN_CELLS:,} cells."
             raise Refusal("limit_exceeded", detail, "Simplify its submodels.", field=unknown.field)
     _check_names(spec, layouts)

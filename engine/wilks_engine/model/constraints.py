@@ -5,8 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from wilks_engine.arrays import Array, Values
-from wilks_engine.compiled import kernel
+from wilks_engine.arrays import Values
 
 _NEAR = 1e-4
 """A gap below this share of the widest one may be closing."""
@@ -30,12 +29,13 @@ class Constraint(NamedTuple):
             yield -1.0, self.upper - values
 
 
-def violation(constraints: Sequence[Constraint], outputs: Sequence[Values]) -> Values:
-    """+∞ for each member that breaks a constraint in some row, and 0 for the others."""
-    total: Values = 0.0
-    for output, lower, upper, _ in constraints:
-        total = total + _beyond(np.array(outputs[output], order="C", ndmin=2, copy=None), float(lower), float(upper))
-    return total
+def holds(constraints: Sequence[Constraint], outputs: Sequence[Values]) -> Values:
+    """Whether each member keeps to every constraint in every row."""
+    valid: Values = True
+    for constraint in constraints:
+        for _, gap in constraint.gaps(outputs):
+            valid = valid & np.all(np.atleast_2d(gap) >= 0, axis=-1)
+    return valid
 
 
 def nearly_active(constraints: Sequence[Constraint], outputs: Sequence[Values]) -> Values:
@@ -66,13 +66,3 @@ def log_barrier(
                 second + weight * near * far * (near + far),
             )
     return terms
-
-
-@kernel
-def _beyond(values: Array, lower: float, upper: float) -> Array:
-    found = np.zeros(len(values))
-    for m in range(len(values)):
-        for value in values[m]:
-            if not lower <= value <= upper:
-                found[m] = np.inf
-    return found

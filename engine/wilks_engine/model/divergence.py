@@ -1,6 +1,7 @@
 """How far a model's distributions are from given ones, as an objective. It is 0 where the model reproduces them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 import numpy as np
 
@@ -35,11 +36,11 @@ def divergence(
     return RowObjective(model.predictor, _SquaredGaps(distribution), Observed(y), None, model.space, model.constraints)
 
 
+@dataclass(frozen=True)
 class _SquaredGaps(Density):
     """−½ Σ weight (link(argument) − link(target))². `y` holds the targets and then the weights of each member."""
 
-    def __init__(self, distribution: Distribution) -> None:
-        self.arguments = distribution.arguments
+    distribution: Distribution
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         parts = self._parts(observed, args)
@@ -56,8 +57,8 @@ class _SquaredGaps(Density):
     def _parts(self, observed: Observed, args: Sequence[Values]) -> list[tuple[Values, Values, Values]]:
         """Each argument's gap, the slope of that, and its weight. A target on the edge has no link to be put on."""
         parts = []
-        for j, domain in enumerate(self.arguments.values()):
-            target, weight = observed.y[j], observed.y[len(self.arguments) + j]
+        for j, domain in enumerate(domains := self.distribution.arguments.values()):
+            target, weight = observed.y[j], observed.y[len(domains) + j]
             linked = domain.link(target)
             inside = np.isfinite(linked)
             gap = np.where(inside, domain.link(args[j]) - linked, args[j] - target)

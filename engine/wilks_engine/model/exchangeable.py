@@ -13,10 +13,10 @@ from wilks_engine.model.predictor import Predictor
 def exchangeable_terms(predictor: Predictor) -> tuple[Array, ...]:
     """For each set of like terms in the location, the places of their coefficients: (terms, coefficients)."""
     graph = predictor.tape.graph
-    if 0 not in predictor.tape.cores:
+    if not predictor.tape.graph.needs[location := predictor.tape.outputs[0]]:
         return ()
     clusters: dict[int, list[tuple[int, int]]] = {}
-    for term, sign in graph.flattened(predictor.tape.cores[0], "+").items():
+    for term, sign in graph.flattened(graph.descent(location)[-1], "+").items():
         # Terms that share a parameter, such as a sine and a cosine with one period, move together.
         shared = [needs for needs in clusters if needs & graph.needs[term]]
         joined = [part for needs in shared for part in clusters.pop(needs)]

@@ -9,7 +9,7 @@ import numpy as np
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import Distribution, Observed
 from wilks_engine.distributions.censored import censored_alike, density_for
-from wilks_engine.model.constraints import violation
+from wilks_engine.model.constraints import holds
 from wilks_engine.model.divergence import divergence
 from wilks_engine.model.identifiability import generic_null_space
 from wilks_engine.model.likelihood import LARGEST_ARGUMENT, Moments, Units
@@ -19,8 +19,8 @@ from wilks_engine.model.remote_starts import across_poles, separating_zeros
 from wilks_engine.model.row_objective import RowObjective
 from wilks_engine.model.starts import GivenStarts, draw_starts
 from wilks_engine.model.structure import Structure
-from wilks_engine.model.variable_projection import WorkingSquares, solve_linear
-from wilks_engine.optimise.objective import Objective
+from wilks_engine.model.variable_projection import Separable, separable
+from wilks_engine.optimise.objective import Compiled, Objective
 from wilks_engine.tolerances import EPSILON
 
 
@@ -40,15 +40,8 @@ class IndependentRows(RowObjective):
         return np.asarray(self._constant - value)
 
     def pointwise(self, theta: Array) -> Array:
-        blocks = []
-        for part in self.parts(len(theta)):
-            outputs = part.arguments(theta)
-            values = part.density.terms(part.observed, outputs, False).value + part.density.constant(part.observed)
-            for constraint in self.constraints:
-                for _, gap in constraint.gaps(outputs):
-                    values = np.where(gap >= 0, values, -np.inf)
-            blocks.append(np.where(np.isnan(values), -np.inf, values))
-        return np.hstack(blocks)
+        terms = np.hstack([stored[0] for *_, stored in self.run(theta, "pointwise")])
+        return np.asarray(np.fmax(self.density.constant(self.observed) - terms, -np.inf))
 
     def moments(self, theta: Array) -> Moments:
         args, trials = self.arguments(theta), self.observed.trials
@@ -64,8 +57,8 @@ class IndependentRows(RowObjective):
 
     def in_range(self, theta: Array) -> Array:
         valid = np.ones(len(theta), bool)
-        for part in self.parts(len(theta)) if self.constraints else ():
-            valid &= violation(self.constraints, part.predictor.outputs(theta)) == 0
+        for part in self.parts(len(theta), 0) if self.constraints else ():
+            valid &= holds(self.constraints, part.predictor.outputs(theta))
         return valid
 
     def with_frequencies(self, frequencies: Array | None) -> Self:
@@ -83,20 +76,32 @@ class IndependentRows(RowObjective):
         return np.vstack([across_poles(self, theta), *steps])
 
     def guess_linear(self, theta: Array, free: Array) -> Array:
-        return solve_linear(self, self.distribution, self.structure, theta, free)
+        return (
+            self._separable.project(theta, free)
+            if self.structure.separable or self.structure.linear.any()
+            else self.space.clip(theta)
+        )
 
     def least_squares(self) -> Objective:
-        separable = replace(self.structure, separable=True)
-        return replace(self, density=WorkingSquares(self.distribution), constraints=(), structure=separable)
+        return separable(self, self.distribution, self.structure.linear, exact=False)
 
     def project(self, theta: Array, free: Array) -> Array:
         return self.guess_linear(theta, free) if self.structure.separable else theta
 
+    def compiled(self, *, projected: bool = False) -> Compiled | None:
+        return (
+            self._separable.compiled(projected=True) if projected and self.structure.separable else super().compiled()
+        )
+
     def sample(self, size: int, rng: np.random.Generator) -> Self:
         rows = [rng.choice(self.rows, size, replace=False)]
         columns = [self.observed.y, *(column for column in self.predictor.constants.values() if np.ndim(column))]
-        columns += [column for _, design in self.predictor.blocks if design is not None for column in design]
+        designs = [design for _, design in self.predictor.blocks if design is not None]
+        columns += [column for design in designs for column in design.values]
         rows += [np.flatnonzero(column == end.reduce(column))[:8] for column in columns for end in (np.fmax, np.fmin)]
+        for codes in (codes for design in designs for codes in design.codes):
+            order = np.argsort(codes, kind="stable")
+            rows.append(order[np.arange(len(order)) - np.searchsorted(codes[order], codes[order]) < 8])
         return self.take(np.unique(np.concatenate(rows)))
 
     def generic_null_space(self, points: Array, free: Array) -> tuple[Array, int]:
@@ -124,6 +129,10 @@ class IndependentRows(RowObjective):
 
     def linear_constraints(self, theta: Array) -> Array:
         return linear_constraints(self.predictor, self.constraints, theta)
+
+    @cached_property
+    def _separable(self) -> Separable:
+        return separable(self, self.distribution, self.structure.linear, exact=self.structure.separable)
 
     @cached_property
     def _constant(self) -> Array:

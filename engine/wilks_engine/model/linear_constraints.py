@@ -41,7 +41,7 @@ def linear_constraints(predictor: Predictor, constraints: Sequence[Constraint], 
         if operation == "input":
             columns, design = predictor.blocks[graph.inputs.index(node)]
             form = np.zeros((predictor.rows, size + 1))
-            form[:, columns] = 1.0 if design is None else design.T
+            form[:, columns] = 1.0 if design is None else design.to_array().T
             return form
         if operation in ("*", "/"):
             for known, other in (operands[::-1], operands)[: 1 + (operation == "*")]:

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.families import INVERSE_LINKS
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.graph import Graph
@@ -33,7 +34,7 @@ class Lowered(NamedTuple):
     """Parameters with both a submodel and a bound, which must hold in every row."""
 
 
-def lower_alike(earlier: Lowered, layouts: dict[str, Layout], matrices: dict[str, Array]) -> Lowered:
+def lower_alike(earlier: Lowered, layouts: dict[str, Layout], matrices: dict[str, DesignMatrix]) -> Lowered:
     """For a model of the same `form` as an earlier one. They share a tape, and differ only in their designs."""
     blocks: list[Block] = []
     for symbol, layout in layouts.items():
@@ -59,7 +60,7 @@ def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
 
 
 def lower(
-    spec: Specification, layouts: dict[str, Layout], matrices: dict[str, Array], data: Evaluator, rows: Array
+    spec: Specification, layouts: dict[str, Layout], matrices: dict[str, DesignMatrix], data: Evaluator, rows: Array
 ) -> Lowered:
     """Builds the map from the coefficients, through each parameter's submodel and link, to the arguments."""
     graph = Graph()
@@ -92,7 +93,7 @@ def lower(
 
 
 def _parameter(
-    graph: Graph, blocks: list[Block], layout: Layout, matrix: Array | None, data: Evaluator, rows: Array
+    graph: Graph, blocks: list[Block], layout: Layout, matrix: DesignMatrix | None, data: Evaluator, rows: Array
 ) -> int:
     """The node of a parameter's value. Its estimated coefficients, if any, join `blocks`."""
     known = np.array([slot.options.fixed or 0.0 for slot in layout.slots])
@@ -105,10 +106,10 @@ def _parameter(
     return graph.substitute(INVERSE_LINKS[layout.unknown.link], x=node)
 
 
-def _add_block(blocks: list[Block], layout: Layout, matrix: Array | None) -> bool:
+def _add_block(blocks: list[Block], layout: Layout, matrix: DesignMatrix | None) -> bool:
     if estimated := layout.estimated:
         start = blocks[-1].columns.stop if blocks else 0
-        design = matrix if matrix is None or len(estimated) == len(matrix) else matrix[estimated]
+        design = matrix and matrix.select(estimated)
         blocks.append(Block(slice(start, start + len(estimated)), design))
     return bool(estimated)
 

@@ -6,10 +6,10 @@ from dataclasses import dataclass, replace
 
 import numpy as np
 
-from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.arrays import Array
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Tree, names_in
-from wilks_engine.linear_algebra import column_norms, qr_factor
+from wilks_engine.model.aliasing import keeps_relations
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Arguments
@@ -66,7 +66,7 @@ def bind_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> NewRows:
     for symbol, layout in model.layouts.items():
         aliased = [at for at, slot in enumerate(layout.slots) if slot.index is None and slot.options.fixed is None]
         if aliased and layout.design:
-            estimable &= _keeps_relations(
+            estimable &= keeps_relations(
                 layout.design.matrix(model.data, model.rows), matrices[symbol], layout.estimated, aliased
             )
     trials = bind_trials(model.spec, data, rows) if model.distribution.has_trials else None
@@ -76,15 +76,6 @@ def bind_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> NewRows:
 def new_evaluator(model: BoundModel, table: Table) -> Evaluator:
     """For a new table, with the factor levels, centres and polynomial bases of the model's own data."""
     return Evaluator(table, model.data.learned)
-
-
-def _keeps_relations(fitted: Array, new: Array, kept: list[int], aliased: list[int]) -> Array:
-    """Whether each new row's aliased columns are the same combinations of the others as in the fitted rows."""
-    factor = qr_factor(fitted[:, block].T for block in blocks_of(fitted.shape[1], len(fitted), 4 * len(fitted)))
-    lengths = column_norms(factor)
-    factor, new = factor / lengths, new / lengths[:, None]
-    loadings = np.linalg.lstsq(factor[:, kept], factor[:, aliased])[0].T
-    return np.asarray(np.all(np.abs(loadings @ new[kept] - new[aliased]) <= 1e-7 * np.abs(new).max(axis=0), axis=0))
 
 
 def on_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> BoundModel:

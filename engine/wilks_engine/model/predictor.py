@@ -7,38 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows, Values
+from wilks_engine.compiled.design_products import Designs, side_by_side
 from wilks_engine.effort import spend
-from wilks_engine.formula.graph import ONE, ZERO
 from wilks_engine.formula.tape import Tape
+from wilks_engine.model.chain_rule import Nodes
 from wilks_engine.model.structure import Block
 from wilks_engine.optimise.space import units_of
 from wilks_engine.tolerances import EPSILON
 
 _ERRORS = 1 + EPSILON * np.random.default_rng(0).choice([-1.0, 1.0], (7, 61))
 """Factors that change the last digit, used in turn by operations and by rows."""
-
-
-class Sensitivity(NamedTuple):
-    """How one output, f(core), moves with the coefficients in `columns`."""
-
-    columns: slice
-    jacobian: Array
-    """Of the core: (members, coefficients, rows)."""
-    outer_first: Values | None
-    """f′, or None for 1."""
-    outer_second: Values | None
-    """f″, or None for 0."""
-
-
-class Derivatives(NamedTuple):
-    """The outputs, and how they move with the coefficients."""
-
-    outputs: list[Values]
-    first: dict[int, Sensitivity]
-    second: list[tuple[int, Block, Block, Values]]
-    """Second derivatives of cores with respect to pairs of parameters."""
-    units: Array | None = None
-    """If given, every derivative is with respect to θ / units: (members, coefficients)."""
 
 
 @dataclass(frozen=True)
@@ -62,6 +40,27 @@ class Predictor:
         """The number of coefficients."""
         return int(self.blocks[-1].columns.stop) if self.blocks else 0
 
+    @cached_property
+    def cost(self) -> int:
+        """Operations on a row, as `effort.py` counts them."""
+        return self.tape.length + sum(1 if design is None else len(design.values) for _, design in self.blocks)
+
+    @cached_property
+    def designs(self) -> Designs:
+        """For the kernel."""
+        return side_by_side([design for _, design in self.blocks], self.rows)
+
+    @cached_property
+    def stacked(self) -> tuple[tuple[int, ...], Array, tuple[int, ...], Array]:
+        """For the kernel: the nodes of the columns and their values, then those of the single numbers."""
+        columns = {node: value for node, value in self.constants.items() if getattr(value, "ndim", 0) == 1}
+        numbers = {node: value for node, value in self.constants.items() if node not in columns}
+        single = np.empty((len(numbers), max(map(np.size, numbers.values()), default=1) if self.tape.units else 1, 1))
+        for at, value in enumerate(numbers.values()):
+            single[at] = value
+        by_row = np.array(list(columns.values()), float).reshape(len(columns), 1, self.rows)
+        return tuple(columns), by_row, tuple(numbers), single
+
     def plain_inputs(self) -> dict[int, int]:
         """For each parameter that is one number, its node in the graph and its place among the coefficients."""
         pairs = zip(self.tape.graph.inputs, self.blocks, strict=True)
@@ -70,18 +69,18 @@ class Predictor:
     def take(self, rows: Rows) -> "Predictor":
         """The predictor of these rows."""
         constants = {node: value[rows] if np.ndim(value) else value for node, value in self.constants.items()}
-        blocks = tuple(Block(columns, None if design is None else design[:, rows]) for columns, design in self.blocks)
+        blocks = tuple(Block(columns, design and design.take(rows)) for columns, design in self.blocks)
         return Predictor(self.tape, constants, blocks, self.places[rows])
 
     def nodes(
         self, theta: Array, order: int = 0, absorbing: bool = False, errors: Array | None = None
     ) -> dict[int, Values]:
         """The value of each node of the tape that derivatives up to `order` need."""
-        spend(self.tape.length + self.size, len(theta) * self.rows)
+        spend(self.cost, len(theta) * self.rows)
         inputs = [
             theta[:, columns] if design is None else theta[:, columns] @ design for columns, design in self.blocks
         ]
-        return self.tape.run(self.constants, inputs, order, absorbing, errors)
+        return self.tape.code.run(self.constants, inputs, order, absorbing, errors)
 
     def outputs(self, theta: Array, *, perturbed: bool = False) -> list[Values]:
         """The distribution's arguments, then any bounded submodels, then any complement of a probability."""
@@ -92,17 +91,16 @@ class Predictor:
         """The outputs, each at its full shape (members, rows)."""
         return [np.broadcast_to(output, (len(theta), self.rows)) for output in self.outputs(theta)]
 
-    def derivatives(self, theta: Array, order: int, absorbing: bool = False) -> Derivatives:
-        """Up to `order`. With `absorbing`, 0 × ∞ counts as 0, as it should for a dose of 0 in `dose^b`."""
+    def in_units(self, theta: Array) -> tuple["Predictor", Array | None]:
+        """A predictor whose derivatives at `theta` are with respect to θ / units; and those units, unless all are 1."""
         if (units := units_of(theta)) is None:
-            return self._derivatives(theta, order, absorbing)
+            return self, None
         scaled, plain = self._in_units, self.plain_inputs()
         for columns, design in self.blocks:
             if design is not None:
                 units[:, columns] = 1.0
         given = {scaled.tape.units[node]: units[:, at, None] for node, at in plain.items()}
-        scaled = Predictor(scaled.tape, scaled.constants | given, self.blocks, self.places)
-        return scaled._derivatives(theta, order, absorbing)._replace(units=units)
+        return Predictor(scaled.tape, scaled.constants | given, self.blocks, self.places), units
 
     @cached_property
     def _in_units(self) -> "Predictor":
@@ -110,44 +108,47 @@ class Predictor:
         constants = {node: value[self.places] if np.ndim(value) else value for node, value in tape.constants.items()}
         return Predictor(tape, constants, self.blocks, self.places)
 
-    def _derivatives(self, theta: Array, order: int, absorbing: bool) -> Derivatives:
-        tape = self.tape
-        values = self.nodes(theta, order, absorbing)
-
-        def entry(output: int, node: int) -> Values:
-            return np.where(values[tape.slopes[output]] == 0, 0.0, values[node]) if absorbing else values[node]
-
-        first = {}
-        for output, slope in tape.slopes.items():
-            parts = [(self.blocks[index], node) for j, index, node in tape.first if j == output]
-            if not parts:
-                continue
-            start, stop = parts[0][0].columns.start, parts[-1][0].columns.stop
-            if len(parts) == 1 and parts[0][1] == ONE and (only := parts[0][0].design) is not None:
-                jacobian = only[None]
+    def along(self, theta: Array, basis: Array | None, order: int, absorbing: bool) -> "Along":
+        """Derivatives along the columns of `basis`, (members, coefficients, directions), or else of the identity."""
+        scaled, units = self.in_units(theta)
+        nodes = Nodes(scaled.tape.code, scaled.nodes(theta, order, absorbing), absorbing)
+        if basis is not None and units is not None:
+            basis = basis / units[..., None]
+        inputs = []
+        for columns, design in self.blocks:
+            if basis is not None:
+                turned = basis[:, columns].swapaxes(1, 2)
+                inputs.append(turned if design is None else turned @ design)
             else:
-                jacobian = np.zeros((len(theta), stop - start, self.rows))
-                for (columns, design), node in parts:
-                    if design is None:
-                        jacobian[:, columns.start - start] = entry(output, node)
-                    else:
-                        target = jacobian[:, columns.start - start : columns.stop - start]
-                        np.multiply(per_coefficient(entry(output, node)), design, out=target)
-            curvature = values[tape.curvatures[output]] if order > 1 and tape.curvatures[output] != ZERO else None
-            first[output] = Sensitivity(
-                slice(start, stop), jacobian, None if slope == ONE else values[slope], curvature
-            )
-        second = [(j, self.blocks[a], self.blocks[b], entry(j, node)) for j, a, b, node in tape.second if order > 1]
-        return Derivatives([values[node] for node in tape.outputs], first, second)
+                inputs.append(np.ones((1, 1, 1)) if design is None else design.to_array()[None])
+        cores: dict[int, Array] = {}
+        for j, a, node in nodes.code.first:
+            if j not in cores:
+                cores[j] = np.zeros((len(theta), self.size if basis is None else basis.shape[2], self.rows))
+            target = cores[j][:, self.blocks[a].columns] if basis is None else cores[j]
+            target += per_coefficient(nodes.entry(j, node)) * inputs[a]
+        return Along(nodes, inputs, cores, units if basis is None else None)
 
-    def jacobians(self, theta: Array) -> tuple[list[Values], dict[int, Array]]:
-        """The outputs, and for each that varies its full Jacobian: (members, coefficients, rows)."""
-        outputs, first, _, units = self.derivatives(theta, 1, absorbing=True)
-        full = {}
-        for output, (columns, jacobian, slope, _) in first.items():
-            full[output] = np.zeros((len(theta), self.size, self.rows))
-            full[output][:, columns] = jacobian if slope is None else jacobian * per_coefficient(slope)
-        return outputs, full if units is None else {j: values / units[..., None] for j, values in full.items()}
+    def jacobians(self, theta: Array, basis: Array | None = None) -> tuple[list[Values], dict[int, Array]]:
+        """The outputs, and for each that varies its full Jacobian: (members, coefficients or directions, rows)."""
+        nodes, _, cores, units = self.along(theta, basis, 1, absorbing=True)
+        for j, core in cores.items():
+            core *= per_coefficient(nodes.link(j))
+            if units is not None:
+                core /= units[..., None]
+        return nodes.outputs, cores
+
+
+class Along(NamedTuple):
+    """How the predictor moves in some directions. Each array broadcasts against (members, directions, rows)."""
+
+    nodes: Nodes
+    inputs: list[Array]
+    """The slope of each parameter's linear predictor."""
+    cores: dict[int, Array]
+    """That of each output's core."""
+    units: Array | None
+    """If given, the slopes are still to be divided by these: (members, directions)."""
 
 
 def per_coefficient(values: Values) -> Values:

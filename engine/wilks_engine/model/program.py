@@ -104,8 +104,8 @@ class _Steps:
             columns, design = self.predictor.blocks[self.graph.inputs.index(node)]
             if design is None:
                 return self._add(False, "coefficient", columns.start + 1)
-            self.designs += list(design)
-            return self._add(True, "design", columns.start + 1, len(design), len(self.designs) - len(design) + 1)
+            self.designs += list(design.to_array())
+            return self._add(True, "design", columns.start + 1, design.size, len(self.designs) - design.size + 1)
         if operation == "^" and np.ndim(base := constants.get(operands[0], 0.0)) and np.all(base > 0):
             # As exp(power × log x), with the log taken once, this costs a fraction of a power.
             exponent = self._product(np.log(base), self._register(operands[1]))

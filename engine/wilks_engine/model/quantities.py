@@ -49,7 +49,7 @@ class Quantity:
         """(members, divisors). Two points whose signs differ lie on either side of a pole."""
         if self.tape is None:
             return np.empty((len(theta), 0))
-        graph, values = self.tape.graph, self.tape.run(self.tape.constants, list(theta[:, self.used].T), 0)
+        graph, values = self.tape.graph, self.tape.code.run(self.tape.constants, list(theta[:, self.used].T), 0)
         divisors = [graph.operands[n][1] for n in graph.ancestors(self.tape.outputs[0]) if graph.operations[n] == "/"]
         return np.sign([values[node] for node in divisors if graph.needs[node]]).reshape(-1, len(theta)).T
 
@@ -73,7 +73,7 @@ class Quantity:
 
     def _outputs(self, theta: Array) -> Array:
         assert self.tape
-        values = self.tape.run(self.tape.constants, list(theta[:, self.used].T), 0)
+        values = self.tape.code.run(self.tape.constants, list(theta[:, self.used].T), 0)
         return np.array([np.broadcast_to(values[node], len(theta)) for node in self.tape.outputs])
 
 

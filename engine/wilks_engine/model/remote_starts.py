@@ -3,6 +3,8 @@
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
+from wilks_engine.formula.graph import ONE
 from wilks_engine.model.row_objective import RowObjective
 from wilks_engine.model.structure import Block
 from wilks_engine.tolerances import RANK
@@ -37,10 +39,13 @@ def separating_zeros(likelihood: RowObjective, argument: int, theta: Array, rng:
     Each such region is a supremum at infinity. They are sought along each column of the zero part's linear predictor,
     along its estimate, and in random directions; those with the most zeros are given.
     """
-    found, zero = likelihood.predictor.derivatives(theta[None], 1, absorbing=True), likelihood.observed.y == 0
-    if argument not in found.first or zero.all() or found.first[argument].outer_first is None:
+    predictor, zero = likelihood.predictor, likelihood.observed.y == 0
+    code = predictor.tape.code
+    blocks = [predictor.blocks[a].columns for j, a, _ in code.first if j == argument]
+    if not blocks or zero.all() or any(j == argument and slope == ONE for j, slope, _ in code.links):
         return np.empty((0, len(theta)))
-    columns, (design,), _, _ = found.first[argument]
+    columns = slice(blocks[0].start, blocks[-1].stop)
+    (design,) = predictor.along(theta[None], np.eye(len(theta))[None, :, columns], 1, absorbing=True).cores[argument]
     sds = design.std(axis=1)
     if not sds.any():
         return np.empty((0, len(theta)))
@@ -61,5 +66,5 @@ def separating_zeros(likelihood: RowObjective, argument: int, theta: Array, rng:
     steps = _EDGE * ((positions[chosen] - last[chosen]) / half_gaps[chosen, None] - 1)
     starts = np.tile(theta, (len(chosen), 1))
     involved = np.arange(len(theta))[columns][design.any(axis=1)]
-    starts[:, involved] = Block(columns, design[design.any(axis=1)]).coefficients_for(steps)
+    starts[:, involved] = Block(columns, DesignMatrix.of(design[design.any(axis=1)])).coefficients_for(steps)
     return likelihood.space.clip(starts)

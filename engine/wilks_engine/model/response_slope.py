@@ -36,7 +36,7 @@ def response_slope(model: BoundModel, column: str) -> Array | None:
         return None
     slope = graph.derivative(node, variable)
     tape, x = Tape(graph, [slope], 0), data.table.columns[column].values[model.rows]
-    slopes = np.broadcast_to(tape.run(tape.constants, [x], 0)[slope], x.shape) * 1.0
+    slopes = np.broadcast_to(tape.code.run(tape.constants, [x], 0)[slope], x.shape) * 1.0
     signed = slopes * np.sign(slopes[0])
     steps = np.diff(model.likelihood.observed.y[np.argsort(x)]) * np.sign(slopes[0])
     return slopes if np.all((signed > 0) & (signed < np.inf)) and np.all(steps >= 0) else None

@@ -1,23 +1,27 @@
-"""A sum over rows of a function of the predictor's outputs, with its exact gradient and Hessian by the chain rule."""
+"""A sum over rows of a function of the predictor's outputs, with its exact gradient and Hessian."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
-from functools import cached_property
+from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 
 from wilks_engine.arrays import BLOCK_CELLS, Array, Rows, Values, blocks_of
+from wilks_engine.compiled.interpreter import RowSum
 from wilks_engine.distributions.base import Density, Observed
+from wilks_engine.effort import spend
 from wilks_engine.linear_algebra import qr_factor
-from wilks_engine.model.constraints import Constraint, log_barrier, nearly_active, violation
-from wilks_engine.model.predictor import Derivatives, Predictor, per_coefficient
-from wilks_engine.model.products import add_symmetric, crossed, weighted_product
-from wilks_engine.optimise.objective import Expansion, in_basis
+from wilks_engine.model.chain_rule import RowTerm
+from wilks_engine.model.constraints import Constraint, log_barrier, nearly_active
+from wilks_engine.model.predictor import Predictor, per_coefficient
+from wilks_engine.model.row_programs import Form, Sd, Task, flattened, program_for
+from wilks_engine.optimise.objective import ClosedForm, Compiled, Expansion, in_basis
 from wilks_engine.optimise.space import Space
 
 _TEMPORARIES = 24
 """About how many arrays a density makes."""
+_NOTHING = np.empty((0, 1, 1))
 
 
 @dataclass(frozen=True)
@@ -52,50 +56,48 @@ class RowObjective:
     def with_space(self, space: Space) -> Self:
         return replace(self, space=space)
 
-    def parts(self, members: int) -> Iterator[Self]:
-        """Blocks of rows, small enough to bound the memory that a batch takes."""
-        width = members * (self.predictor.size + self.predictor.tape.length + _TEMPORARIES) // 4
+    def parts(self, members: int, directions: int | None = None) -> Iterator[Self]:
+        """Blocks of rows, small enough to bound the memory that NumPy takes for a batch with so many derivatives."""
+        directions = self.predictor.size if directions is None else directions
+        width = members * (directions + self.predictor.tape.length + _TEMPORARIES) // 4
         if width * self.rows <= BLOCK_CELLS:
             yield self
         else:
-            yield from map(self.take, blocks_of(self.rows, width, max(64, 2 * self.predictor.size)))
+            yield from map(self.take, blocks_of(self.rows, width, max(64, 2 * directions)))
 
     def value(self, theta: Array) -> Array:
-        total = np.zeros(len(theta))
-        for part in self.parts(len(theta)):
-            outputs = part.predictor.outputs(theta)
-            total += part._total(outputs, part.density.terms(part.observed, outputs, False).value)
-        return np.where(np.isfinite(total), total, np.inf)
+        return np.asarray(sum(value for value, *_ in self.run(theta, "value")))
 
     def derivatives(self, theta: Array, exact: Array, basis: Array | None = None) -> Expansion:
-        total: Expansion | None = None
-        for part in self.parts(len(theta)):
-            found = part._expansion(theta, exact, basis, absorbing=False)
-            if found.void_invalid():
-                found = part._expansion(theta, exact, basis, absorbing=True)
-                found.void_invalid()
-            total = found if total is None else Expansion(*map(np.add, total, found))
-        assert total is not None
-        return total
+        found = self._expansion(theta, exact, basis, absorbing=False)
+        if found.void_invalid():
+            found = self._expansion(theta, exact, basis, absorbing=True)
+            found.void_invalid()
+        return found
 
-    def information_factor(self, theta: Array) -> Array:
+    def information_factor(self, theta: Array, basis: Array | None = None) -> Array:
+        size = theta.shape[1] if basis is None else basis.shape[2]
+
         def blocks() -> Iterator[Array]:
-            yield np.zeros((len(theta), 0, theta.shape[1]))
-            for part in self.parts(len(theta)):
-                outputs, jacobians = part.predictor.jacobians(theta)
+            yield np.zeros((len(theta), 0, size))
+            for part in self.parts(len(theta), size):
+                outputs, jacobians = part.predictor.jacobians(theta, basis)
                 weights = dict(enumerate(part.density.information(part.observed, outputs)))
-                for j, (_, _, second) in part._barrier(outputs).items():
+                for j, (_, _, second) in log_barrier(self.constraints, outputs, self.space.barrier).items():
                     weights[j] = weights.get(j, 0.0) + second
                 for j, jacobian in jacobians.items():
-                    scaled = jacobian * per_coefficient(np.sqrt(part.weighted(weights.get(j, 0.0))))
-                    yield np.nan_to_num(scaled, posinf=0.0, neginf=0.0).swapaxes(1, 2)
+                    jacobian *= per_coefficient(np.sqrt(part.weighted(weights.get(j, 0.0))))
+                    yield np.nan_to_num(jacobian, copy=False, posinf=0.0, neginf=0.0).swapaxes(1, 2)
 
         return qr_factor(blocks())
+
+    def compiled(self, *, projected: bool = False) -> Compiled | None:
+        return self._compiled if self.density.traceable else None
 
     def rounding(self, theta: Array) -> Array:
         """By stochastic arithmetic: the root sum of squares of the rows' changes when each operation rounds afresh."""
         squares = np.zeros(len(theta))
-        for part in self.parts(len(theta)):
+        for part in self.parts(len(theta), 0):
             outputs = part.predictor.outputs(theta), part.predictor.outputs(theta, perturbed=True)
             changes = np.subtract(*(part.density.terms(part.observed, at, False).value for at in outputs))
             squares += part.weighted(np.nan_to_num(changes, posinf=0.0, neginf=0.0) ** 2).sum(axis=-1)
@@ -112,71 +114,78 @@ class RowObjective:
         """Each row's value times its weight."""
         return values if self.weights is None else values * self.weights
 
-    def _barrier(self, outputs: list[Values]) -> dict[int, tuple[Values, Values, Values]]:
-        return log_barrier(self.constraints, outputs, self.space.barrier)
+    def run(self, theta: Array, task: Task, exact: Array | None = None) -> Iterator[tuple[Array, ...]]:
+        """What `RowSum.run` gives: for all rows at once, or block by block where NumPy must compute the density."""
+        sections = np.zeros(len(theta)) if exact is None else exact
+        for part in [self] if self.density.traceable else self.parts(len(theta), 0):
+            predictor = part.predictor if exact is None else part.predictor.in_units(theta)[0]
+            spend(predictor.cost, len(theta) * part.rows)
+            rows = part.row_sum(task, predictor, None if self.density.traceable else part._terms(theta, exact))
+            yield rows.run(theta, sections, stored=int(task == "pointwise"), derivatives=exact is not None)
 
-    def _total(self, outputs: list[Values], log_density: Values) -> Values:
-        for barrier, _, _ in self._barrier(outputs).values():
-            log_density = log_density - barrier
-        return violation(self.constraints, outputs) - self.weighted(log_density).sum(axis=-1)
+    def row_sum(self, task: Task, predictor: Predictor, given: Array | None = None, sd: Sd | None = None) -> RowSum:
+        """For the kernel. The terms of a density that cannot be traced are `given`."""
+        (columns, by_row, numbers, single), y = predictor.stacked, self.observed.y
+        weights = None if task == "pointwise" else self.weights
+        form = Form(
+            predictor.tape.code,
+            columns,
+            numbers,
+            tuple(design is not None for _, design in predictor.blocks),
+            self.density,
+            len(y) if y.ndim == 3 else 0,
+            weights is not None,
+            self.constraints,
+            0.0 if task == "pointwise" else self.space.barrier,
+            sd,
+        )
+        data = (by_row, single, *map(_loadable, (y if given is None else given, self.observed.trials, weights)))
+        return RowSum(program_for(form, task), predictor.designs, data, predictor.cost)
+
+    @cached_property
+    def _compiled(self) -> Compiled:
+        return Compiled(self.row_sum("derivatives", self.predictor), ClosedForm(np.zeros(self.predictor.size, bool)))
+
+    def _terms(self, theta: Array, exact: Array | None) -> Array:
+        outputs = self.predictor.outputs(theta)
+        terms = self.density.terms(self.observed, outputs, exact is not None)
+        parts = flattened(terms, [] if exact is None else self.density.information(self.observed, outputs))
+        return np.array([np.broadcast_to(part, (len(theta), self.rows)) for part in parts])
 
     def _expansion(self, theta: Array, exact: Array, basis: Array | None, absorbing: bool) -> Expansion:
-        """With J each output's Jacobian, and s and W the rows' derivatives: g = Σ J s and H = Σ J W Jᵀ + Σ s ∇J."""
-        members, size = theta.shape
-        exact_count, rotated = int(np.count_nonzero(exact)), basis is not None and basis.ndim == 3
-        derivatives = self.predictor.derivatives(theta, 2 if exact_count else 1, absorbing)
-        value, slopes, weights = self._by_row(derivatives, exact, exact_count)
-        if (units := derivatives.units) is not None:
-            basis = 1 / units if basis is None else basis / (units[..., None] if rotated else units)
-        sides = {
-            j: (slice(None), basis[:, side.columns].swapaxes(1, 2) @ side.jacobian)
-            if basis is not None and rotated
-            else (side.columns, side.jacobian)
-            for j, side in derivatives.first.items()
-        }
-        gradient, curvature = np.zeros((members, size)), np.zeros((members, size, size))
-        for j, slope in slopes.items():
-            columns, jacobian = sides[j]
-            shared = len(jacobian) == 1
-            gradient[:, columns] += slope @ jacobian[0].T if shared else (jacobian @ slope[..., None])[..., 0]
-        for (j, k), weight in weights.items():
-            product = weighted_product(sides[j][1], weight, sides[k][1])
-            add_symmetric(curvature, sides[j][0], sides[k][0], product, j != k)
-        if derivatives.second:
-            nonlinear = np.zeros((members, size, size))
-            for j, a, b, entry in derivatives.second:
-                if j in slopes:
-                    add_symmetric(nonlinear, a.columns, b.columns, crossed(a, b, slopes[j] * entry), a is not b)
-            if exact_count < members:
-                nonlinear[~exact] = 0.0
-            curvature += basis.swapaxes(1, 2) @ nonlinear @ basis if basis is not None and rotated else nonlinear
-        return in_basis(Expansion(value + np.zeros(members), gradient, curvature), None if rotated else basis)
+        parts = (found[:3] for found in self.run(theta, "absorbing" if absorbing else "derivatives", exact))
+        found = Expansion(*reduce(lambda total, part: tuple(map(np.add, total, part)), parts))
+        units = self.predictor.in_units(theta)[1]
+        if basis is None or basis.ndim == 2:
+            return in_basis(found, basis if units is None else (1.0 if basis is None else basis) / units)
+        found = in_basis(found, basis if units is None else basis / units[..., None])
+        # Only along directions that mix coefficients does forming the matrix first lose digits.
+        mixing = np.flatnonzero((np.count_nonzero(basis, axis=1) > 1).any(axis=0))
+        for kind in {*exact.tolist()} if len(mixing) else ():
+            at = np.flatnonzero(exact == kind)
+            blocks, own = self.select(at).parts(len(at), len(mixing)), basis[at][..., mixing]
+            found.curvature[np.ix_(at, mixing, mixing)] = sum(b._along(theta[at], kind, own, absorbing) for b in blocks)
+        return found
 
-    def _by_row(
-        self, derivatives: Derivatives, exact: Array, exact_count: int
-    ) -> tuple[Values, dict[int, Array], dict[tuple[int, int], Values]]:
-        """The value, and each row's first and second derivatives with respect to the cores of the outputs."""
-        outputs, first = derivatives.outputs, derivatives.first
-        terms = self.density.terms(self.observed, outputs, True)
-        varying = [j for j in first if j < len(terms.score)]
-        slopes = {j: -terms.score[j] for j in varying}
-        weights: dict[tuple[int, int], Values] = {}
-        if exact_count:
-            weights = {(j, k): -terms.hessian[j][k] for j in varying for k in varying if k <= j}
-        if mixed := exact_count < len(exact):
-            information = self.density.information(self.observed, outputs)
-            scoring = {(j, j): information[j] for j in varying}
-            weights = {at: np.where(exact[:, None], w, scoring.get(at, 0.0)) for at, w in weights.items()} or scoring
-        for j, (_, slope, second) in self._barrier(outputs).items():
-            if j in first:
-                slopes[j] = slopes.get(j, np.zeros(self.rows)) + slope
-                weights[j, j] = weights.get((j, j), 0.0) + second
-        for (j, k), weight in weights.items():
-            for side in (first[j], first[k]):
-                weight = weight if side.outer_first is None else weight * side.outer_first
-            if j == k and (second := first[j].outer_second) is not None:
-                weight = weight + slopes[j] * (np.where(exact[:, None], second, 0.0) if mixed else second)
-            weights[j, k] = self.weighted(weight)
-        for j, slope in slopes.items():
-            slopes[j] = self.weighted(slope if first[j].outer_first is None else slope * first[j].outer_first)
-        return self._total(outputs, terms.value), slopes, weights
+    def _along(self, theta: Array, exact: bool, basis: Array, absorbing: bool) -> Array:
+        """The curvature along a basis, which is applied to the Jacobian J before JᵀWJ + Σ s ∇J is formed."""
+        nodes, inputs, cores, _ = self.predictor.along(theta, basis, 1 + exact, absorbing)
+        term = RowTerm(nodes, self.weighted(1.0), self.constraints, self.space.barrier)
+        information = None if exact else self.density.information(self.observed, nodes.outputs)
+        slopes, weights = term.by_core(self.density.terms(self.observed, nodes.outputs, True), information)
+        products = [(cores[j], weight, cores[k], j != k) for (j, k), weight in weights.items()]
+        for j, a, b, node in nodes.code.second if exact else ():
+            products += [(inputs[a], slopes[j] * nodes.entry(j, node), inputs[b], a != b)] if j in slopes else []
+        shape, total = (*basis.shape[::2], self.rows), np.zeros((len(theta), basis.shape[2], basis.shape[2]))
+        for left, weight, right, mirrored in products:
+            weighted = np.broadcast_to(left * per_coefficient(weight), shape)
+            product = (weighted if right.shape[2] > 1 else weighted.sum(axis=2, keepdims=True)) @ right.swapaxes(1, 2)
+            total += product + product.swapaxes(1, 2) if mirrored else product
+        return total
+
+
+def _loadable(values: Array | None) -> Array:
+    if values is None:
+        return _NOTHING
+    values = np.array(values, float, order="C", ndmin=3, copy=None)
+    return values if values.flags.writeable else values.copy()

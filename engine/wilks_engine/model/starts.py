@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.base import Distribution
 from wilks_engine.model.domains import Range, defined_ranges, overlap
 from wilks_engine.model.initial_values import InitialValues
@@ -78,11 +79,12 @@ def _parameters(
     return [guesses.value(node) for node in graph.inputs]
 
 
-def _variation(design: Array, values: Array, rng: np.random.Generator) -> Array:
+def _variation(design: DesignMatrix, values: Array, rng: np.random.Generator) -> Array:
     """For half of the members, slopes that take a parameter from its own guess to another's across each column."""
-    count, width = len(values), np.ptp(design, axis=1)
-    varied = (np.arange(count) % 2 == 1)[:, None] & (rng.random((count, len(design))) < 3 / len(design)) & (width > 0)
+    count, (low, high) = len(values), design.extremes
+    width = high - low
+    varied = (np.arange(count) % 2 == 1)[:, None] & (rng.random((count, design.size)) < 3 / design.size) & (width > 0)
     slopes = np.where(varied, (rng.choice(values, varied.shape) - values[:, None]) / width, 0.0)
-    if np.all(design[0] == 1):
-        slopes[:, 0] = -slopes @ design.min(axis=1)
+    if design.has_intercept:
+        slopes[:, 0] = -slopes @ low
     return slopes

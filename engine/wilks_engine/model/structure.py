@@ -7,14 +7,16 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
+from wilks_engine.optimise.restricted import restricted_minima
 from wilks_engine.tolerances import TINY
 
 
 class Block(NamedTuple):
-    """The coefficients of one parameter. Without a design (coefficients × rows) there is one, the parameter itself."""
+    """The coefficients of one parameter. Without a design there is one, the parameter itself."""
 
     columns: slice
-    design: Array | None
+    design: DesignMatrix | None
 
     @property
     def size(self) -> int:
@@ -26,12 +28,13 @@ class Block(NamedTuple):
         design = self.design
         if design is None:
             return np.asarray(values.mean(axis=1, keepdims=True))
-        if values.shape[1] == 1 and np.all(design[0] == 1):
-            return np.asarray(values * (np.arange(len(design)) == 0))
-        targets = np.ones((1, design.shape[1])) if values.shape[1] == 1 else values
-        lengths = np.maximum(np.abs(design).max(axis=1), TINY)
-        scaled = design / lengths[:, None]
-        solution = np.linalg.lstsq(scaled @ scaled.T, scaled @ targets.T)[0].T / lengths
+        if values.shape[1] == 1 and design.has_intercept:
+            return np.asarray(values * (np.arange(design.size) == 0))
+        targets = np.ones((1, design.rows)) if values.shape[1] == 1 else values
+        lengths = np.maximum(np.abs(design.extremes).max(axis=0), TINY)
+        scaled = design.divided(lengths)
+        slopes = -scaled.cross(targets)
+        solution = restricted_minima(slopes, scaled.gram(), np.ones(slopes.shape, bool)).step / lengths
         return np.asarray(values * solution if values.shape[1] == 1 else solution)
 
 

@@ -62,7 +62,7 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
     domains = distribution.arguments.values()
     location, *others = arguments = tape.outputs[: len(domains)]
     # Solving for a coefficient by least squares would carry a bounded submodel through its bound.
-    others += [tape.outputs[j] for j in tape.cores if j >= len(domains)]
+    others += [tape.outputs[j] for j, _, _ in tape.code.links if j >= len(domains)]
     rough = 0
     for node in {node for argument in arguments for node in graph.ancestors(argument) if graph.operands[node]}:
         if graph.operations[node] == "ifelse":
@@ -75,7 +75,8 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
             slope = graph.derivative(location, variable)
             if slope != ZERO and all(graph.derivative(slope, other) == ZERO for other in (*linear, variable)):
                 linear.append(variable)
-    sloped = {index for j, index, _ in tape.first if tape.slopes[j] != ZERO}
+    flat = {j for j, slope, _ in tape.code.links if slope == ZERO}
+    sloped = {index for j, index, _ in tape.code.first if j not in flat}
     kinked = np.array([bool(graph.needs[variable] & rough) for variable in graph.inputs], bool)
     simple = all(
         _is_linear_on_link(graph, node, _LINEAR if domain is REAL else _LINKS)
@@ -89,7 +90,7 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
         kinked=kinked,
         stepped=kinked & np.array([index not in sloped for index in range(len(kinked))], bool),
         generalised_linear=simple and not rough and not distribution.multimodal,
-        linear_predictor=not any(j == 0 for j, *_ in tape.second),
+        linear_predictor=not any(j == 0 for j, *_ in tape.code.second),
     )
 
 

@@ -1,17 +1,19 @@
-"""The Levenberg–Marquardt rules, applied to each member of a batch between two passes over the data."""
+"""The Levenberg–Marquardt rules, applied to one member of a batch between two passes over the data."""
 
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.compiled import kernel
+from wilks_engine.compiled.kernels import inlined
+from wilks_engine.compiled.vectors import dot
+from wilks_engine.optimise.quadratic import Quadratic
 from wilks_engine.tolerances import EPSILON, LEAST_CURVATURE, TINY
 
-DAMPING, FAILURES, IDLE, DECREMENT, EARLIER, PREDICTED, ALONG_STEP, LOG_STEPS, CAN_SWITCH, FUTILE = range(10)
+DAMPING, FAILURES, IDLE, DECREMENT, EARLIER, PREDICTED, ALONG_STEP, LOG_STEPS, CAN_SWITCH, FUTILE, STEPS = range(11)
 """The columns of a member's state. EARLIER is the decrement before the last step, if that was a plain Newton step.
 FUTILE counts the steps in a row that failed on both scales."""
-STATE_WIDTH = 10
+STATE_WIDTH = 11
 
-GOING, NEAR, ON_SADDLE, STOPPED, CONVERGED = range(5)
+GOING, NEAR, ON_SADDLE, STOPPED, AT_MINIMUM = range(5)
 """Verdicts. NEAR an optimum, and ON_SADDLE, the next step uses the exact Hessian."""
 
 _PATIENCE = 14
@@ -26,66 +28,60 @@ _LEADING = 0.3
 """A coefficient leads a step if its relative change is at least this share of the greatest."""
 
 
-@kernel
-def judge(local: tuple[Array, ...], exact: Array, state: Array, tolerance: float, relative: float, n: float) -> Array:
-    """Each member's verdict, from the value, noise, slopes and curvatures of its `local` quadratic model."""
-    value, noise, slopes, curvatures = local
-    verdicts = np.empty(len(value), np.int64)
-    for m in range(len(value)):
-        decrement = 0.0
-        for j in range(slopes.shape[1]):
-            decrement += slopes[m, j] ** 2 / max(abs(curvatures[m, j]), LEAST_CURVATURE)
-        state[m, DECREMENT], limit = decrement, tolerance + relative * value[m] + noise[m] ** 2
-        stalled, indefinite = state[m, IDLE] >= _PATIENCE, curvatures[m, 0] < -_DEFINITE
-        flat = decrement <= (max(limit, _STALLED_DECREMENT) if stalled else limit)
-        # Where the decrement is being squared at each step, the next one is known without another look.
-        if exact[m] and curvatures[m, 0] > _DEFINITE and decrement < min(1e4 * tolerance, 1e-3 * state[m, EARLIER]):
-            flat = flat or decrement**3 < 1e-4 * tolerance * min(state[m, EARLIER], 1.0) ** 2
-        if value[m] < np.inf and flat and not indefinite and exact[m]:
-            verdicts[m] = CONVERGED
-        elif stalled or not value[m] < np.inf:
-            verdicts[m] = STOPPED
-        elif flat and indefinite and state[m, IDLE] > 2:
-            verdicts[m] = ON_SADDLE
-        else:
-            verdicts[m] = NEAR if decrement < 10 + n / 4 and (flat or not indefinite) else GOING
-    return verdicts
+@inlined
+def judge(here: Quadratic, m: int, state: Array, tolerance: float, relative: float, n: float) -> int:
+    """The verdict on a member's point."""
+    value, slopes, curvatures, exact = here.value[m], here.slopes[m], here.curvatures[m], here.exact[m]
+    decrement = 0.0
+    for j in range(len(slopes)):
+        decrement += slopes[j] ** 2 / max(abs(curvatures[j]), LEAST_CURVATURE)
+    state[DECREMENT], limit = decrement, tolerance + relative * value + here.noise[m] ** 2
+    stalled, indefinite = state[IDLE] >= _PATIENCE, curvatures[0] < -_DEFINITE
+    flat = decrement <= (max(limit, _STALLED_DECREMENT) if stalled else limit)
+    # Where the decrement is being squared at each step, the next one is known without another look.
+    if exact and curvatures[0] > _DEFINITE and decrement < min(1e4 * tolerance, 1e-3 * state[EARLIER]):
+        flat = flat or decrement**3 < 1e-4 * tolerance * min(state[EARLIER], 1.0) ** 2
+    if value < np.inf and flat and not indefinite and exact:
+        return AT_MINIMUM
+    if stalled or not value < np.inf:
+        return STOPPED
+    if flat and indefinite and state[IDLE] > 2:
+        return ON_SADDLE
+    return NEAR if decrement < 10 + n / 4 and (flat or not indefinite) else GOING
 
 
-@kernel
-def propose(local: tuple[Array, ...], axes: Array, max_log_step: Array, verdicts: Array, state: Array) -> Array:
-    """Where the damped steps −(H + λI)⁻¹g lead, from theta, root diagonal, slopes and curvatures, before any bound.
+@inlined
+def propose(
+    here: Quadratic, m: int, max_log_step: Array, verdict: int, state: Array, moves: Array, trial: Array
+) -> None:
+    """Sets `trial` to where the damped step −(H + λI)⁻¹g leads, before any bound. `moves` is room to work in.
 
-    It records the gain that the quadratic model predicts, and the damped curvature along each step.
+    It records the gain that the quadratic model predicts, and the damped curvature along the step.
     """
-    theta, root_diagonal, slopes, curvatures = local
-    members, size = theta.shape
-    steps, used, moves = np.zeros((members, size)), np.empty(size), np.empty(size)
-    for m in range(members):
-        for k in range(size):
-            curvature = max(abs(curvatures[m, k]), LEAST_CURVATURE)
-            escaping = k == 0 and verdicts[m] == ON_SADDLE
-            used[k] = np.copysign(0.1 * np.sqrt(curvature), slopes[m, k]) if escaping else slopes[m, k]
-            moves[k] = -used[k] / (curvature + state[m, DAMPING])
-        excess = 1.0
-        for j in range(size):
-            for k in range(size):
-                steps[m, j] += axes[m, j, k] * moves[k]
-            if max_log_step[j] > 0 and theta[m, j] != 0:
-                excess = max(excess, abs(steps[m, j] / theta[m, j]) / max_log_step[j])
-        predicted = along = length = 0.0
-        for k in range(size):
-            curvature, move = max(abs(curvatures[m, k]), LEAST_CURVATURE), moves[k] / excess
-            steps[m, k] /= excess
-            predicted -= (used[k] + 0.5 * curvature * move) * move
-            along += (curvature + state[m, DAMPING]) * excess * move * move
-            length += move * move
-        state[m, PREDICTED], state[m, ALONG_STEP] = max(predicted, TINY), along / max(length, TINY)
-        state[m, CAN_SWITCH] = _take_step(theta[m], root_diagonal[m], max_log_step, steps[m], state[m, LOG_STEPS] > 0)
-    return steps
+    theta, slopes, curvatures, damping = here.theta[m], here.slopes[m], here.curvatures[m], state[DAMPING]
+    for k in range(len(theta)):
+        curvature = max(abs(curvatures[k]), LEAST_CURVATURE)
+        escaping = k == 0 and verdict == ON_SADDLE
+        moves[k] = -(np.copysign(0.1 * np.sqrt(curvature), slopes[k]) if escaping else slopes[k]) / (
+            curvature + damping
+        )
+    excess = 1.0
+    for j in range(len(theta)):
+        trial[j] = dot(moves, here.axes[m, j])
+        if max_log_step[j] > 0 and theta[j] != 0:
+            excess = max(excess, abs(trial[j] / theta[j]) / max_log_step[j])
+    predicted = along = length = 0.0
+    for k in range(len(theta)):
+        curvature, move = max(abs(curvatures[k]), LEAST_CURVATURE), moves[k] / excess
+        trial[k] /= excess
+        predicted += ((curvature + damping) * moves[k] - 0.5 * curvature * move) * move
+        along += (curvature + damping) * excess * move * move
+        length += move * move
+    state[PREDICTED], state[ALONG_STEP] = max(predicted, TINY), along / max(length, TINY)
+    state[CAN_SWITCH] = _take_step(theta, here.root_diagonal[m], max_log_step, trial, state[LOG_STEPS] > 0)
 
 
-@kernel
+@inlined
 def _take_step(theta: Array, root_diagonal: Array, max_log_step: Array, step: Array, log_steps: bool) -> bool:
     """Replaces `step` by the point that it leads to. Says whether `log_steps` makes any difference to that.
 
@@ -104,27 +100,25 @@ def _take_step(theta: Array, root_diagonal: Array, max_log_step: Array, step: Ar
     return optional
 
 
-@kernel
-def adapt(before: tuple[Array, Array], after: Array, exact: Array, state: Array, tolerance: float, n: float) -> Array:
-    """Which steps are accepted, from the value and noise `before` and the value `after`.
+@inlined
+def adapt(here: Quadratic, m: int, after: float, state: Array, tolerance: float, n: float) -> bool:
+    """Whether the step from `here` to the value `after` is accepted.
 
     Damping fades while the quadratic model holds. When it fails the other scale is tried, and then damping grows.
     """
-    accepted = np.empty(len(after), np.bool_)
-    for m in range(len(after)):
-        gain, noise = before[0][m] - after[m], before[1][m] + 8 * EPSILON * (abs(before[0][m]) + n)
-        accepted[m], agreement = gain >= -noise, (gain + noise) / state[m, PREDICTED]
-        state[m, EARLIER] = state[m, DECREMENT] if accepted[m] and exact[m] and state[m, DAMPING] == 0 else 0.0
-        retried = state[m, FAILURES] == 1
-        state[m, FAILURES] = 0 if accepted[m] else state[m, FAILURES] + 1
-        state[m, IDLE] = 0 if gain > noise + tolerance / 10 else state[m, IDLE] + 1
-        if state[m, FAILURES] == 2 or (accepted[m] and retried):
-            state[m, FUTILE] = 0 if accepted[m] else state[m, FUTILE] + 1
-        if agreement > _POOR:
-            state[m, DAMPING] *= 0.1 if agreement > _GOOD else 0.5
-            continue
-        state[m, LOG_STEPS] = 1 - state[m, LOG_STEPS] if state[m, CAN_SWITCH] else 0
-        if not (state[m, CAN_SWITCH] and state[m, FAILURES] == 1 and state[m, FUTILE] < 2):
-            # Damping equal to the curvature along the last step halves the next one.
-            state[m, DAMPING] += state[m, ALONG_STEP] * (2 ** state[m, FAILURES] - 0.5)
-    return accepted
+    gain, noise = here.value[m] - after, here.noise[m] + 8 * EPSILON * (abs(here.value[m]) + n)
+    accepted, agreement = gain >= -noise, (gain + noise) / state[PREDICTED]
+    state[EARLIER] = state[DECREMENT] if accepted and here.exact[m] and state[DAMPING] == 0 else 0.0
+    retried = state[FAILURES] == 1
+    state[FAILURES] = 0 if accepted else state[FAILURES] + 1
+    state[IDLE] = 0 if gain > noise + tolerance / 10 else state[IDLE] + 1
+    if state[FAILURES] == 2 or (accepted and retried):
+        state[FUTILE] = 0 if accepted else state[FUTILE] + 1
+    if agreement > _POOR:
+        state[DAMPING] *= 0.1 if agreement > _GOOD else 0.5
+        return bool(accepted)
+    state[LOG_STEPS] = 1 - state[LOG_STEPS] if state[CAN_SWITCH] else 0
+    if not (state[CAN_SWITCH] and state[FAILURES] == 1 and state[FUTILE] < 2):
+        # Damping equal to the curvature along the last step halves the next one.
+        state[DAMPING] += state[ALONG_STEP] * (2 ** state[FAILURES] - 0.5)
+    return bool(accepted)

@@ -5,7 +5,8 @@ from typing import NamedTuple, Protocol, Self
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.compiled import kernel
+from wilks_engine.compiled.interpreter import RowSum
+from wilks_engine.compiled.kernels import kernel
 from wilks_engine.optimise.space import Space
 
 
@@ -19,6 +20,28 @@ class Expansion(NamedTuple):
     def void_invalid(self) -> bool:
         """Gives an infinite value to each member with any number undefined. Says whether some had a value before."""
         return _void_invalid(*self)
+
+
+SCORING, EXACT, SQUARES, FROM_SD = range(4)
+"""The sections of a compiled objective. The first two give its expansions, and `ClosedForm` describes the others."""
+
+
+class ClosedForm(NamedTuple):
+    """The coefficients that `Objective.project` solves for, described for the kernel."""
+
+    linear: Array
+    """Those in which the objective is quadratic, so that one scoring step finds them."""
+    sd: int = -1
+    """The one that sets a normal model's SD, if any. The section SQUARES gives the residual sum of squares, and
+    FROM_SD turns an SD that stands in this coefficient's place into the coefficient."""
+    least_sd: float = 0.0
+
+
+class Compiled(NamedTuple):
+    """An objective that Newton's method can minimise without leaving the kernel."""
+
+    rows: RowSum
+    closed_form: ClosedForm
 
 
 class Objective(Protocol):
@@ -50,8 +73,11 @@ class Objective(Protocol):
         as (members, coefficients). It is applied before any product is formed, which keeps digits and range.
         """
 
-    def information_factor(self, theta: Array) -> Array:
-        """R such that RᵀR is the expected information, found by QR without forming that matrix."""
+    def information_factor(self, theta: Array, basis: Array | None = None) -> Array:
+        """R such that RᵀR is the expected information, along any full `basis`, by QR and without forming RᵀR."""
+
+    def compiled(self, *, projected: bool = False) -> Compiled | None:
+        """The same function for the kernel, with the closed forms of `project` if asked for; or None if it has none."""
 
     def rounding(self, theta: Array) -> Array:
         """About how large the rounding error of `value` is. Cancellation among vast terms can make it any size."""

@@ -54,13 +54,16 @@ class Penalised:
         total.void_invalid()
         return total
 
-    def information_factor(self, theta: Array) -> Array:
+    def information_factor(self, theta: Array, basis: Array | None = None) -> Array:
         curvature = self.term.derivatives(theta, np.zeros(len(theta), bool)).curvature
         curvature = np.nan_to_num(curvature, posinf=0.0, neginf=0.0)
         scale = np.sqrt(np.maximum(curvature.diagonal(axis1=1, axis2=2), TINY))[:, None, :]
         sizes, vectors = np.linalg.eigh(curvature / scale / scale.swapaxes(1, 2))
         root = np.sqrt(np.where(sizes > RANK, sizes, 0.0))[..., None] * vectors.swapaxes(1, 2) * scale
-        return qr_factor([self.objective.information_factor(theta), root])
+        return qr_factor([self.objective.information_factor(theta, basis), root if basis is None else root @ basis])
+
+    def compiled(self, *, projected: bool = False) -> None:
+        """The term is computed in NumPy."""
 
     def rounding(self, theta: Array) -> Array:
         return self.objective.rounding(theta)

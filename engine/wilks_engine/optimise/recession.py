@@ -14,13 +14,14 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.linear_algebra import norms, null_space
+from wilks_engine.linear_algebra import norms
 from wilks_engine.optimise.batch import Batch, run_together
 from wilks_engine.optimise.continuation import Axis, solve_moves
+from wilks_engine.optimise.information import information_subspaces, whitened_model
 from wilks_engine.optimise.minimise import BARRIERS, Minimum, minimise, with_barrier
-from wilks_engine.optimise.newton import Settings
+from wilks_engine.optimise.newton import Settings, quadratic_model
 from wilks_engine.optimise.objective import Objective
-from wilks_engine.optimise.quadratic import Quadratic, quadratic_model
+from wilks_engine.optimise.quadratic import Quadratic
 from wilks_engine.optimise.space import Space, near_overflow
 from wilks_engine.optimise.valleys import Valley, ValleyWalk
 from wilks_engine.tolerances import IMPROVEMENT, INVOLVED, NO_CHANGE, RANK, SMALL_STEP, WELL_CONDITIONED
@@ -109,17 +110,27 @@ def classify(objective: Objective, end: Minimum, free: Array, ordinary: Callable
     return found
 
 
+def is_isolated(objective: Objective, end: Minimum, ordinary: Callable[[], Ordinary]) -> Array:
+    """Whether each minimum is a point, and not part of a ridge or of a plateau."""
+    free = np.ones(end.theta.shape, bool)
+    return _is_steady(objective.space, end, quadratic_model(objective, end.theta, free, exact=True), free, ordinary)
+
+
+def _is_steady(space: Space, end: Minimum, here: Quadratic, free: Array, ordinary: Callable[[], Ordinary]) -> Array:
+    """Whether the curvatures `here`, after the last step, are clearly positive and are what they were before it."""
+    least = np.minimum(here.curvatures[:, 0], 1.0)
+    steady = np.abs(here.root_diagonal - end.root_diagonal) < _STEADY / 2 * here.root_diagonal
+    definite = (least > 10 * WELL_CONDITIONED) & (np.abs(least - end.least_curvature) < 2 * _STEADY * least)
+    steady &= ~_is_faint(space, here, free, ordinary)
+    return np.asarray(end.converged & definite & np.all(~free | steady, axis=1))
+
+
 def _by_derivatives(
     objective: Objective, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]
 ) -> tuple[Classified, Array]:
     """Also gives, for each coefficient that derivatives cannot judge, its standard error relative to its size."""
-    here, count = quadratic_model(objective, end.theta, free, np.ones(len(free), bool)), len(free)
-    least, space = here.curvatures.min(axis=1, initial=1.0), objective.space
-    steady = np.abs(here.root_diagonal - end.root_diagonal) < _STEADY / 2 * here.root_diagonal
-    regular = (
-        end.converged & (least > 10 * WELL_CONDITIONED) & (np.abs(least - end.least_curvature) < 2 * _STEADY * least)
-    )
-    regular &= np.all(~free | (steady & ~_is_faint(space, here, free, ordinary)), axis=1)
+    here, count, space = quadratic_model(objective, end.theta, free, exact=True), len(free), objective.space
+    regular = _is_steady(space, end, here, free, ordinary)
     if space.bounded:
         regular &= ~np.any(free & space.active_bounds(end.theta, here.gradient), axis=1)
     kinds, value = np.full(free.shape, REGULAR), np.where(regular, here.value, end.value)
@@ -136,22 +147,38 @@ def _by_derivatives(
         here.covariance_root(),
     )
     doubts = np.zeros(free.shape)
-    for constrained in () if regular.all() else (False, True):
-        if len(at := np.flatnonzero(~regular & (end.value < np.inf) & (end.on_constraint == constrained))):
-            judged, doubts[at] = _by_one_more_step(objective.select(at), end.select(at), free[at], ordinary)
-            found.put(at, judged)
+    if len(at := np.flatnonzero(~regular & (end.value < np.inf))):
+        # Whitening would change nothing where the Hessian and the expected information are alike, and both accurate.
+        expected = quadratic_model(objective.select(at), end.theta[at], free[at], exact=False)
+        alike = ~free[at] | (np.abs(np.log(here.root_diagonal[at] / expected.root_diagonal)) < 1)
+        plain = here.is_accurate(free)[at] & expected.is_accurate(free[at]) & alike.all(axis=1)
+        constrained = end.on_constraint[at]
+        for group, whiten in ((plain & ~constrained, False), (~plain & ~constrained, True), (constrained, True)):
+            if len(some := at[group]):
+                judged, doubts[some] = _by_one_more_step(
+                    objective.select(some), end.select(some), free[some], ordinary, whiten=whiten
+                )
+                found.put(some, judged)
     return found, doubts
 
 
 def _by_one_more_step(
-    plain: Objective, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]
+    plain: Objective, end: Minimum, free: Array, ordinary: Callable[[], Ordinary], *, whiten: bool
 ) -> tuple[Classified, Array]:
     objective, space = with_barrier(plain) if end.on_constraint[0] else plain, plain.space
     theta, exact = end.theta, np.ones(len(free), bool)
-    here = quadratic_model(objective, theta, free, exact, whiten=True)
-    beyond = quadratic_model(objective, space.moved(theta, step := here.step()), free, exact, whiten=True)
+
+    def model_at(point: Array) -> Quadratic:
+        return (
+            whitened_model(objective, point, free, exact)
+            if whiten
+            else quadratic_model(objective, point, free, exact=True)
+        )
+
+    here = model_at(theta)
+    beyond = model_at(space.moved(theta, step := here.step()))
     bound = free & space.active_bounds(theta, here.gradient)
-    expected = null_space(objective.information_factor(theta) * (free & ~bound)[:, None, :], objective.rows)
+    expected = information_subspaces(objective, theta, free & ~bound)
     unseen = (expected.shares() > INVOLVED) & free & ~bound
     singular = unseen.any() or np.any(np.abs(here.curvatures) < NO_CHANGE)
     ridge = ordinary().ridge() & free if singular else unseen

@@ -5,8 +5,8 @@ from functools import cached_property
 
 import numpy as np
 
-from wilks_engine.arrays import Array
-from wilks_engine.compiled import kernel
+from wilks_engine.arrays import Array, Values
+from wilks_engine.compiled.kernels import kernel, subroutine
 
 
 @dataclass(frozen=True)
@@ -35,6 +35,12 @@ class Space:
         """Whether a step can reach a bound. One on the log scale cannot reach 0."""
         return bool(np.any((self.upper < np.inf) | ((self.lower > -np.inf) & ((self.lower != 0) | ~self.log_scale))))
 
+    @cached_property
+    def box(self) -> Array:
+        """For kernels: the lower and the upper bounds, or none if no step can reach them, and `max_log_step`."""
+        ends = (self.lower, self.upper) if self.bounded else np.outer([-np.inf, np.inf], np.ones(self.size))
+        return np.array([*ends, self.max_log_step], float)
+
     def within(self, lower: Array, upper: Array) -> "Space":
         """The part of the space that is also within these bounds."""
         return replace(self, lower=np.maximum(self.lower, lower), upper=np.minimum(self.upper, upper))
@@ -55,20 +61,35 @@ class Space:
         """θ + step, or θ exp(step / θ) on the log scale; cut off at the bounds."""
         cells = np.empty((2, *np.broadcast(theta, step).shape))
         cells[0], cells[1] = theta, step
-        _move(cells.reshape(2, -1), self.max_log_step, self.lower, self.upper)
+        _move(cells.reshape(2, -1), np.array([self.lower, self.upper, self.max_log_step], float))
         return np.asarray(cells[0])
 
     def active_bounds(self, theta: Array, gradient: Array) -> Array:
         """Which coefficients lie on a bound that the gradient would have them cross."""
-        return np.asarray(((theta <= self.lower) & (gradient >= 0)) | ((theta >= self.upper) & (gradient <= 0)))
+        return np.asarray(_is_active(theta, gradient, self.lower, self.upper))
+
+
+def _is_active(theta: Values, gradient: Values, lower: Values, upper: Values) -> Values:
+    return ((theta <= lower) & (gradient >= 0)) | ((theta >= upper) & (gradient <= 0))
+
+
+is_active = subroutine(_is_active)
+"""`active_bounds` for one coefficient."""
+
+
+@subroutine
+def clipped(value: float, lower: float, upper: float) -> float:
+    """The nearest number between the two. NaN stays NaN."""
+    return lower if value < lower else upper if value > upper else value
 
 
 @kernel
-def _move(cells: Array, max_log_step: Array, lower: Array, upper: Array) -> None:
+def _move(cells: Array, box: Array) -> None:
+    lower, upper, max_log_step = box[0], box[1], box[2]
     for at in range(cells.shape[1]):
         j, theta, step = at % len(lower), cells[0, at], cells[1, at]
         trial = theta * np.exp(step / theta) if max_log_step[j] > 0 and theta != 0 else theta + step
-        cells[0, at] = lower[j] if trial < lower[j] else upper[j] if trial > upper[j] else trial
+        cells[0, at] = clipped(trial, lower[j], upper[j])
 
 
 def units_of(theta: Array) -> Array | None:
@@ -77,16 +98,22 @@ def units_of(theta: Array) -> Array | None:
     They are 2²⁵⁶ apart, so those of ordinary coefficients are 1. Scaling by a power of 2 changes no digit.
     """
     units = np.empty(theta.shape)
-    return units if _fill_units(np.ascontiguousarray(theta).ravel(), units.ravel()) else None
+    return units if _fill_units(np.array(theta, float, order="C").ravel(), units.ravel()) else None
+
+
+@subroutine
+def needs_unit(theta: float) -> bool:
+    """Whether `units_of` gives this coefficient a unit other than 1."""
+    return bool(2.0**128 < abs(theta) < np.inf or 0 < abs(theta) < 2.0**-128)
 
 
 @kernel
 def _fill_units(theta: Array, units: Array) -> bool:
     scaled = False
     for at in range(len(theta)):
-        size, units[at] = abs(theta[at]), 1.0
-        if 2.0**128 < size < np.inf or 0 < size < 2.0**-128:
-            units[at], scaled = 2.0 ** (256 * min(max(np.rint(np.log2(size) / 256), -3), 3)), True
+        units[at] = 1.0
+        if needs_unit(theta[at]):
+            units[at], scaled = 2.0 ** (256 * min(max(np.rint(np.log2(abs(theta[at])) / 256), -3), 3)), True
     return scaled
 
 

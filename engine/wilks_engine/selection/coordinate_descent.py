@@ -4,7 +4,7 @@ import numpy as np
 from scipy import linalg
 
 from wilks_engine.arrays import Array
-from wilks_engine.compiled import summing_kernel
+from wilks_engine.compiled.kernels import kernel
 from wilks_engine.linear_algebra import null_space
 from wilks_engine.tolerances import EPSILON, RANK, TINY
 
@@ -62,7 +62,7 @@ def _solve_ridge(rows: Array, ridge: Array, slopes: Array) -> Array:
     return np.asarray(linalg.cho_solve(linalg.cho_factor(matrix, check_finite=False), slopes, check_finite=False))
 
 
-@summing_kernel
+@kernel
 def _sweep(factor: Array, gradient: Array, b: Array, moved: Array, l1: Array, l2: Array, tolerance: float) -> bool:
     """Soft-thresholds each coefficient in turn, updating `b` and `moved`, which is Fᵀd. True if that converged."""
     sizes, first, last = np.zeros(len(b)), 0.0, np.inf

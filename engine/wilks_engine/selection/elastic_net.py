@@ -108,8 +108,9 @@ def elastic_net_of(model: BoundModel, factors: Array, standardised: bool) -> Ela
     `factors` are 0 (unpenalised), 1 or infinite (left out), for each coefficient of the linear predictor.
     """
     glm, observed, layout = model.spec.glm, model.likelihood.observed, model.layouts[LINEAR_PREDICTOR]
-    matrix = model.likelihood.structure.blocks[0].design
-    assert glm and layout.design and matrix is not None
+    stored = model.likelihood.structure.blocks[0].design
+    assert glm and layout.design and stored
+    matrix = stored.to_array()
     frequencies = model.likelihood.units.frequencies
     weights = np.ones(len(observed.y)) if frequencies is None else frequencies
     if (precisions := bind_precisions(model.spec, model.data, model.rows)) is not None:

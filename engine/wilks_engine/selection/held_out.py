@@ -10,7 +10,7 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.resampling import unrolled
 from wilks_engine.model.likelihood import Likelihood
-from wilks_engine.optimise.quadratic import quadratic_model
+from wilks_engine.optimise.information import whitened_model
 from wilks_engine.progress import Progress
 from wilks_engine.selection.folds import Folds
 from wilks_schemas.problems import Refusal
@@ -75,7 +75,7 @@ def score(fit: Fit, held: Likelihood, full_k: int) -> tuple[Array, str | None]:
         return scores * np.nan, "the other rows cannot estimate every coefficient, as when it holds all of one level"
     if not fit.regular.all():
         likelihood, theta, smooth = fit.model.likelihood, fit.theta[None], ~fit.model.structure.kinked[None]
-        step = quadratic_model(likelihood, theta, smooth, np.ones(1, bool), whiten=True).step()
+        step = whitened_model(likelihood, theta, smooth, np.ones(1, bool)).step()
         further = held.pointwise(likelihood.space.moved(theta, step))[0] if fit.status == "limit" else scores
         boundary = fit.model.distribution.discrete and bool(fit.having("on_bound", "plus_infinity", "minus_infinity"))
         ruled_out = boundary & (scores < _NO_CHANCE) & (held.moments(theta).variance[0] < _NO_VARIANCE)

@@ -10,8 +10,8 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.reference import reference_of
 from wilks_engine.model.likelihood import Likelihood
-from wilks_engine.optimise.quadratic import given_quadratic
 from wilks_engine.optimise.recession import Classified
+from wilks_engine.optimise.restricted import restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 from wilks_schemas.problems import Refusal
 
@@ -68,7 +68,7 @@ class SubsetFitter:
         if self.model_space.model.structure.linear.sum() < free.shape[1] - 1:
             _, gradient, information = likelihood.derivatives(found.theta, np.zeros(len(free), bool))
             variances = np.where(
-                found.regular()[:, None], given_quadratic(gradient, information, free).variances(), variances
+                found.regular()[:, None], restricted_minima(gradient, information, free).variances, variances
             )
         return np.asarray(variances * likelihood.n / (likelihood.n - free.sum(axis=1, keepdims=True) + 1))
 
@@ -77,7 +77,7 @@ class SubsetFitter:
         if centre is None:
             return np.asarray(self._guess * free)
         curvature = likelihood.derivatives(centre[None], np.zeros(1, bool)).curvature
-        step = given_quadratic(-(centre * ~free) @ curvature[0], curvature, free).step()
+        step = restricted_minima(-(centre * ~free) @ curvature[0], curvature, free).step
         return np.asarray(likelihood.space.moved(centre * free, step) * free)
 
     def _fit_alone(self, subset: int, likelihood: Likelihood, fits: SubsetFits, at: int) -> None:

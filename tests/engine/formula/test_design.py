@@ -7,11 +7,13 @@ import numpy as np
 import pytest
 
 from analysing import columns, refusal
-from wilks_engine.formula.design import aliased_columns, plan_design
+from wilks_engine.design_matrix import DesignMatrix
+from wilks_engine.formula.design import plan_design
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.parser import parse_expression
 from wilks_engine.formula.terms import expand_terms
 from wilks_engine.formula.tree import spell
+from wilks_engine.model.aliasing import aliased_columns
 from wilks_readers.sources import read_inline
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Refusal
@@ -33,7 +35,7 @@ def test_design_equals_model_matrix(side):
     data, expected = evaluator(), R["designs"][side]
     design = planned(side, data)
     assert list(design.names) == expected["names"]
-    np.testing.assert_allclose(design.matrix(data, ROWS), expected["columns"], atol=1e-12)
+    np.testing.assert_allclose(design.matrix(data, ROWS).to_array(), expected["columns"], atol=1e-12)
     np.testing.assert_allclose(design.offset(data, ROWS), expected["offset"], atol=1e-12)
 
 
@@ -44,7 +46,7 @@ def test_new_rows_get_the_columns_that_they_had_in_the_fit(side):
     design.matrix(data, ROWS)
     new = evaluator({name: values[3:5] for name, values in R["data"].items()}, data.learned)
     expected = np.array(R["designs"][side]["columns"])[:, 3:5]
-    np.testing.assert_allclose(design.matrix(new, np.arange(2)), expected, atol=1e-12)
+    np.testing.assert_allclose(design.matrix(new, np.arange(2)).to_array(), expected, atol=1e-12)
 
 
 @pytest.mark.parametrize("text", R["expressions"])
@@ -79,7 +81,10 @@ def test_an_unseen_level_in_new_rows_is_refused():
 
 def test_the_later_of_dependent_columns_is_aliased_whatever_the_units():
     x, z = np.random.default_rng(0).normal(size=(2, 20))
-    assert aliased_columns(np.array([np.ones(20), 1e9 * x, 1e-9 * z, x - z, 0 * x])) == {3: [1, 2], 4: []}
+    assert aliased_columns(DesignMatrix.of(np.array([np.ones(20), 1e9 * x, 1e-9 * z, x - z, 0 * x]))) == {
+        3: [1, 2],
+        4: [],
+    }
 
 
 @pytest.mark.parametrize(

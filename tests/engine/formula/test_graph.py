@@ -50,7 +50,7 @@ EXPRESSIONS = st.recursive(
 
 def evaluated(graph, nodes, point):
     tape = Tape(graph, nodes, 0)
-    values = tape.run(tape.constants, [np.float64(value) for value in point], 0)
+    values = tape.code.run(tape.constants, [np.float64(value) for value in point], 0)
     return [values[node] for node in nodes]
 
 

@@ -38,6 +38,9 @@ class Squares:
         found.void_invalid()
         return found
 
+    def compiled(self, projected=False):
+        return None
+
     def rounding(self, theta):
         return np.zeros(len(theta))
 

@@ -10,8 +10,9 @@ from wilks_engine.distributions.base import POSITIVE, PROBABILITY, REAL, Distrib
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.reference import Reference
-from wilks_engine.linear_algebra import norms, null_space
+from wilks_engine.linear_algebra import norms
 from wilks_engine.model.new_rows import NewRows
+from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.tolerances import INVOLVED
 
 ORDERS = (7, 3, 3)
@@ -102,10 +103,9 @@ def _determined(
 ) -> tuple[Array, Array]:
     """Which means the data determine, and the SEs of those that depend on no infinite estimate."""
     if fit.having("not_identifiable"):
-        likelihood = fit.model.likelihood
-        found = null_space(likelihood.information_factor(fit.theta[None])[0], likelihood.rows)
-        scaled = gradient / found.scale
-        valid = valid & (norms(scaled @ found.null) <= 10 * INVOLVED * norms(scaled))
+        found = information_subspaces(fit.model.likelihood, fit.theta[None])
+        scaled = gradient / found.scale[0]
+        valid = valid & (norms(scaled @ found.null[0]) <= 10 * INVOLVED * norms(scaled))
     if fit.status != "limit" or scale is REAL:
         return valid, se
     # Under separation a mean is either at the edge of its range, or anywhere at all.

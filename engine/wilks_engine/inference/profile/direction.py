@@ -7,8 +7,9 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.inference.profile.constrained_fit import ConstrainedFitter, Point, Target
-from wilks_engine.linear_algebra import column_norms, norms
+from wilks_engine.linear_algebra import norms
 from wilks_engine.model.quantities import Quantity
+from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.optimise.space import Space
 
 _LONGEST_UNIT, _FAR = 2.0, 60.0
@@ -106,7 +107,7 @@ def plan_directions(
     else:
         sizes = np.maximum(np.abs(origin.theta), np.abs(fitter.plain_guess))
         sizes[sizes == 0] = 1.0
-        alone = 1 / column_norms(fitter.likelihood.information_factor(origin.theta[None]))[0]
+        alone = 1 / information_subspaces(fitter.likelihood, origin.theta[None]).scale[0]
         se = float(norms(gradient * np.clip(alone, 1e-3 * sizes, sizes / 4))) or 0.01 * abs(x) or 1.0
     sign = float(np.sign(x)) if index is not None and space.log_scale[index] else 0.0
     scale = 0.0

@@ -1,0 +1,1 @@
+"""Records NumPy code as a program of integers, and runs it in one compiled interpreter."""

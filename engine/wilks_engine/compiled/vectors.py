@@ -1,0 +1,49 @@
+"""Loops over vectors, for kernels to call. The first vector gives the length."""
+
+from wilks_engine.arrays import Array
+from wilks_engine.compiled.kernels import subroutine, summing_subroutine
+
+
+@summing_subroutine
+def dot(x: Array, y: Array) -> float:
+    """Σ x y."""
+    total = 0.0
+    for i in range(len(x)):
+        total += x[i] * y[i]
+    return total
+
+
+@summing_subroutine
+def add_multiple(y: Array, factor: float, x: Array) -> None:
+    """y += factor × x."""
+    for i in range(len(y)):
+        y[i] += factor * x[i]
+
+
+@subroutine
+def multiply(product: Array, x: Array, y: Array) -> None:
+    """product = x × y."""
+    for i in range(len(product)):
+        product[i] = x[i] * y[i]
+
+
+@subroutine
+def copy(target: Array, source: Array) -> None:
+    """target = source."""
+    for i in range(len(target)):
+        target[i] = source[i]
+
+
+@subroutine
+def fill(target: Array, value: float) -> None:
+    """target = value."""
+    for i in range(len(target)):
+        target[i] = value
+
+
+@subroutine
+def clear(matrix: Array) -> None:
+    """Sets a matrix to 0."""
+    for j in range(matrix.shape[0]):
+        for k in range(matrix.shape[1]):
+            matrix[j, k] = 0.0

@@ -1,0 +1,105 @@
+"""Records the work on one row as a program for the kernel, once for all models of one form."""
+
+from collections.abc import Iterator, Sequence
+from functools import lru_cache
+from itertools import count
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from wilks_engine.arrays import Values
+from wilks_engine.compiled.assembly import Program, assemble
+from wilks_engine.compiled.tracing import Symbol, Trace
+from wilks_engine.distributions.base import Density, Observed, Terms
+from wilks_engine.formula.operations import OPERATIONS
+from wilks_engine.formula.tape import TapeCode
+from wilks_engine.model.chain_rule import Nodes, RowTerm
+from wilks_engine.model.constraints import Constraint
+
+COLUMNS, NUMBERS, RESPONSE, TRIALS, WEIGHTS = range(5)
+"""The places of the arrays that a program loads from."""
+
+Task = Literal["value", "pointwise", "derivatives", "absorbing"]
+"""`pointwise` stores each row's term. The last two have the sections of a `Compiled` objective."""
+
+
+class Sd(NamedTuple):
+    """A normal model's SD that is an invertible function of one parameter, times any known factors."""
+
+    block: int
+    functions: tuple[str, ...]
+    """Outermost first."""
+    factors: tuple[tuple[int, int], ...]
+    """Each node, with its power."""
+
+
+class Form(NamedTuple):
+    """All that a program depends on. It holds no data, so the cache keeps none."""
+
+    code: TapeCode
+    columns: tuple[int, ...]
+    numbers: tuple[int, ...]
+    has_design: tuple[bool, ...]
+    density: Density
+    responses: int
+    """How many quantities stand in the place of the response, or 0 if it is just itself."""
+    weighted: bool
+    constraints: tuple[Constraint, ...]
+    barrier: float
+    sd: Sd | None = None
+
+
+def flattened(terms: Terms, information: Sequence[Values]) -> list[Values]:
+    """What a density that cannot be traced gives the program, in the place of the response."""
+    return [terms.value, *terms.score, *(entry for row in terms.hessian for entry in row), *information]
+
+
+@lru_cache(maxsize=256)
+def program_for(form: Form, task: Task) -> Program:
+    """It takes a few milliseconds, which is more than a small fit does."""
+    trace, derivatives = Trace(), task in ("derivatives", "absorbing")
+
+    def load(source: int, at: int = 0) -> Values:
+        return trace.record("load", details=(source, at), by_row=source != NUMBERS)
+
+    def summed(name: str, value: Values, *blocks: int) -> Symbol:
+        return trace.record(name, value, details=blocks, by_row=True)
+
+    constants = {node: load(COLUMNS, at) for at, node in enumerate(form.columns)}
+    constants |= {node: load(NUMBERS, at) for at, node in enumerate(form.numbers)}
+    inputs = [
+        trace.record("design" if by_row else "coefficient", details=(at,), by_row=by_row)
+        for at, by_row in enumerate(form.has_design)
+    ]
+    absorbing = task == "absorbing"
+    nodes = Nodes(form.code, form.code.run(constants, inputs, 2 * derivatives, absorbing), absorbing)
+    term = RowTerm(nodes, load(WEIGHTS) if form.weighted else 1.0, form.constraints, form.barrier)
+    y: Values = [load(RESPONSE, at) for at in range(form.responses)] or load(RESPONSE)
+    observed = Observed(y, load(TRIALS))
+    if form.density.traceable:
+        terms = form.density.terms(observed, nodes.outputs, derivatives)
+        information = form.density.information(observed, nodes.outputs) if derivatives else []
+    else:
+        terms, information = _given((load(RESPONSE, at) for at in count()), len(form.density.arguments))
+    value = summed("store" if task == "pointwise" else "value", term.value(terms.value))
+    sections = [] if derivatives else [[value]]
+    for weights in (information, None) if derivatives else ():
+        first, second = term.by_parameter(terms, weights)
+        gradient = [summed("gradient", slope, a) for a, slope in first.items()]
+        sections.append([value, *gradient, *(summed("curvature", entry, *pair) for pair, entry in second.items())])
+    if derivatives and form.sd:
+        residual = form.density.rough_location(observed) - nodes.outputs[0]  # type: ignore[attr-defined]
+        for node, power in form.sd.factors:
+            residual = residual / nodes.values[node] ** power
+        coefficient: Values = inputs[form.sd.block]
+        for name in form.sd.functions:
+            coefficient = OPERATIONS[name].inverse(coefficient)  # type: ignore[misc]
+        sections += [[summed("value", np.square(residual) * term.weights)], [trace.record("value", coefficient)]]
+    return assemble(trace, sections)
+
+
+def _given(parts: Iterator[Symbol], size: int) -> tuple[Terms, list[Values]]:
+    """The inverse of `flattened`."""
+    value, score = next(parts), [next(parts) for _ in range(size)]
+    hessian = [[next(parts) for _ in range(j + 1)] for j in range(size)]
+    return Terms(value, score, hessian), [next(parts) for _ in range(size)]
