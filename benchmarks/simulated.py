@@ -40,11 +40,11 @@ def regression(scratch, family, rows, columns, *, effects=10, intercept=0.0, siz
     return saved(scratch, y=y, **fold, **{f"x{j}": column for j, column in enumerate(x)})
 
 
-def grouped(scratch, family, rows, levels):
-    """`y`, `fold`, `x` and a factor `g`. A few levels hold nothing but zeros, and so have infinite estimates."""
+def grouped(scratch, family, rows, levels, intercept=0.5):
+    """`y`, `fold`, `x` and a factor `g`. With a low intercept, some levels hold only zeros."""
     rng = np.random.default_rng(1)
     g, x = rng.permutation(np.arange(rows) % levels), rng.normal(size=rows)
-    y = responses(family, 0.5 + 0.3 * x + rng.normal(0, 0.5, levels)[g], rng)
+    y = responses(family, intercept + 0.3 * x + rng.normal(0, 0.5, levels)[g], rng)
     return saved(scratch, y=y, fold=np.arange(rows) % 10 + 1, x=x, g=[f"g{level:04d}" for level in g])
 
 

@@ -117,7 +117,7 @@ def _measure(
     found["distribution"] = 1 / (12 * n) + ((np.sort(special.ndtr(residuals)) - even) ** 2).sum(axis=1)
     # Ties are broken at random, since the order of the rows may follow the response.
     shuffled = rng.permutation(n)
-    order = shuffled[np.argsort(args[0][:, shuffled], kind="stable")]
+    order = shuffled[_ranks(args[0][:, shuffled])]
     ordered = np.take_along_axis(residuals, order, axis=1)
     shapes = np.linalg.qr(np.vander(even - 0.5, 4, increasing=True))[0][:, 1:]
     varies = np.where((np.ptp(args[0], axis=1) > 0) & (n > 4), 1.0, np.nan)
@@ -125,6 +125,12 @@ def _measure(
     sizes = np.abs(ordered)
     found["spread"] = varies * (sizes @ (even - 0.5)) / (n * sizes.std(axis=1) * even.std())
     return residuals, fitted, found
+
+
+def _ranks(values: Array) -> Array:
+    """The order that sorts each row, with ties left as they stand. NumPy sorts faster where there are none."""
+    tied = len(np.unique(values[0])) < values.shape[1]
+    return np.argsort(values, kind="stable" if tied else None)
 
 
 def _checks(observed: dict[CheckName, Array], simulated: dict[CheckName, Array]) -> list[Check]:

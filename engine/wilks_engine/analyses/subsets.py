@@ -31,13 +31,12 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
     subsets = model_space.subsets(request.max_terms)
     question = Question(request.causal, [model], request.subset) if request.causal else None
     allowed = _allowed(model_space, subsets, question) if question else np.ones(len(subsets), bool)
-    whole = maximise(model_space.model_of((1 << len(model_space.terms)) - 1))
+    whole = maximise(model_space.whole())
     finite_sample = request.inference == "auto" and _is_normal(model_space, whole)
     fitter = SubsetFitter(model_space, whole, finite_sample=finite_sample)
     dispersion = common_dispersion([whole], request.criterion, request.c_hat)
     c_hat = dispersion.for_criteria
-    width = (len(model.rows) + len(model.names) ** 2) // 2 if fitter.together else 10_000
-    blocks = blocks_of(len(subsets), width, 4)
+    blocks = blocks_of(len(subsets), fitter.cells if fitter.together else 10_000, 4)
 
     fit_part = lru_cache(maxsize=1)(lambda part: fitter.fit(subsets[blocks[part]]))
 
@@ -113,7 +112,14 @@ def _top(ranked: Array, barred: Array, count: int) -> Array:
 
     Scores are rounded so that those which differ only by the solver's error keep the order of the subsets.
     """
-    first, second = (np.argsort(of.round(7), kind="stable")[: np.isfinite(of).sum()] for of in (ranked, barred))
+
+    def best_of(scores: Array) -> Array:
+        among = np.flatnonzero(
+            scores <= np.partition(np.nan_to_num(scores, nan=np.inf), last := min(count, len(scores) - 1))[last]
+        )
+        return among[np.argsort(scores[among], kind="stable")]
+
+    first, second = best_of(ranked.round(7)), best_of(barred.round(7))
     undefined = np.flatnonzero(np.isnan(ranked) & np.isnan(barred))
     return np.asarray(np.r_[first[: count - min(len(second), count // 5)], second[:count], undefined[:count]][:count])
 

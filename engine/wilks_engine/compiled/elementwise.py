@@ -1,7 +1,7 @@
 """Runs an elementwise NumPy function of many steps through the interpreter, with no temporary arrays."""
 
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import lru_cache
 
 import numpy as np
 
@@ -25,7 +25,7 @@ def interpreted(function: Elementwise, *arrays: Values) -> Array:
     return rows.run(np.empty((1, 0)), np.zeros(1), stored=count)[3].reshape(count, *given.shape[1:])
 
 
-@cache
+@lru_cache(maxsize=256)
 def _program(function: Elementwise, count: int) -> tuple[Program, int]:
     trace = Trace()
     results = function(*(trace.record("load", details=(0, at), by_row=True) for at in range(count)))

@@ -145,7 +145,14 @@ class Distribution(Density):
 
     def log_density(self, observed: Observed, args: Sequence[Values]) -> Values:
         """With all its constants, as R's `d…(log = TRUE)`."""
-        return self.terms(observed, args, False).value + self.constant(observed)
+        # Imported here so that reading a formula does not load numba.
+        from wilks_engine.compiled.elementwise import interpreted
+
+        trials = 0.0 if observed.trials is None else observed.trials
+        return interpreted(self._value, observed.y, trials, *args)[0] + self.constant(observed)
+
+    def _value(self, y: Values, trials: Values, *args: Values) -> list[Values]:
+        return [self.terms(Observed(y, trials), args, False).value]
 
     def modelled(self, y: Array) -> Array:
         """The variable that `as_special_case` speaks of: the response, or its log for the lognormal."""

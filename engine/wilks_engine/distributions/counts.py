@@ -11,7 +11,13 @@ from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import log_ratio, poisson_at_own_mean, stirling_error, times
+from wilks_engine.distributions.special import (
+    incomplete_beta,
+    log_ratio,
+    poisson_at_own_mean,
+    stirling_error,
+    times_log_ratio,
+)
 from wilks_engine.tolerances import TINY
 
 _LARGEST_DRAWN_MEAN = 1e18
@@ -55,7 +61,7 @@ class Poisson(Count):
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         y, mu = observed.y, args[0]
         residual = y - mu
-        value = residual - times(y, log_ratio(y, mu, residual))
+        value = residual - times_log_ratio(y, y, mu, residual)
         if not derivatives:
             return Terms(value)
         safe = np.maximum(mu, TINY)
@@ -108,10 +114,8 @@ class NegativeBinomial(Count):
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         mu, size, count = args[0], args[1], observed.y + 1
-        # The incomplete beta function is given whichever of p and 1 − p is small, since the other has lost digits.
-        by_mean = (special.betainc if upper else special.betaincc)(count, size, mu / (mu + size))
-        by_size = (special.betaincc if upper else special.betainc)(size, count, size / (mu + size))
-        return np.log(np.where(mu < size, by_mean, by_size))
+        p, q = mu / (mu + size), size / (mu + size)
+        return np.log(incomplete_beta(count, size, p, q) if upper else incomplete_beta(size, count, q, p))
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0] + args[0] ** 2 / args[1]
@@ -126,8 +130,8 @@ def negative_binomial_terms(y: Values, mu: Values, size: Values, derivatives: bo
     errors = [a - b for a, b in zip(stirling_error(seen), stirling_error(size), strict=True)]
     log_growth, relative = log_ratio(seen, expected, residual), y / size
     # Divided through by the size, which may be near the end of the range on its way to the Poisson.
-    log_excess = log_ratio(y * (1 + mu / size), mu * (1 + relative), residual)
-    value = size * log_growth + errors[0] - (times(y, log_excess) + 0.5 * np.log1p(relative))
+    excess = times_log_ratio(y, y * (1 + mu / size), mu * (1 + relative), residual)
+    value = size * log_growth + errors[0] - (excess + 0.5 * np.log1p(relative))
     if not derivatives:
         return Terms(value)
     safe, share = np.maximum(mu, TINY), size / expected

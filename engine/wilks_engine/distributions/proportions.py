@@ -3,11 +3,10 @@
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import FRACTION, POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import HALF_LOG_2PI, log_ratio, stirling_error
+from wilks_engine.distributions.special import HALF_LOG_2PI, incomplete_beta, log_ratio, stirling_error
 from wilks_engine.tolerances import EPSILON, TINY
 
 
@@ -66,8 +65,8 @@ class Beta(Distribution):
         return [float(np.clip(mean * (1 - mean) / max(observed.y.var(), TINY) - 1, 0.1, 1e6))]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        shapes = args[0] * args[1], (1 - args[0]) * args[1]
-        return np.log((special.betaincc if upper else special.betainc)(*shapes, observed.y))
+        a, b, y = args[0] * args[1], (1 - args[0]) * args[1], observed.y
+        return np.log(incomplete_beta(b, a, 1 - y, y) if upper else incomplete_beta(a, b, y, 1 - y))
 
     def mean(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0]

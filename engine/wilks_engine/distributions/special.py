@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from functools import reduce
 
 import numpy as np
+from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.compiled.tracing import is_traced
@@ -12,6 +13,7 @@ from wilks_engine.compiled.tracing import is_traced
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
 SMALL = 1e-100
 """Takes the place of 0 in a divisor that is squared or multiplied, where `TINY` would underflow."""
+_NEAR_ONE = 1e-3
 _STIRLING = np.array([1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156])
 """B(2j) / (2j (2j − 1)), the coefficients of x^(1 − 2j) in Stirling's series. Seven terms are exact from x = 10."""
 _SHIFT = 10
@@ -59,9 +61,20 @@ def log_ratio(top: Values, bottom: Values, difference: Values) -> Values:
     return np.copysign(np.log1p(np.abs(difference) / np.minimum(top, bottom)), difference)
 
 
-def times(count: Values, logarithm: Values) -> Values:
-    """count × logarithm, where a count of 0 gives 0 even if the logarithm is infinite."""
-    return np.where(count > 0, count * logarithm, 0.0)
+def times_log_ratio(count: Values, top: Values, bottom: Values, difference: Values) -> Values:
+    """count × `log_ratio`, where `top` is 0 if the count is, and the result is then 0."""
+    # The logarithm is kept finite there, since an infinite one is many times slower to compute.
+    seen = count > 0
+    return count * np.copysign(np.log1p(np.where(seen, np.abs(difference) / np.minimum(top, bottom), 0.0)), difference)
+
+
+def incomplete_beta(a: Values, b: Values, x: Values, rest: Values) -> Array:
+    """R's `pbeta(x, a, b)`, given also 1 − x as `rest`, which holds the digits that an x near 1 has lost."""
+    found = np.asarray(special.betainc(a, b, x))
+    # SciPy's complement is ten times slower, so it is kept for where it is needed.
+    if (near := np.broadcast_to(rest < _NEAR_ONE, found.shape)).any():
+        found[near] = special.betaincc(*(np.broadcast_to(part, found.shape)[near] for part in (b, a, rest)))
+    return found
 
 
 def poisson_at_own_mean(y: Array) -> Array:

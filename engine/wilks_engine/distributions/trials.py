@@ -7,12 +7,11 @@ import math
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array, Values, blocks_of
 from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, Terms
 from wilks_engine.distributions.counts import negative_binomial_terms
-from wilks_engine.distributions.special import SMALL, log_ratio, poisson_at_own_mean, times
+from wilks_engine.distributions.special import SMALL, incomplete_beta, poisson_at_own_mean, times_log_ratio
 from wilks_engine.effort import spend
 from wilks_engine.tolerances import TINY
 from wilks_schemas.problems import Refusal
@@ -70,8 +69,8 @@ class Binomial(Successes):
         y, trials, p, q = observed.y, trials_of(observed), args[0], args[-1]
         failures = trials - y
         residual = y * q - failures * p
-        value = -times(y, log_ratio(y, trials * p, residual)) - times(
-            failures, log_ratio(failures, trials * q, -residual)
+        value = -times_log_ratio(y, y, trials * p, residual) - times_log_ratio(
+            failures, failures, trials * q, -residual
         )
         if not derivatives:
             return Terms(value)
@@ -84,7 +83,8 @@ class Binomial(Successes):
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         y, left = observed.y, trials_of(observed) - observed.y
-        inside = special.betainc(y + 1, left, args[0]) if upper else special.betaincc(y + 1, left, args[0])
+        p, q = args[0], args[-1]
+        inside = incomplete_beta(y + 1, left, p, q) if upper else incomplete_beta(left, y + 1, q, p)
         return np.log(np.where(left > 0, inside, float(not upper)))
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:

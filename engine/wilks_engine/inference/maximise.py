@@ -42,9 +42,7 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
         direct = _direct(model, known)
         if direct.value[0] < np.inf:
             fit = diagnose(model, direct, model.structure.kinked)
-            # With one varying argument the likelihood is concave, or as good as, and a search could add nothing.
-            concave = np.count_nonzero(model.structure.enters.any(axis=1)) == 1
-            if fit.regular.all() or fit.status == "perfect_fit" or (concave and fit.reached_supremum):
+            if fit.regular.all() or fit.status == "perfect_fit" or (model.structure.concave and fit.reached_supremum):
                 return fit
             known = np.vstack([fit.theta, known])
     if not model.names or not np.any((found := _searched(model, known)).value < np.inf):

@@ -128,6 +128,13 @@ def common_sd(fit: Fit) -> CommonSd | None:
     return CommonSd(index, likelihood.n, likelihood.n - fit.k + 1, fit.theta, likelihood.take(slice(1)))
 
 
+def linear_model_sd(fit: Fit) -> CommonSd | None:
+    """The `common_sd` of a regular fit that `lm` could make, for which leaving out rows or columns has closed forms."""
+    structure = fit.model.structure
+    unbounded = not (structure.constrained or fit.model.likelihood.space.bounded)
+    return common_sd(fit) if unbounded and structure.linear.sum() == len(fit.theta) - 1 and fit.regular.all() else None
+
+
 def _is_normal(fit: Fit) -> bool:
     likelihood = fit.model.likelihood
     independent = likelihood.units.count == likelihood.rows

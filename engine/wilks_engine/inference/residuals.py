@@ -36,6 +36,4 @@ def quantile_residuals(
         at, above, below = at + right * above + left * below, above * ~right, below * ~left
     share = rng.random(above.shape)
     lower, upper = below + share * at, above + (1 - share) * at
-    return np.asarray(
-        np.clip(np.where(lower < upper, special.ndtri(lower), -special.ndtri(upper)), -_FURTHEST, _FURTHEST)
-    )
+    return np.asarray(np.copysign(np.maximum(special.ndtri(np.minimum(lower, upper)), -_FURTHEST), lower - upper))

@@ -118,8 +118,8 @@ class IndependentRows(RowObjective):
     def arguments(self, theta: Array) -> list[Array]:
         return self.predictor.arguments(theta)
 
-    def jacobians(self, theta: Array) -> tuple[list[Values], dict[int, Array]]:
-        return self.predictor.jacobians(theta)
+    def jacobians(self, theta: Array, basis: Array | None = None) -> tuple[list[Values], dict[int, Array]]:
+        return self.predictor.jacobians(theta, basis)
 
     def divergence(self, targets: list[list[Array | None]], scale: float = 1.0) -> Objective:
         return divergence(self, self.distribution, targets, scale)

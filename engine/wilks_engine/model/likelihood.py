@@ -107,8 +107,8 @@ class Arguments(Protocol):
     def arguments(self, theta: Array) -> list[Array]:
         """Each argument as (members, rows), in the distribution's order."""
 
-    def jacobians(self, theta: Array) -> tuple[list[Values], dict[int, Array]]:
-        """The arguments, and for each that varies its derivatives: (members, coefficients, rows)."""
+    def jacobians(self, theta: Array, basis: Array | None = None) -> tuple[list[Values], dict[int, Array]]:
+        """The arguments, and for each that varies its derivatives: (members, coefficients or `basis` columns, rows)."""
 
 
 class RowWise(Likelihood, Arguments, Protocol):

@@ -68,3 +68,8 @@ class Structure:
     """For each sum of like terms, which can swap places, the indices of their coefficients: (terms, coefficients)."""
     domain: tuple[Array, Array] | None = None
     """Bounds that the expression itself sets, as `sqrt(tmax - x)` keeps tmax above every x."""
+
+    @property
+    def concave(self) -> bool:
+        """Whether the log-likelihood is concave, or as good as, so that wherever a descent converges is the maximum."""
+        return self.generalised_linear and int(np.count_nonzero(self.enters.any(axis=1))) == 1

@@ -11,7 +11,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.compiled.kernels import allocating_subroutine, inlined, subroutine
 from wilks_engine.compiled.vectors import add_multiple, clear, dot, fill
-from wilks_engine.tolerances import TINY, WELL_CONDITIONED
+from wilks_engine.tolerances import LEAST_CURVATURE, TINY, WELL_CONDITIONED
 
 _LEAST_RUN = 12
 """A shorter diagonal block is not worth setting apart."""
@@ -65,6 +65,7 @@ def diagonalise(
                 if metric > TINY:
                     at[count], scale[count] = j, 1 / np.sqrt(metric)
                     values[count] = diagonal * scale[count] * scale[count]
+                    values[count] = values[count] if turn else max(values[count], LEAST_CURVATURE)
                     count += 1
     total = 0.0
     for j in range(count):
@@ -77,9 +78,8 @@ def diagonalise(
     for j in range(len(gradient)):
         slopes[j], curvatures[j] = 0.0, 1.0
     clear(axes)
-    if not np.isfinite(total):
+    if not (np.isfinite(total) and _directions(scaled, lead, count, spectral, values, vectors)):
         return False
-    _directions(scaled, lead, count, spectral, values, vectors)
     least = 0
     for k in range(count):
         least = k if values[k] < values[least] else least
@@ -110,10 +110,11 @@ def diagonal_run(lower: Array) -> tuple[int, int]:
 
 
 @inlined
-def _directions(border: Array, lead: int, count: int, spectral: bool, values: Array, vectors: Array) -> None:
+def _directions(border: Array, lead: int, count: int, spectral: bool, values: Array, vectors: Array) -> bool:
     """The first `lead` rows of the matrix are the diagonal `values`, and `border` holds the others' lower triangle.
 
     Fills `vectors` with a direction of length 1 for each of those others, and `values` with the curvature along it.
+    False if that overflows.
     """
     rest = count - lead
     # The Schur complement of the diagonal block takes the place of the square, and the multipliers that of the rest.
@@ -123,6 +124,8 @@ def _directions(border: Array, lead: int, count: int, spectral: bool, values: Ar
             border[j, k] /= values[k]
         for k in range(j + 1):
             border[j, lead + k] -= dot(vectors[j, :lead], border[k])
+            if not np.isfinite(border[j, lead + k]):
+                return False
     if (spectral and 0 < rest <= _MOST_SPECTRAL) or not _inverse_cholesky(border, lead, rest, values, vectors):
         _eigenvectors(border, lead, rest, values, vectors)
     for j in range(rest if lead else 0):
@@ -133,8 +136,10 @@ def _directions(border: Array, lead: int, count: int, spectral: bool, values: Ar
                 add_multiple(vector[:lead], -vector[lead + k], border[k])
         square = dot(vector, vector)
         values[lead + j] /= square
+        shrink = 1 / np.sqrt(square)
         for k in range(count):
-            vector[k] /= np.sqrt(square)
+            vector[k] *= shrink
+    return True
 
 
 @inlined

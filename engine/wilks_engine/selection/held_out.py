@@ -8,8 +8,9 @@ from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.inference.batches import fit_batch
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
+from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.resampling import unrolled
-from wilks_engine.model.likelihood import Likelihood
+from wilks_engine.model.likelihood import Likelihood, RowWise, row_wise
 from wilks_engine.optimise.information import whitened_model
 from wilks_engine.progress import Progress
 from wilks_engine.selection.folds import Folds
@@ -21,6 +22,8 @@ _SETTLED_SCORE = 1e-3
 """A score that moves more than this in one further step towards an infinite estimate is on its way to −∞."""
 _NO_VARIANCE, _NO_CHANCE = 1e-7, -17.0
 """A variance and a log probability (of 4e-8) that are 0 and −∞ but for where the solver stopped short of a limit."""
+_RESTING = 1e-3
+"""Where 1 − h, or the share of the variance that is left, is less than this, the closed form loses digits."""
 _IMPOSSIBLE = "the fit to the other rows makes one of its values impossible"
 
 
@@ -42,13 +45,17 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
     likelihood, count = unrolled(fit.model.likelihood), len(folds.names)
     found, settled = HeldOut(np.full(likelihood.units.count, np.nan)), np.zeros(count, bool)
     single = fit.model.structure.generalised_linear or (count > _SEARCHED_FOLDS and not fit.others)
-    for block in blocks_of(count, 4 * likelihood.rows) if single and fit.regular.all() and len(fit.theta) else ():
-        training = folds.of_unit != np.arange(count)[block, None]
+    if count == likelihood.units.count and linear_model_sd(fit):
+        found.pointwise = _by_hat_values(fit, row_wise(likelihood, "Leave-one-out"))
+        settled[folds.of_unit] = np.isfinite(found.pointwise)
+    rest = np.flatnonzero(~settled)
+    for part in blocks_of(len(rest), 4 * likelihood.rows) if single and fit.regular.all() and len(fit.theta) else ():
+        training = folds.of_unit != (block := rest[part])[:, None]
         starts = np.tile(fit.theta, (len(training), 1))
         fits = fit_batch(likelihood.with_frequencies(training * 1.0), starts, np.ones(starts.shape, bool))
-        scored = ~training & fits.regular()[:, None]
+        scored = ~training & fits.regular[:, None]
         found.pointwise[np.nonzero(scored)[1]] = likelihood.pointwise(fits.theta)[scored]
-        settled[block] = fits.regular()
+        settled[block] = fits.regular
         progress(settled.mean())
     for fold in np.flatnonzero(~settled):
         held = folds.of_unit == fold
@@ -64,6 +71,22 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
     for fold in np.unique(folds.of_unit[~np.isfinite(found.pointwise)]):
         found.failures.setdefault(folds.names[fold], _IMPOSSIBLE)
     return found
+
+
+def _by_hat_values(fit: Fit, likelihood: RowWise) -> Array:
+    """Leave-one-out for a linear model, with no refits; NaN for a row on which the fit all but rests.
+
+    Without row i its standardised residual z grows to z / (1 − h), and RSS / σ² falls from n by z² / (1 − h).
+    """
+    n, theta, scores = likelihood.rows, fit.theta[None], []
+    for part in map(likelihood.take, blocks_of(n, len(fit.theta))):
+        (mean, sd, *_), jacobians = part.jacobians(theta, fit.covariance_root[None])
+        squares = ((part.distribution.modelled(part.observed.y) - mean) / sd) ** 2
+        left = 1 - (np.sum(jacobians[0] ** 2, axis=1) / sd**2 if 0 in jacobians else 0.0)
+        variance = (n - squares / left) / (n - 1)
+        change = (squares - np.log(variance) - squares / left**2 / variance) / 2
+        scores.append(np.where(np.minimum(left, variance) > _RESTING, part.pointwise(theta) + change, np.nan)[0])
+    return np.concatenate(scores)
 
 
 def score(fit: Fit, held: Likelihood, full_k: int) -> tuple[Array, str | None]:

@@ -10,6 +10,7 @@ from wilks_engine.formula.design import plan_design
 from wilks_engine.formula.parser import parse_formula
 from wilks_engine.formula.terms import Term, Terms, expand_terms
 from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.model.aliasing import aliased_columns
 from wilks_engine.model.binding import BoundModel, with_terms
 from wilks_engine.phrases import suggestion
 from wilks_schemas import limits
@@ -122,6 +123,11 @@ class ModelSpace:
     def model_of(self, subset: int) -> BoundModel:
         """A subset as a model of its own, with factors coded as if its formula had been written out."""
         return with_terms(self.model, self._terms_of(subset))
+
+    def whole(self) -> BoundModel:
+        """The model with every term, less any aliased columns."""
+        designs = [block.design for block in self.model.structure.blocks if block.design]
+        return self.model_of((1 << len(self.terms)) - 1) if any(map(aliased_columns, designs)) else self.model
 
     def shares_columns(self) -> bool:
         """Whether every subset's design is made of the whole model's columns, as it is unless factors get recoded."""

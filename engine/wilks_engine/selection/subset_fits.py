@@ -1,17 +1,18 @@
 """Fits subsets of one model: together as zeros in its coefficients where that is the same thing, or else one by one."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.inference.batches import fit_batch, variances_of
+from wilks_engine.inference.batches import BatchFits, fit_batch
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
+from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.reference import reference_of
 from wilks_engine.model.likelihood import Likelihood
-from wilks_engine.optimise.recession import Classified
-from wilks_engine.optimise.restricted import restricted_minima
+from wilks_engine.optimise.restricted import Restricted, restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 from wilks_schemas.problems import Refusal
 
@@ -42,43 +43,57 @@ class SubsetFitter:
         """Whether a coefficient means the same in every subset that has it."""
         self.together = self.comparable and model.structure.generalised_linear
         self._full_rank = whole.k == len(model.names)
-        self._guess = model.likelihood.starts(1, np.random.default_rng(0))[0]
+        self._sigma = _sigma_of(whole) if self.together and self._full_rank else None
+        self.cells = 4 * len(model.names) if self._sigma is not None else (len(model.rows) + len(model.names) ** 2) // 2
+        """About what the work on one subset that is fitted together with others costs."""
 
     def fit(self, subsets: Array, likelihood: Likelihood | None = None, centre: Array | None = None) -> SubsetFits:
-        """Fits `subsets` to the model's response, or to that of `likelihood`, whose whole fit is near `centre`."""
+        """Fits `subsets` to the model's response, or to that of `likelihood`, whose whole fit is `centre`."""
         free, count = self.model_space.free(subsets), len(subsets)
-        fits = SubsetFits(np.full(count, np.nan), free.sum(axis=1), np.zeros(free.shape), np.zeros(free.shape))
         settled, own = np.zeros(count, bool), likelihood or self.model_space.model.likelihood
+        if likelihood is None and self._full_rank and self.whole.regular.all():
+            centre = self.whole.theta
+        if self._sigma is not None and centre is not None:
+            return self._by_least_squares(own, free, centre, self._sigma)
+        fits = SubsetFits(np.full(count, np.nan), free.sum(axis=1), np.zeros(free.shape), np.zeros(free.shape))
         if self.together:
-            if centre is None and self._full_rank and self.whole.regular.all():
-                centre = self.whole.theta
-            found = fit_batch(own, self._starts(own, free, centre), free, self._guess)
-            settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular()
+            starts = (
+                self._guess * free
+                if centre is None
+                else own.space.moved(centre * free, _restricted(own, free, centre)[0].step) * free
+            )
+            found = fit_batch(own, starts, free, lambda: self._guess)
+            settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular
             fits.loglik[settled] = own.loglik_of(found.value)[settled]
-            fits.estimates[:], fits.variances[:] = found.limits, variances_of(found)
-            if self._finite_sample:
-                fits.variances[:] = self._as_in_lm(own, found, free)
+            fits.estimates[:] = found.limits
+            fits.variances[:] = self._as_in_lm(own, found, free) if self._finite_sample else found.variances
         for at in np.flatnonzero(~settled).tolist():
             self._fit_alone(int(subsets[at]), own, fits, at)
         return fits
 
-    def _as_in_lm(self, likelihood: Likelihood, found: Classified, free: Array) -> Array:
+    @cached_property
+    def _guess(self) -> Array:
+        return np.asarray(self.model_space.model.likelihood.starts(1, np.random.default_rng(0))[0])
+
+    def _by_least_squares(self, likelihood: Likelihood, free: Array, centre: Array, sigma: int) -> SubsetFits:
+        """A linear model's RSS is exactly quadratic, so each subset needs only the whole model's XᵀX, and no rows."""
+        (steps, variances, _), value, information = _restricted(likelihood, free, centre)
+        estimates, n, k = centre * free + steps, likelihood.n, free.sum(axis=1)
+        moved = estimates - centre
+        growth = 1 + np.einsum("mj,mj->m", moved @ information, moved) / n
+        estimates[:, sigma] = centre[sigma] * np.sqrt(growth)
+        variances *= (growth * n / (n - k + 1) if self._finite_sample else growth)[:, None]
+        return SubsetFits(likelihood.loglik_of(value) - n / 2 * np.log(growth), k, estimates, variances)
+
+    def _as_in_lm(self, likelihood: Likelihood, found: BatchFits, free: Array) -> Array:
         """The variances from the expected information, times n / (n − p)."""
-        variances = variances_of(found)
+        variances = found.variances
         if self.model_space.model.structure.linear.sum() < free.shape[1] - 1:
             _, gradient, information = likelihood.derivatives(found.theta, np.zeros(len(free), bool))
             variances = np.where(
-                found.regular()[:, None], restricted_minima(gradient, information, free).variances, variances
+                found.regular[:, None], restricted_minima(gradient, information, free).variances, variances
             )
         return np.asarray(variances * likelihood.n / (likelihood.n - free.sum(axis=1, keepdims=True) + 1))
-
-    def _starts(self, likelihood: Likelihood, free: Array, centre: Array | None) -> Array:
-        """The least point of the whole model's quadratic approximation, with the other coefficients at 0."""
-        if centre is None:
-            return np.asarray(self._guess * free)
-        curvature = likelihood.derivatives(centre[None], np.zeros(1, bool)).curvature
-        step = restricted_minima(-(centre * ~free) @ curvature[0], curvature, free).step
-        return np.asarray(likelihood.space.moved(centre * free, step) * free)
 
     def _fit_alone(self, subset: int, likelihood: Likelihood, fits: SubsetFits, at: int) -> None:
         model, names = (
@@ -95,3 +110,20 @@ class SubsetFitter:
         for name, estimate, se in zip(model.names, fit.estimates, errors, strict=True):
             if name in names:
                 fits.estimates[at, names.index(name)], fits.variances[at, names.index(name)] = estimate, se**2
+
+
+def _restricted(likelihood: Likelihood, free: Array, centre: Array) -> tuple[Restricted, Array, Array]:
+    """The least points of the quadratic model at `centre`, as steps from there with what is not `free` set to 0.
+
+    Also gives that model's value and its information matrix.
+    """
+    value, _, (information,) = likelihood.derivatives(centre[None], np.zeros(1, bool))
+    return restricted_minima(-(centre * ~free) @ information, information, free), value, information
+
+
+def _sigma_of(whole: Fit) -> int | None:
+    """The place of the SD itself among the coefficients of a linear model whose XᵀX is accurate; otherwise None."""
+    if (sd := linear_model_sd(whole)) is None or not np.isclose(sd.ratios(2 * whole.theta[None])[0], 2):
+        return None
+    everything = np.ones((1, len(whole.theta)), bool)
+    return sd.index if _restricted(whole.model.likelihood, everything, whole.theta)[0].accurate[0] else None

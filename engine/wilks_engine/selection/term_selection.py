@@ -35,7 +35,7 @@ class TermSelection:
     def __init__(self, model: BoundModel, truth: Fit) -> None:
         self.model_space = model_space = ModelSpace(model, [])
         self.subsets = model_space.subsets(most=limits.SIMULATED_SUBSETS)
-        self.fitter = SubsetFitter(model_space, maximise(model_space.model_of((1 << len(model_space.terms)) - 1)))
+        self.fitter = SubsetFitter(model_space, maximise(model_space.whole()))
         self.problem: ElasticNet | None = None
         with suppress(Refusal):
             require_canonical_glm(model)

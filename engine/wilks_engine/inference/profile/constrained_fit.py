@@ -136,7 +136,9 @@ class ConstrainedFitter:
         def others() -> Iterator[Start]:
             # A coefficient at infinity or at 0 feels no slope, and would not come back when it should.
             if np.any(free & (stuck := ~self.fit.regular & ~structure.kinked)):
-                yield Start(np.where(stuck, self.plain_guess, guess), _AFRESH, always=True)
+                yield Start(
+                    np.where(stuck, self.plain_guess, guess), _AFRESH, always=penalised or not structure.concave
+                )
                 if penalised:
                     yield Start(self._shrink_diverging(valid, stuck), _AFRESH, always=True)
             yield Start(valid, _AFRESH)
