@@ -1,4 +1,4 @@
-"""The two-model fir comparison beside hand-written Stan programs under cmdstanpy's defaults."""
+"""Wilks beside hand-written Stan programs under cmdstanpy's defaults."""
 
 import csv
 import logging
@@ -11,6 +11,7 @@ import numpy as np
 from arviz_stats.base import array_stats
 
 from harness import EXAMPLES, HERE, timed
+from simulated import regression
 from wilks_stan.toolchain import cmdstan_toolchain
 from wilks_store.settings import Settings
 
@@ -22,20 +23,39 @@ PLAIN = {
 BY_WAVE = PLAIN | {"name": "full", "parameters": {name: {"formula": "~ 0 + wave"} for name in PLAIN["priors"]}}
 
 
+def compile_peer(name, scratch):
+    os.environ.update(cmdstan_toolchain(Settings().cache).environment | {"PRECOMPILED_HEADERS": "false"})
+    logging.getLogger("cmdstanpy").disabled = True
+    return cmdstanpy.CmdStanModel(stan_file=shutil.copy(HERE / "peers" / f"{name}.stan", scratch))
+
+
+def glm_sampling(wilks, scratch):
+    file = regression(scratch, "poisson", 10_000, 5, effects=4, size=0.3, intercept=0.5)
+    priors = dict.fromkeys(["(Intercept)", "slopes"], "normal(0, 5)")
+    request = {"data": wilks.upload(file), "model": {"formula": "y ~ .", "family": "poisson", "priors": priors}}
+    seconds, result = timed(lambda: wilks.post("posteriors", request), 3)
+    table, program = np.loadtxt(file, delimiter=",", skiprows=1), compile_peer("poisson_glm", scratch)
+    data = {"N": len(table), "K": table.shape[1] - 1, "x": table[:, 1:], "y": table[:, 0].astype(int)}
+    theirs, fit = timed(lambda: program.sample(data, show_progress=False, output_dir=scratch), 3)
+    draws = fit.draws()[..., -table.shape[1] :]
+    assert np.allclose([row["mean"] for row in result["coefficients"]], draws.mean(axis=(0, 1)), atol=0.002)
+    ours = 1000 * seconds / min(row["ess_bulk"] for row in result["coefficients"])
+    work = "Poisson GLM, 10,000 rows, for each 1,000 effective samples"
+    return [(work, "CmdStan, compiled, with `poisson_log_glm`", ours, 1000 * theirs / array_stats.ess(draws.T).min())]
+
+
 def fir_loo(wilks, scratch):
     """An effective sample is counted by the least bulk ESS of each model. The peer is not charged for its LOO."""
     request = {"data": wilks.upload(EXAMPLES / "fir.csv"), "models": [PLAIN, BY_WAVE]}
     seconds, result = timed(lambda: wilks.post("bayesian-comparisons", request), 3)
     ours = sum(min(row["ess_bulk"] for row in model["coefficients"]) for model in result["table"])
-    os.environ.update(cmdstan_toolchain(Settings().cache).environment | {"PRECOMPILED_HEADERS": "false"})
-    logging.getLogger("cmdstanpy").disabled = True
     trees = list(csv.DictReader((EXAMPLES / "fir.csv").open()))
     data = {"N": len(trees), "wave": [1 + (tree["wave"] == "w") for tree in trees]}
     data |= {"cones": [int(tree["cones"]) for tree in trees], "dbh": [float(tree["dbh"]) for tree in trees]}
     compiling = sampling = theirs = 0
     for name, model in (("fir_plain", "no_wave"), ("fir_by_wave", "full")):
         start = time.perf_counter()
-        program = cmdstanpy.CmdStanModel(stan_file=shutil.copy(HERE / "peers" / f"{name}.stan", scratch))
+        program = compile_peer(name, scratch)
         compiled = time.perf_counter()
         draws = (fit := program.sample(data, show_progress=False, output_dir=scratch)).draws()
         compiling, sampling = compiling + compiled - start, sampling + time.perf_counter() - compiled

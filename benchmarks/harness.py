@@ -12,6 +12,7 @@ import time
 from contextlib import contextmanager
 from http.client import HTTPConnection
 from pathlib import Path
+from typing import NamedTuple
 
 import psutil
 
@@ -21,6 +22,7 @@ from wilks_store.settings import Settings
 
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
+WILKS = Path(sys.executable).with_name("wilks")
 R_PACKAGES = ["r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-jsonlite"]
 
 
@@ -49,20 +51,45 @@ class Server:
     def upload(self, file):
         return self.post("datasets", Path(file).read_bytes())["id"]
 
-    def peak_worker_megabytes(self):
-        """The largest resident size that any pool process has had (Linux only)."""
+    def cpu_seconds(self):
+        """Of all its processes so far, with those of Stan that have ended."""
+        top = psutil.Process(self.process.pid)
+        times = (p.as_dict(["cpu_times"], ())["cpu_times"] for p in (top, *top.children(True)))
+        return sum(sum(each[:4]) for each in times)
+
+    def peak_worker_megabytes(self, afresh=False):
+        """The largest resident size that any pool process has had (Linux only). `afresh` starts the count again."""
         everything = psutil.Process(self.process.pid).children(True)
-        pool = [p for p in everything if "wilks_worker.pool" in p.as_dict(["cmdline"], [])["cmdline"]]
-        peaks = [re.search(r"VmHWM:\s*(\d+)", Path(f"/proc/{p.pid}/status").read_text())[1] for p in pool]
+        pool = [
+            Path(f"/proc/{p.pid}") for p in everything if "wilks_worker.pool" in p.as_dict(["cmdline"], [])["cmdline"]
+        ]
+        peaks = [re.search(r"VmHWM:\s*(\d+)", (folder / "status").read_text())[1] for folder in pool]
+        for folder in pool if afresh else ():
+            (folder / "clear_refs").write_text("5")
         return max(map(int, peaks)) / 1000
+
+
+class Usage(NamedTuple):
+    seconds: float
+    cpu: float
+    megabytes: float
+
+
+def command(home, *arguments):
+    """What one run of `wilks` takes."""
+    start, variables = time.perf_counter(), os.environ | {"WILKS_HOME": str(home)}
+    process = subprocess.Popen([WILKS, *map(str, arguments)], env=variables, stdout=subprocess.DEVNULL)
+    _, process.returncode, used = os.wait4(process.pid, 0)
+    assert process.returncode == 0
+    return Usage(time.perf_counter() - start, used.ru_utime + used.ru_stime, used.ru_maxrss / 1000)
 
 
 @contextmanager
 def server():
     cmdstan_toolchain(Settings().cache).own_program()  # Or the server would be building it while it is timed.
     with tempfile.TemporaryDirectory() as home:
-        command = [Path(sys.executable).with_name("wilks"), "serve", "--port", "0"]
-        process = subprocess.Popen(command, env=os.environ | {"WILKS_HOME": home}, stderr=subprocess.PIPE, text=True)
+        serving = [WILKS, "serve", "--port", "0"]
+        process = subprocess.Popen(serving, env=os.environ | {"WILKS_HOME": home}, stderr=subprocess.PIPE, text=True)
         try:
             port = next(int(found[1]) for line in process.stderr if (found := re.search(r"ready at .*:(\d+)", line)))
             yield Server(process, port)
@@ -74,9 +101,9 @@ def server():
 def in_r(script, *arguments):
     """Runs a script of `peers/`, which prints JSON. R is installed into the cache on first use."""
     prefix = environment(Settings().cache, "r", R_PACKAGES)
-    command = [prefix / "bin" / "Rscript", HERE / "peers" / script, *map(str, arguments)]
+    running = [prefix / "bin" / "Rscript", HERE / "peers" / script, *map(str, arguments)]
     variables = os.environ | {"PATH": f"{prefix / 'bin'}:{os.environ['PATH']}"}
-    done = subprocess.run(command, env=variables, cwd=HERE / "peers", stdout=subprocess.PIPE, check=True)
+    done = subprocess.run(running, env=variables, cwd=HERE / "peers", stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
 
 

@@ -11,22 +11,16 @@ from pathlib import Path
 
 import numpy as np
 
-from beside_stan import fir_loo
+from beside_stan import fir_loo, glm_sampling
 from deadline import deadline
 from diagrams import sparse_diagram
-from harness import EXAMPLES, HERE, in_r, once, server, timed
+from harness import EXAMPLES, HERE, command, in_r, once, server, timed
 from in_process import in_process
 from mixed_load import mixed_load
+from simulated import grouped, regression, trees
 
 FIR = json.loads((HERE.parent / "examples" / "fir.json").read_text())
-
-
-def trees(scratch, n):
-    rng = np.random.default_rng(1)
-    dbh = rng.uniform(4, 17, n).round(2)
-    cones = rng.poisson(rng.gamma(1.5, 0.3 * dbh**2.3 / 1.5))
-    np.savetxt(scratch / "trees.csv", np.c_[dbh, cones], "%g", ",", header="dbh,cones", comments="")
-    return scratch / "trees.csv"
+BY_GROUP = {"formula": "y ~ x + g", "family": "poisson"}
 
 
 def fir_comparison(wilks, scratch):
@@ -64,18 +58,82 @@ def subsets(wilks, scratch):
     return [("1,024 subsets", "MuMIn", seconds, peer["seconds"])]
 
 
-def lasso(wilks, scratch):
-    rng = np.random.default_rng(1)
-    x = rng.normal(size=(5000, 200))
-    y = rng.random(5000) < 1 / (1 + np.exp(-x[:, :10] @ np.linspace(1, -1, 10)))
-    header = ",".join(["y", "fold", *(f"x{j}" for j in range(200))])
-    np.savetxt(scratch / "wide.csv", np.c_[y, np.arange(5000) % 10 + 1, x], "%.5f", ",", header=header, comments="")
-    model = {"formula": "y ~ . - fold", "family": "binomial"}
-    request = {"data": wilks.upload(scratch / "wide.csv"), "model": model, "folds": "fold"}
-    seconds, result = timed(lambda: wilks.post("regularizations", request), 5)
-    peer = in_r("lasso.R", scratch / "wide.csv")
+def lasso(wilks, work, file, family, terms=". - fold"):
+    request = {"data": wilks.upload(file), "model": {"formula": f"y ~ {terms}", "family": family}, "folds": "fold"}
+    seconds, result = timed(lambda: wilks.post("regularizations", request), 7)
+    peer = in_r("lasso.R", file, family)
     assert abs(result["lambda_min"] / peer["value"] - 1) < 1e-6
-    return [("10-fold logistic lasso, 5,000 × 200", "glmnet", seconds, peer["seconds"])]
+    return (work, "glmnet", seconds, peer["seconds"])
+
+
+def lassos(wilks, scratch):
+    wide = {family: regression(scratch, family, 100, 1500, folds=True) for family in ("gaussian", "binomial")}
+    tall, levels = regression(scratch, "binomial", 5000, 200, folds=True), grouped(scratch, "poisson", 5000, 1000)
+    return [
+        lasso(wilks, "10-fold normal lasso, 100 × 1,500", wide["gaussian"], "gaussian"),
+        lasso(wilks, "10-fold logistic lasso, 100 × 1,500", wide["binomial"], "binomial"),
+        lasso(wilks, "10-fold logistic lasso, 5,000 × 200", tall, "binomial"),
+        lasso(wilks, "10-fold Poisson lasso, 5,000 rows and 1,000 levels", levels, "poisson", "x + g"),
+    ]
+
+
+def factor_fit(wilks, scratch):
+    request = {"data": wilks.upload(file := grouped(scratch, "poisson", 5000, 1000)), "model": BY_GROUP}
+    seconds, result = timed(lambda: wilks.post("fits", request), 7)
+    peer = in_r("factor_fit.R", file)
+    assert abs(result["aic"] - peer["value"]) < 1e-3
+    work = f"Poisson fit, 5,000 rows and 1,000 levels (worker {wilks.peak_worker_megabytes():.0f} MB)"
+    return [(work, "glm", seconds, peer["seconds"])]
+
+
+def checks_of_fit(wilks, scratch):
+    file = regression(scratch, "negbin", 1000, 3, intercept=1.5, size=0.4)
+    request = {"data": wilks.upload(file), "model": {"formula": "y ~ .", "family": "negbin"}}
+    seconds, result = timed(lambda: wilks.post("diagnostics", request), 5)
+    peer = in_r("refits.R", file)
+    assert result["replicates"] == 999
+    assert abs(np.mean([row["fitted"] for row in result["residuals"]]) - peer["value"]) < 1e-6
+    return [("Checks of fit, negative binomial, 1,000 rows", "999 refits by glm.nb", seconds, peer["seconds"])]
+
+
+def factor_resampling(wilks, scratch):
+    """Leave-one-out has no score where a level's only nonzero count is left out, so its counts are higher."""
+    low, high = (wilks.upload(grouped(scratch, "poisson", 1000, 200, intercept)) for intercept in (0.5, 2.0))
+    requests = {
+        "Bootstrap": ("bootstraps", {"data": low, "model": BY_GROUP}),
+        "Leave-one-out": ("cross-validations", {"data": high, "models": [BY_GROUP], "folds": "loo"}),
+        "Simulation": ("simulations", {"data": low, "truth": BY_GROUP, "models": [BY_GROUP]}),
+        "Joint region": ("regions", {"data": low, "model": BY_GROUP, "parameters": ["x", "gg0003"]}),
+    }
+    return [by_cpu(wilks, f"{work}, 1,000 rows and 200 levels", *request) for work, request in requests.items()]
+
+
+def bayesian_glms(wilks, scratch):
+    few, many = (regression(scratch, "poisson", 1000, p, effects=4, size=0.3, intercept=0.5) for p in (5, 50))
+    models = [{"formula": "y ~ .", "family": "poisson"}, {"formula": "y ~ x0 + x1", "family": "negbin"}]
+    slab = {"data": wilks.upload(many), "model": models[0] | {"priors": {"slopes": "normal(0, 0.5)"}}}
+    return [
+        by_cpu(
+            wilks, "LOO of two GLMs, 1,000 rows", "bayesian-comparisons", {"data": wilks.upload(few), "models": models}
+        ),
+        by_cpu(wilks, "Spike and slab, 1,000 rows and 50 predictors", "model-probabilities", slab),
+    ]
+
+
+def by_cpu(wilks, work, route, request):
+    """The CPU time of all the server's processes, since a long job is spread over them."""
+    before = wilks.cpu_seconds()
+    wilks.post(route, request)
+    return (f"{work} (CPU time)", None, wilks.cpu_seconds() - before, None)
+
+
+def command_line(wilks, scratch):
+    models = ["cones ~ dnbinom(mu = a * dbh^b, size = k)", "cones ~ dpois(a * dbh^b)"]
+    commands = {"compare": ["compare", EXAMPLES / "fir.csv", *models], "keys list": ["keys", "list"]}
+    return [
+        (f"`wilks {name}` (CPU time)", None, min(command(scratch, *arguments).cpu for _ in range(5)), None)
+        for name, arguments in commands.items()
+    ]
 
 
 def growth(wilks, scratch):
@@ -90,14 +148,19 @@ def growth(wilks, scratch):
 
 
 def million_subsets(wilks, scratch):
-    rng = np.random.default_rng(1)
-    columns = {f"x{j}": column.tolist() for j, column in enumerate(rng.normal(size=(20, 50)))}
-    data = {"columns": columns | {"y": rng.poisson(np.exp(1 + 0.5 * np.array(columns["x0"]))).tolist()}}
-    seconds, result = once(
-        lambda: wilks.post("subsets", {"data": data, "model": {"formula": "y ~ .", "family": "poisson"}})
-    )
-    assert result["count"] == 2**20
-    return [(f"2²⁰ subsets of 50 rows (worker {wilks.peak_worker_megabytes():.0f} MB)", None, seconds, None)]
+    files = {
+        (family, n): regression(scratch, family, n, 20, effects=1, size=0.5, intercept=1.0)
+        for family, n in (("gaussian", 1000), ("poisson", 50))
+    }
+    return [
+        by_cpu(
+            wilks,
+            f"2²⁰ {family} subsets, {n:,} rows",
+            "subsets",
+            {"data": wilks.upload(file), "model": {"formula": "y ~ .", "family": family}},
+        )
+        for (family, n), file in files.items()
+    ]
 
 
 def large_loo(wilks, scratch):
@@ -136,7 +199,8 @@ def large_report(wilks, scratch):
 
 
 BENCHMARKS = [
-    *(fir_comparison, fir_profiles, large_fit, subsets, lasso, fir_loo, in_process),
+    *(fir_comparison, fir_profiles, large_fit, subsets, lassos, factor_fit, checks_of_fit, fir_loo, glm_sampling),
+    *(in_process, factor_resampling, bayesian_glms, command_line),
     *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
 ]
 

@@ -55,6 +55,7 @@ def run_regularization(request: RegularizationRequest, tables: Tables, progress:
         raise Refusal("invalid_values", detail, "Change the units, or leave `standardise` on.", field="model")
     entries = np.where(values.any(axis=0), np.argmax(values != 0, axis=0), len(values))
     sizes = np.abs(path.coefficients[np.minimum(entries, len(values) - 1), range(len(names))])
+    entered = [*path.lambdas.tolist(), None]
     nonzero = np.count_nonzero(values[:, slopes], axis=1)
     steps = zip(path.lambdas, prices, nonzero, path.explained, best.means, best.errors, strict=True)
     notices += [*model.notices, *_notices(best, problem, names, left_out)]
@@ -68,15 +69,17 @@ def run_regularization(request: RegularizationRequest, tables: Tables, progress:
         coefficients=[
             PathCoefficient(
                 name=name,
-                at_min=values[best.least, at],
-                at_1se=values[best.within_1se, at],
-                penalised=bool(factors[at]),
-                enters_at=path.lambdas[entries[at]] if entries[at] < len(values) else None,
-                scale=problem.scales[at],
-                path=values[:, at].tolist(),
+                at_min=row[best.least],
+                at_1se=row[best.within_1se],
+                penalised=bool(factor),
+                enters_at=entered[entry],
+                scale=scale,
+                path=row,
             )
-            for at, name in enumerate(names)
-            if factors[at] < np.inf
+            for name, row, factor, entry, scale in zip(
+                names, values.T.tolist(), factors.tolist(), entries.tolist(), problem.scales.tolist(), strict=True
+            )
+            if factor < np.inf
         ],
         entry_order=[names[at] for at in np.lexsort((-sizes, entries)) if factors[at] and entries[at] < len(values)],
         alphas=[_summary(one, slopes) for one in tried],
@@ -126,7 +129,7 @@ def _notices(best: CrossValidatedPath, problem: ElasticNet, names: list[str], le
     elif best.least == len(best.means) - 1 > 0 and best.means[-2] - best.means[-1] > _STILL_FALLING * best.errors[-1]:
         message = "The held-out deviance is still falling at the last lambda, so a smaller one may predict better."
         notices.append(Notice(code="path_cut_short", message=message + " Give `lambdas` to go further."))
-    constant = problem.column_sds(problem.weights[None] / problem.weights.sum())[0] == 0
+    constant = problem.column_spreads(problem.weights[None] / problem.weights.sum())[0][0] == 0
     if unvarying := [name for name, flat in list(zip(names, constant, strict=True))[problem.has_intercept :] if flat]:
         notices.append(Notice(code="aliased_columns", message=f"{quoted(unvarying)} never varies, so it stays at 0."))
     if left_out:

@@ -74,7 +74,7 @@ class Workspace(NamedTuple):
     memory: Array
     scratch: Array
     call: Array
-    """The addresses of a ufunc's four operands at most, their strides, and their length."""
+    """For `call_loop`."""
     chosen: Chosen
     """The curvature is found for the coefficients that `choose` was last given as free."""
     results: Array
@@ -220,5 +220,5 @@ def _ufunc(instruction: Array, memory: Array, first_row: int, n: int, call: Arra
         place = instruction[2 + k] if k < 3 else instruction[1]
         call[k] = np.intp(memory.ctypes.data) + memory.itemsize * place
         call[4 + k] = memory.itemsize if place >= first_row or n == 1 else 0
-    call[8], address = n, np.intp(call.ctypes.data)
-    call_loop(instruction[5], address, address + 8 * call.itemsize, address + 4 * call.itemsize, instruction[6])
+    call[8] = n
+    call_loop(instruction[5], instruction[6], call)

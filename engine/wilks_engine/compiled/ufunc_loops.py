@@ -9,6 +9,9 @@ from llvmlite import ir
 from numba import types
 from numba.extending import intrinsic
 
+from wilks_engine.arrays import Array
+from wilks_engine.compiled.kernels import inlined, subroutine
+
 
 class _Ufunc(ctypes.Structure):
     """The first fields of `PyUFuncObject`, in NumPy's C interface."""
@@ -40,4 +43,18 @@ def _call_loop(context: Any, loop: Any, operands: Any, length: Any, strides: Any
     return types.void(*[types.intp] * 5), generate
 
 
-call_loop: Any = intrinsic(_call_loop)
+_call: Any = intrinsic(_call_loop)
+
+
+@inlined
+def call_loop(loop: int, data: int, call: Array) -> None:
+    """`call` holds the addresses of at most 4 operands, the result last, then their four strides, then their length."""
+    address = np.intp(call.ctypes.data)
+    _call(loop, address, address + 8 * call.itemsize, address + 4 * call.itemsize, data)
+
+
+@subroutine
+def apply_loop(loop: tuple[int, int], x: Array, result: Array, call: Array) -> None:
+    """result = f(x), for the `loop_of` a ufunc f. `call` is room for nine integers."""
+    call[0], call[1], call[4], call[5], call[8] = x.ctypes.data, result.ctypes.data, x.itemsize, x.itemsize, len(x)
+    call_loop(loop[0], loop[1], call)

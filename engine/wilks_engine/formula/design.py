@@ -10,7 +10,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
-from wilks_engine.formula.terms import Terms
+from wilks_engine.formula.terms import Term, Terms
 from wilks_engine.formula.tree import Tree, spell
 from wilks_engine.phrases import counted, quoted
 from wilks_engine.table import Column
@@ -39,7 +39,8 @@ class Design:
         # Columns that differ only in the levels of their factors are never both nonzero in one row.
         groups: dict[tuple[tuple[int, int], ...], list[int]] = {}
         for at, parts in enumerate(self.columns):
-            groups.setdefault(tuple((i, -1 if i in self.levels else which) for i, which in parts), []).append(at)
+            key = tuple((i, -1 if i in self.levels else which) for i, which in parts) if self.levels else parts
+            groups.setdefault(key, []).append(at)
         indexed = {key: columns for key, columns in groups.items() if len(columns) >= _LEAST_INDEXED}
         dense = sorted(at for key, columns in groups.items() if key not in indexed for at in columns)
         values, codes = np.ones((len(dense) + len(indexed), len(rows))), np.empty((len(indexed), len(rows)), np.uint32)
@@ -63,13 +64,12 @@ class Design:
 
     def _values(self, index: int, data: Evaluator, rows: Array) -> Array:
         tree = self.terms.variables[index]
-        column = data.variable(tree).take(rows)
+        column = data.variable(tree)
         if index not in self.levels:
-            if column.values.ndim == 1:
-                data.as_numbers(column, tree)
-            _check_finite(column.values, tree, rows)
-            return column.values.reshape(len(rows), -1)
-        factor = as_factor(column)
+            values = (data.as_numbers(column, tree) if column.values.ndim == 1 else column.values)[rows]
+            _check_finite(values, tree, rows)
+            return values.reshape(len(rows), -1)
+        factor = as_factor(column.take(rows))
         codes = factor.relabelled(factor.levels, self.levels[index]).values
         if len(unseen := np.flatnonzero(np.isnan(codes))):
             label = factor.levels[int(factor.values[unseen[0]])]
@@ -107,9 +107,9 @@ def plan_design(terms: Terms, data: Evaluator, rows: Array) -> Design:
             if index in levels and not has_constant:
                 contrasted, has_constant = False, True
             choices.append([(index, which) for which in range(contrasted, len(suffixes[index]))])
-        _check_size(len(columns) + math.prod(map(len, choices)), len(rows), terms.label(term))
+        _check_size(len(columns) + math.prod(map(len, choices)), len(rows), terms, term)
         columns += [parts[::-1] for parts in itertools.product(*reversed(choices))]
-    labels = {index: spell(terms.variables[index]) for index in suffixes}
+    labels = terms.labels
     names = [":".join(labels[i] + suffixes[i][which] for i, which in parts) or "(Intercept)" for parts in columns]
     return Design(terms, levels, {i: lost for i, lost in dropped.items() if lost}, tuple(columns), tuple(names))
 
@@ -122,7 +122,7 @@ def finite_numbers(tree: Tree, data: Evaluator, rows: Array) -> Array:
 
 
 def _check_finite(values: Array, tree: Tree, rows: Array) -> None:
-    if np.isfinite(values).all():
+    if np.count_nonzero(np.isfinite(values)) == values.size:
         return
     faulty = rows[~np.isfinite(values).reshape(len(rows), -1).all(axis=1)] + 1
     raise Refusal(
@@ -145,8 +145,9 @@ def _levels_present(factor: Column, rows: Array, tree: Tree) -> tuple[tuple[str,
     return present, tuple(level for level, count in zip(factor.levels, counts, strict=True) if not count)
 
 
-def _check_size(columns: int, rows: int, label: str) -> None:
+def _check_size(columns: int, rows: int, terms: Terms, term: Term) -> None:
     if columns > limits.COEFFICIENTS or columns * rows > limits.DESIGN_CELLS:
+        label = terms.label(term)
         raise Refusal(
             "limit_exceeded",
             f"With `{label}` the design has {columns:,} columns of {rows:,} rows. The limits are "

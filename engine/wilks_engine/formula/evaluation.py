@@ -42,7 +42,8 @@ class Evaluator:
 
     def missing(self, tree: Tree) -> Array:
         """The rows where `tree` has no value because a column that it reads has none."""
-        undefined = np.isnan(self.variable(tree).values).reshape(self.table.rows, -1).any(axis=1)
+        undefined = np.isnan(self.variable(tree).values)
+        undefined = np.asarray(undefined.any(axis=1)) if undefined.ndim > 1 else undefined
         if isinstance(tree, Name) or not undefined.any():
             return np.asarray(undefined)
         # The log of a negative number is undefined too, but that is a fault to refuse, not a gap to drop.

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from functools import cached_property
 
 from wilks_engine.formula.functions import match_arguments
 from wilks_engine.formula.tree import Call, Constant, Name, Tree, spell
@@ -28,9 +29,14 @@ class Terms:
         """The expressions whose values the design needs."""
         return [*(self.variables[index] for index in sorted(frozenset().union(*self.terms))), *self.offsets]
 
+    @cached_property
+    def labels(self) -> tuple[str, ...]:
+        """Each variable's name as R writes it."""
+        return tuple(map(spell, self.variables))
+
     def label(self, term: Term) -> str:
         """A term's name as R writes it, such as `a:log(b)`."""
-        return ":".join(spell(self.variables[index]) for index in sorted(term))
+        return ":".join([self.labels[index] for index in sorted(term)])
 
 
 def expand_terms(tree: Tree, dot: Sequence[str]) -> Terms:

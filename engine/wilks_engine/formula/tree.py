@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
@@ -74,6 +75,8 @@ def walk(tree: Tree) -> Iterator[Tree]:
 
 def names_in(tree: Tree) -> dict[str, Name]:
     """The first use of each name."""
+    if isinstance(tree, Name):
+        return {tree.name: tree}
     found: dict[str, Name] = {}
     for node in walk(tree):
         if isinstance(node, Name):
@@ -107,7 +110,7 @@ def spell_number(value: float) -> str:
 def spell(tree: Tree) -> str:
     """R's `deparse`, which fixes the names of coefficients: `I(x^2)`, `log(x + 1)`."""
     if isinstance(tree, Name):
-        return tree.name if _PLAIN_NAME.fullmatch(tree.name) and tree.name not in _RESERVED else f"`{tree.name}`"
+        return _spell_name(tree.name)
     if isinstance(tree, Constant):
         if isinstance(tree.value, bool):
             return str(tree.value).upper()
@@ -126,6 +129,11 @@ def spell(tree: Tree) -> str:
     if len(parts) == 1:
         return tree.function + parts[0]
     return (tree.function if tree.function in _TIGHT_OPERATORS else f" {tree.function} ").join(parts)
+
+
+@lru_cache(maxsize=4096)
+def _spell_name(name: str) -> str:
+    return name if _PLAIN_NAME.fullmatch(name) and name not in _RESERVED else f"`{name}`"
 
 
 def _needs_parentheses(tree: Call, at: int) -> bool:

@@ -61,7 +61,7 @@ class Designs:
 
     def of(self, terms: Terms) -> tuple[Design, DesignMatrix, dict[int, list[int]]]:
         """The design, its matrix, and its aliased columns."""
-        key = (terms, tuple(map(spell, terms.variables)))
+        key = (terms, terms.labels)
         if key not in self._built:
             design = plan_design(terms, self.data, self.rows)
             matrix = design.matrix(self.data, self.rows)

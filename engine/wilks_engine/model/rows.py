@@ -78,7 +78,9 @@ class RowChoice:
         """The rows to fit. One that was seen 0 times is no row at all."""
         if frequencies is not None:
             self.wanted = self.wanted & (self.data.variable(frequencies).values != 0)
-        counts = {label: int(np.count_nonzero(gap & self.wanted)) for label, gap in self.gaps.items()}
+        counts = {
+            label: int(np.count_nonzero(gap & self.wanted)) for label, gap in self.gaps.items() if np.count_nonzero(gap)
+        }
         gaps = [label for label, count in counts.items() if count]
         lost = self.wanted & np.logical_or.reduce([self.gaps[label] for label in gaps], initial=False)
         rows = np.flatnonzero(self.wanted & ~lost)

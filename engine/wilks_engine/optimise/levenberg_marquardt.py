@@ -32,14 +32,14 @@ _LEADING = 0.3
 def judge(here: Quadratic, m: int, state: Array, tolerance: float, relative: float, n: float) -> int:
     """The verdict on a member's point."""
     value, slopes, curvatures, exact = here.value[m], here.slopes[m], here.curvatures[m], here.exact[m]
-    decrement = 0.0
+    decrement, least = 0.0, curvatures[0] if len(curvatures) else 1.0
     for j in range(len(slopes)):
         decrement += slopes[j] ** 2 / max(abs(curvatures[j]), LEAST_CURVATURE)
     state[DECREMENT], limit = decrement, tolerance + relative * value + here.noise[m] ** 2
-    stalled, indefinite = state[IDLE] >= _PATIENCE, curvatures[0] < -_DEFINITE
+    stalled, indefinite = state[IDLE] >= _PATIENCE, least < -_DEFINITE
     flat = decrement <= (max(limit, _STALLED_DECREMENT) if stalled else limit)
     # Where the decrement is being squared at each step, the next one is known without another look.
-    if exact and curvatures[0] > _DEFINITE and decrement < min(1e4 * tolerance, 1e-3 * state[EARLIER]):
+    if exact and least > _DEFINITE and decrement < min(1e4 * tolerance, 1e-3 * state[EARLIER]):
         flat = flat or decrement**3 < 1e-4 * tolerance * min(state[EARLIER], 1.0) ** 2
     if value < np.inf and flat and not indefinite and exact:
         return AT_MINIMUM

@@ -105,7 +105,7 @@ def _interior_point(objective: Objective, stuck: Array, free: Array, settings: S
 def _by_newton(objective: Objective, start: Array, free: Array, settings: Settings) -> Minimum:
     end, converged = newton(objective, start, free, settings)
     step = np.where(converged[:, None], end.step(), 0.0)
-    theta, least = objective.space.moved(end.theta, step), np.minimum(end.curvatures[:, 0], 1.0)
+    theta, least = objective.space.moved(end.theta, step), end.least_curvature()
     # A long last step, or any along a direction that is nearly flat, is not known to be safe without a look.
     risky = converged & ((least < _NEARLY_FLAT) | (np.abs(step) > SMALL_STEP * np.abs(end.theta)).any(axis=1))
     # The slope in a coefficient that is all but 0 can overflow.

@@ -50,9 +50,13 @@ class Quadratic(NamedTuple):
         """S such that SSᵀ = H⁻¹. It has a row of zeros for each coefficient that is held."""
         return np.asarray(self.axes * self._sizes()[:, None, :] ** -0.5)
 
+    def least_curvature(self) -> Array:
+        """Of the scaled H, and at most 1."""
+        return np.asarray(self.curvatures[:, :1].min(axis=1, initial=1.0))
+
     def is_accurate(self, free: Array) -> Array:
         """Whether H is so far from singular, in all the `free` coefficients, that forming it lost few digits."""
-        return np.asarray((self.curvatures[:, 0] > ACCURATE) & np.all(~free | (self.root_diagonal**2 > TINY), axis=1))
+        return np.asarray((self.least_curvature() > ACCURATE) & np.all(~free | (self.root_diagonal**2 > TINY), axis=1))
 
     def _sizes(self) -> Array:
         return np.asarray(np.maximum(np.abs(self.curvatures), LEAST_CURVATURE))

@@ -118,7 +118,7 @@ def is_isolated(objective: Objective, end: Minimum, ordinary: Callable[[], Ordin
 
 def _is_steady(space: Space, end: Minimum, here: Quadratic, free: Array, ordinary: Callable[[], Ordinary]) -> Array:
     """Whether the curvatures `here`, after the last step, are clearly positive and are what they were before it."""
-    least = np.minimum(here.curvatures[:, 0], 1.0)
+    least = here.least_curvature()
     steady = np.abs(here.root_diagonal - end.root_diagonal) < _STEADY / 2 * here.root_diagonal
     definite = (least > 10 * WELL_CONDITIONED) & (np.abs(least - end.least_curvature) < 2 * _STEADY * least)
     steady &= ~_is_faint(space, here, free, ordinary)

@@ -1,4 +1,4 @@
-"""An elastic-net problem in glmnet's terms: a design, a response and row weights, and each family's loss."""
+"""An elastic-net problem in glmnet's terms: a design, a response and row weights."""
 
 from dataclasses import dataclass, replace
 from functools import cached_property
@@ -7,17 +7,17 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.base import Observed
 from wilks_engine.distributions.families import FAMILIES
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.response import bind_precisions
 from wilks_engine.model.specification import LINEAR_PREDICTOR
+from wilks_engine.selection.glm_rows import evaluated, family_of
 from wilks_schemas.problems import Refusal
 
 _LEAST_CHANCE = 1e-5
 """cv.glmnet holds a predicted probability this far from 0 and 1."""
-_LEAST_WEIGHT = 1e-12
-"""A floor on a row's IRLS weight, which keeps the Hessian invertible where fitted means are all but 0 or 1."""
 _CONSTANT_SD, _CONSTANT_VARIANCE = 1e-13, 1e-11
 """Rounding error in an SD as a share of the mean, and in E x² − (E x)² as a share of E x². Any less is 0."""
 
@@ -30,8 +30,8 @@ class ElasticNet:
     """
 
     family: str
-    design: Array
-    """(coefficients, rows), scaled by `scales` and, if there is an intercept, centred on `centres`."""
+    design: DesignMatrix
+    """Scaled by `scales`. If there is an intercept, its dense columns are centred on `centres`."""
     centres: Array
     scales: Array
     has_intercept: bool
@@ -53,11 +53,11 @@ class ElasticNet:
         values[..., 0] -= (values @ self.centres) * self.has_intercept
         return np.asarray(values)
 
-    def column_sds(self, weights: Array) -> Array:
-        """Each column's SD, with divisor n, under each member's weights; 0 where it is constant."""
-        squares = weights @ self._squared.T
-        variances = squares - (weights @ self.design.T) ** 2
-        return np.sqrt(np.where(variances > _CONSTANT_VARIANCE * squares, variances, 0.0))
+    def column_spreads(self, weights: Array) -> tuple[Array, Array]:
+        """Each column's SD, which is 0 where it is constant, and its root mean square, under each member's weights."""
+        squares = self.squares.cross(weights)
+        variances = squares - self.design.cross(weights) ** 2
+        return np.sqrt(np.where(variances > _CONSTANT_VARIANCE * squares, variances, 0.0)), np.sqrt(squares)
 
     def response_sd(self, weights: Array) -> Array:
         """A Gaussian response's SD under each member's weights, by which glmnet divides the ridge term; otherwise 1."""
@@ -65,24 +65,6 @@ class ElasticNet:
         centre = (weights @ y)[:, None] * self.has_intercept
         variances = (weights * (y - centre) ** 2).sum(axis=1)
         return np.sqrt(variances) if self.family == "gaussian" else np.ones(len(weights))
-
-    def loss(self, eta: Array) -> tuple[Array, Array]:
-        """Each row's negative log-likelihood less a constant, and its mean, at the linear predictor η.
-
-        That is (y − η)² / 2 for a Gaussian, exp(η) − y η for a Poisson, and log(1 + exp(η)) − y η for a binomial.
-        """
-        if self.family == "gaussian":
-            return 0.5 * (eta - self.y) ** 2, eta
-        if self.family == "poisson":
-            return (mean := np.exp(eta)) - self.y * eta, mean
-        odds = np.exp(eta := np.minimum(eta, 700.0))
-        return np.log(total := 1 + odds) - self.y * eta, odds / total
-
-    def curvature(self, mean: Array) -> Array:
-        """The second derivative of the loss in η, which is the variance function: 1, μ or μ (1 − μ)."""
-        if self.family == "gaussian":
-            return np.ones_like(mean)
-        return np.maximum(mean if self.family == "poisson" else mean * (1 - mean), _LEAST_WEIGHT)
 
     @cached_property
     def saturated(self) -> Array:
@@ -95,11 +77,16 @@ class ElasticNet:
     def held_out_deviance(self, eta: Array) -> Array:
         """Each row's deviance, 2 (loss − saturated loss), as `cv.glmnet` scores it."""
         limit = special.logit(1 - _LEAST_CHANCE) if self.family == "binomial" else np.inf
-        return np.asarray(2 * (self.loss(np.clip(eta, -limit, limit))[0] - self.saturated))
+        return np.asarray(2 * (self.losses_and_means(np.clip(eta, -limit, limit))[0] - self.saturated))
+
+    def losses_and_means(self, eta: Array) -> tuple[Array, Array]:
+        """Each row's negative log-likelihood less a constant, and its mean, at linear predictors (members, rows)."""
+        return evaluated(family_of(self.family), np.array(eta, order="C"), np.array(self.y, float))
 
     @cached_property
-    def _squared(self) -> Array:
-        return self.design**2
+    def squares(self) -> DesignMatrix:
+        """The design's."""
+        return self.design.with_values(self.design.values**2)
 
 
 def elastic_net_of(model: BoundModel, factors: Array, standardised: bool) -> ElasticNet:
@@ -108,25 +95,23 @@ def elastic_net_of(model: BoundModel, factors: Array, standardised: bool) -> Ela
     `factors` are 0 (unpenalised), 1 or infinite (left out), for each coefficient of the linear predictor.
     """
     glm, observed, layout = model.spec.glm, model.likelihood.observed, model.layouts[LINEAR_PREDICTOR]
-    stored = model.likelihood.structure.blocks[0].design
-    assert glm and layout.design and stored
-    matrix = stored.to_array()
+    matrix = model.likelihood.structure.blocks[0].design
+    assert glm and layout.design and matrix
     frequencies = model.likelihood.units.frequencies
     weights = np.ones(len(observed.y)) if frequencies is None else frequencies
     if (precisions := bind_precisions(model.spec, model.data, model.rows)) is not None:
         weights = weights * precisions
     weights = weights if observed.trials is None else weights * observed.trials
     has_intercept = layout.design.terms.intercept
-    # In units of its largest value, a column can be squared whatever its size.
-    units = np.exp2(np.frexp(np.maximum(matrix.max(axis=1), -matrix.min(axis=1)))[1] - 1)
-    means = matrix @ (weights / weights.sum())
-    scales = units * np.sqrt(((matrix - means[:, None]) / units[:, None]) ** 2 @ weights / weights.sum())
+    means, scales = matrix.moments(weights)
     constant = scales <= _CONSTANT_SD * np.abs(means)
-    centres, scales = means * has_intercept, np.where(constant, 1.0, scales)
-    centres[0] *= not has_intercept
+    centres, scales, dense = np.zeros(matrix.size), np.where(constant, 1.0, scales), matrix.dense_columns
+    centres[dense[1:]] = means[dense[1:]] * has_intercept
+    centred = matrix.values.copy()
+    centred[: len(dense)] -= centres[dense, None]
     # glmnet scales the factors to sum to the number of columns, the intercept and those left out aside.
     slopes = factors[has_intercept:][factors[has_intercept:] < np.inf]
-    design, offset = (matrix - centres[:, None]) / scales[:, None], layout.design.offset(model.data, model.rows)
+    design, offset = matrix.with_values(centred).divided(scales), layout.design.offset(model.data, model.rows)
     scaled, offsets = factors * len(slopes) / slopes.sum(), offset + np.zeros(len(weights))
     y = observed.y if observed.trials is None else observed.y / np.maximum(observed.trials, 1)
     return ElasticNet(glm.family, design, centres, scales, has_intercept, offsets, y, weights, scaled, standardised)

@@ -1,13 +1,14 @@
 """Solves an elastic net along a path of lambdas, and scores each fold on the way."""
 
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
 from wilks_engine.arrays import BLOCK_CELLS, Array, blocks_of
 from wilks_engine.progress import Progress, portion
 from wilks_engine.selection.elastic_net import ElasticNet
-from wilks_engine.selection.proximal_newton import ProximalNewton
+from wilks_engine.selection.fold_solver import FoldSolver
 from wilks_schemas.problems import Refusal
 
 _COUNT = 100
@@ -15,6 +16,8 @@ _MOST_MEMBERS = 12
 """With many rows, only so many folds are solved at once, which bounds memory."""
 _LEAST_ALPHA = 1e-3
 """No finite lambda makes a ridge coefficient 0, so glmnet starts its path as if alpha were this."""
+_LEAST_RATIO = 0.8
+"""Where a lambda is less than this share of the last, others are solved on the way, so that few coefficients enter."""
 _LEAST_TOP = 1e-12
 """The first lambda, in SDs of the response, when no column has any slope. A geometric sequence cannot start at 0."""
 
@@ -43,12 +46,12 @@ class CrossValidatedPath:
     means: Array
     errors: Array
 
-    @property
+    @cached_property
     def least(self) -> int:
         """The position of `lambda.min`, where the mean held-out deviance is least."""
         return int(np.argmin(self.means))
 
-    @property
+    @cached_property
     def within_1se(self) -> int:
         """The position of `lambda.1se`, the largest lambda whose mean is within one SE of the least."""
         return int(np.argmax(self.means <= self.means[self.least] + self.errors[self.least]))
@@ -81,14 +84,12 @@ def solve_path(problem: ElasticNet, alpha: float, lambdas: Array | None, of_unit
     coefficient at 0 down to 1e-4 of that (1e-2 with more columns than rows). It ends once the deviance stops falling.
     """
     folds = np.arange(-1, of_unit.max() + 1)
-    groups = blocks_of(len(folds), max(len(problem.design) ** 2 // 100, len(problem.y) // 4, BLOCK_CELLS // 64), 2)
+    groups = blocks_of(len(folds), max(problem.design.size**2 // 200, len(problem.y) // 4, BLOCK_CELLS // 64), 2)
     size = min(groups[0].stop, _MOST_MEMBERS) if len(problem.y) > 1000 else groups[0].stop
     first = portion(progress, 0.0, min(size / len(folds), 1))
-    path = _trace(ProximalNewton(problem, alpha, of_unit, folds[:size]), lambdas, first)
+    path = _trace(FoldSolver(problem, of_unit, folds[:size]), alpha, lambdas, first)
     for start in range(size, len(folds), size):
-        more = _trace(
-            ProximalNewton(problem, alpha, of_unit, folds[start : start + size]), path.lambdas, lambda _: None
-        )
+        more = _trace(FoldSolver(problem, of_unit, folds[start : start + size]), alpha, path.lambdas, lambda _: None)
         count = len(more.lambdas)
         parts = (path.coefficients[:count], path.explained[:count], path.held_out[:count] + more.held_out)
         path = Path(more.lambdas, *parts, path.converged and more.converged)
@@ -96,37 +97,38 @@ def solve_path(problem: ElasticNet, alpha: float, lambdas: Array | None, of_unit
     return path
 
 
-def _trace(solver: ProximalNewton, lambdas: Array | None, progress: Progress) -> Path:
-    problem, alpha, automatic = solver.problem, solver.alpha, lambdas is None
-    penalised, least = (solver.l1 > 0) | np.isinf(solver.l2), solver.weights[0] @ problem.saturated
-    intercept_only = np.where(np.arange(len(problem.design)) < problem.has_intercept, 0.0, np.inf)
-    solver.solve(0 * solver.l1, intercept_only + 0 * solver.l1, solver.b.copy())
-    null = solver.losses[0] - least
-    converged = bool(solver.solve(0 * solver.l1, np.where(penalised, np.inf, 0.0), solver.b.copy()).all())
+def _trace(solver: FoldSolver, alpha: float, lambdas: Array | None, progress: Progress) -> Path:
+    problem, automatic, size = solver.problem, lambdas is None, solver.problem.design.size
+    least, none = solver.weights[0] @ problem.saturated, np.zeros(size, bool)
+    solver.solve(0.0, 0.0, 0.0, np.arange(size) >= problem.has_intercept)
+    null = solver.loss - least
+    converged = solver.solve(0.0, 0.0, 0.0, problem.factors > 0)
+    top = np.where(solver.l1[0] > 0, np.abs(solver.slopes()) / solver.l1[0], 0.0).max() / max(alpha, _LEAST_ALPHA)
+    top = max(top, _LEAST_TOP * solver.unit[0])
     if lambdas is None:
-        top = np.where(solver.l1[0] > 0, np.abs(solver.gradient[0]) / solver.l1[0], 0.0).max()
-        ratio = 1e-2 if len(problem.y) < len(problem.design) - problem.has_intercept else 1e-4
-        lambdas = max(top / max(alpha, _LEAST_ALPHA), _LEAST_TOP * solver.unit[0]) * np.geomspace(1, ratio, _COUNT)
-    history, explained, held_out = [solver.b.copy()] * 2, list[float](), []
-    held, whole = solver.of_unit == solver.folds[:, None], []
-    for at, value in enumerate(lambdas if converged else ()):
-        earlier, last = history[-2:]
-        share = min((lambdas[at - 1] - value) / (lambdas[at - 2] - lambdas[at - 1]), 1.0) if at > 1 else 0.0
-        guess = last + share * (last - earlier)
-        guess = np.where(penalised & (guess * last <= 0), 0.0, guess)
-        l2 = np.where(np.isinf(solver.l2), np.inf, value * (1 - alpha) * solver.l2)
-        if not (converged := bool(solver.solve(value * alpha * solver.l1, l2, guess).all())):
+        lambdas = top * np.geomspace(1, 1e-2 if len(problem.y) < size - problem.has_intercept else 1e-4, _COUNT)
+    solutions, explained, visited = np.empty((len(lambdas), *solver.b.shape)), list[float](), [max(top, lambdas[0])]
+    for at, wanted in enumerate(lambdas.tolist() if converged else ()):
+        reached = False
+        while converged and not reached:
+            reached = wanted >= _LEAST_RATIO * visited[-1] or visited[-1] < _LEAST_TOP**0.5 * top
+            value = wanted if reached else _LEAST_RATIO * visited[-1]
+            onward = min((visited[-1] - value) / (visited[-2] - visited[-1]), 1.0) if len(visited) > 2 else 0.0
+            converged = solver.solve(value * alpha, value * (1 - alpha), onward, none)
+            visited.append(value)
+        if not converged:
             break
-        history = [last, solver.b.copy()]
-        whole.append(history[1][0])
-        explained.append(1 - (solver.losses[0] - least) / null)
-        eta = np.where(held, solver.b @ problem.design, 0.0).sum(axis=0) + problem.offset
-        held_out.append(np.where(held.any(axis=0), problem.held_out_deviance(eta), 0.0))
+        solutions[at] = solver.b
+        explained.append(1 - (solver.loss - least) / null)
         progress((at + 1) / len(lambdas))
         if automatic and _has_levelled(problem.family, explained):
             break
-    deviances = np.reshape(held_out, (len(whole), len(problem.y)))
-    return Path(lambdas[: len(whole)], np.array(whole), np.array(explained), deviances, converged)
+    solutions, eta = solutions[: len(explained)], np.zeros((len(explained), len(problem.y)))
+    for member, fold in enumerate(solver.folds):
+        rows, used = np.flatnonzero(solver.of_unit == fold), np.flatnonzero(solutions[:, member].any(axis=0))
+        eta[:, rows] = solutions[:, member, used] @ problem.design.take(rows).select(used)
+    deviances = np.where(np.isin(solver.of_unit, solver.folds), problem.held_out_deviance(eta + problem.offset), 0.0)
+    return Path(lambdas[: len(explained)], solutions[:, 0].copy(), np.array(explained), deviances, converged)
 
 
 def _has_levelled(family: str, explained: list[float]) -> bool:
