@@ -43,7 +43,7 @@ class DesignMatrix:
     @cached_property
     def has_intercept(self) -> bool:
         """Whether the first column is 1 in every row."""
-        return 0 in self.dense_columns[:1] and bool(np.all(self.values[0] == 1))
+        return self.dense_columns[:1].tolist() == [0] and not np.count_nonzero(self.values[0] != 1)
 
     def take(self, rows: Rows) -> "DesignMatrix":
         """These rows."""

@@ -8,6 +8,8 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.tolerances import EPSILON, RANK
 
+_FEW = 1000
+"""With more numbers than this, it is quicker to square them and then look for the trouble."""
 _SAFE = 1e-140
 """In a longer vector, no square that underflows matters."""
 
@@ -24,10 +26,12 @@ def qr_factor(blocks: Iterable[Array]) -> Array:
 
 
 def norms(matrix: Array, axis: int = -1) -> Array:
-    """Euclidean lengths along an axis. They are right even where the squares would overflow or underflow."""
-    moved = np.moveaxis(np.asarray(matrix, float), axis, -1)
+    """Euclidean lengths along one of the last two axes, right even where the squares would overflow or underflow."""
+    moved = np.asarray(matrix, float).swapaxes(axis, -1)
+    if moved.size < _FEW:
+        return np.asarray(np.hypot.reduce(moved, axis=-1, initial=0.0))
     with np.errstate(all="ignore"):
-        lengths = np.asarray(np.sqrt(np.einsum("...k,...k->...", moved, moved)))
+        lengths = np.asarray(np.sqrt(np.vecdot(moved, moved)))
     if (doubtful := ~((lengths > _SAFE) & (lengths < np.inf))).any():
         lengths[doubtful] = np.hypot.reduce(moved[doubtful], axis=-1, initial=0.0)
     return lengths

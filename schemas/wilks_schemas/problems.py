@@ -1,7 +1,6 @@
 """RFC 9457 problems, and the exception that carries one."""
 
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from typing import Literal
 
 from wilks_schemas.base import Output
@@ -145,12 +144,16 @@ class Refusal(Exception):
         )
 
 
-@contextmanager
-def within(field: str) -> Iterator[None]:
+class within:  # noqa: N801
     """Puts `field` in front of the field named by any refusal raised inside."""
-    try:
-        yield
-    except Refusal as refusal:
-        inner = refusal.problem.field
-        refusal.problem = refusal.problem.model_copy(update={"field": f"{field}.{inner}" if inner else field})
-        raise
+
+    def __init__(self, field: str) -> None:
+        self.field = field
+
+    def __enter__(self) -> None:
+        pass
+
+    def __exit__(self, kind: object, error: BaseException | None, traceback: object) -> None:
+        if isinstance(error, Refusal):
+            inner = error.problem.field
+            error.problem = error.problem.model_copy(update={"field": f"{self.field}.{inner}" if inner else self.field})

@@ -20,7 +20,9 @@ Place = Literal["interior", "edge", "corner", "singular"]
 """Where the smaller model lies: inside the larger, on one boundary, on several, or where parameters lose meaning."""
 
 _STARTS = 6
-_EXTREMES = np.array([1e14, -1e14, 1e-14, 32.0, -32.0])[:, None]
+FAR = 1e14
+"""As good as infinite."""
+_EXTREMES = np.array([FAR, -FAR, 1 / FAR, 32.0, -32.0])[:, None]
 """Values that take a parameter to a limit, with or without a link."""
 
 

@@ -8,7 +8,7 @@ from functools import cache
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.comparison.dropped_columns import evident_nesting
+from wilks_engine.comparison.evident_nesting import evident_nesting
 from wilks_engine.comparison.nesting import Embedding, embed, generic_point
 from wilks_engine.comparison.responses import log_jacobians, total
 from wilks_engine.comparison.warm_starts import carried_over

@@ -18,7 +18,7 @@ def same_variable(small: BoundModel, large: BoundModel) -> bool:
     if trials is not None and other_trials is not None and not np.array_equal(trials, other_trials):
         return False
     ours, theirs = (model.distribution.modelled(model.likelihood.observed.y) for model in (small, large))
-    return bool(np.all(np.abs(ours - theirs) <= _SAME_VALUE * np.abs(ours)))
+    return not np.count_nonzero(ours != theirs) or bool(np.all(np.abs(ours - theirs) <= _SAME_VALUE * np.abs(ours)))
 
 
 def as_special_case(small: Distribution, args: list[Array], large: Distribution) -> list[Array | None] | None:

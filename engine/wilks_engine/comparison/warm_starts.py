@@ -4,6 +4,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.model.binding import BoundModel
+from wilks_engine.model.coefficients import Layout
 from wilks_engine.model.structure import Block
 
 
@@ -11,15 +12,18 @@ def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array:
     """A start from another model's coefficients: NaN for each parameter that it lacks, or gives another link."""
     theirs = _by_parameter(source)
     start = np.full((1, len(model.names)), np.nan)
-    for key, block in _by_parameter(model).items():
+    for key, (layout, block) in _by_parameter(model).items():
         if key in theirs:
-            columns, design = theirs[key]
-            start[:, block.columns] = block.coefficients_for(
-                theta[None, columns] if design is None else theta[None, columns] @ design
-            )
-    return np.asarray(np.clip(start, model.likelihood.space.lower, model.likelihood.space.upper))
+            other, (columns, design) = theirs[key]
+            if (places := other.places_in(layout)) is not None:
+                start[0, block.columns] = 0.0
+                start[0, places] = theta[columns]
+            else:
+                values = theta[None, columns] if design is None else theta[None, columns] @ design
+                start[:, block.columns] = block.coefficients_for(values)
+    return model.likelihood.space.clip(start)
 
 
-def _by_parameter(model: BoundModel) -> dict[tuple[str, str], Block]:
-    keys = [(symbol, layout.unknown.link) for symbol, layout in model.layouts.items() if layout.estimated]
-    return dict(zip(keys, model.likelihood.structure.blocks, strict=True))
+def _by_parameter(model: BoundModel) -> dict[tuple[str, str], tuple[Layout, Block]]:
+    layouts = {(symbol, layout.unknown.link): layout for symbol, layout in model.layouts.items() if layout.estimated}
+    return {key: (layout, block) for (key, layout), block in zip(layouts.items(), model.structure.blocks, strict=True)}

@@ -2,7 +2,7 @@
 
 import math
 from collections.abc import Sequence
-from functools import reduce
+from functools import cache, reduce
 
 import numpy as np
 from scipy import special
@@ -14,6 +14,7 @@ HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
 SMALL = 1e-100
 """Takes the place of 0 in a divisor that is squared or multiplied, where `TINY` would underflow."""
 _NEAR_ONE = 1e-3
+_TABULATED = 10_000
 _STIRLING = np.array([1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156])
 """B(2j) / (2j (2j − 1)), the coefficients of x^(1 − 2j) in Stirling's series. Seven terms are exact from x = 10."""
 _SHIFT = 10
@@ -79,7 +80,17 @@ def incomplete_beta(a: Values, b: Values, x: Values, rest: Values) -> Array:
 
 def poisson_at_own_mean(y: Array) -> Array:
     """log dpois(y, y), the part of a count's log density that holds no parameter."""
-    if y.size > 4 * (most := y.max(initial=0.0) + 1) and y.min() >= 0 and np.array_equal(whole := y.astype(int), y):
-        return np.asarray(poisson_at_own_mean(np.arange(most))[whole])
+    places = y.astype(np.intp)
+    if not np.count_nonzero((places != y) | (places.view(np.uintp) >= _TABULATED)):
+        return np.asarray(_at_own_mean_of_small_counts()[places])
+    return _at_own_mean(y)
+
+
+@cache
+def _at_own_mean_of_small_counts() -> Array:
+    return _at_own_mean(np.arange(float(_TABULATED)))
+
+
+def _at_own_mean(y: Array) -> Array:
     positive = np.maximum(y, 1.0)
     return np.where(y > 0, -stirling_error(positive)[0] - 0.5 * np.log(positive) - HALF_LOG_2PI, 0.0)

@@ -3,6 +3,7 @@
 import itertools
 import math
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -32,6 +33,15 @@ class Design:
     columns: tuple[tuple[tuple[int, int], ...], ...]
     """Each column is a product, over (variable, which of its levels or columns)."""
     names: tuple[str, ...]
+
+    @cached_property
+    def meanings(self) -> tuple[frozenset[tuple[str, int | str]], ...]:
+        """Each column's variables, with their levels. On the same rows, columns that mean the same are equal."""
+        labels, levels = self.terms.labels, self.levels
+        return tuple(
+            frozenset([(labels[i], levels[i][which] if i in levels else which) for i, which in parts])
+            for parts in self.columns
+        )
 
     def matrix(self, data: Evaluator, rows: Array) -> DesignMatrix:
         """R's `model.matrix` on these rows."""

@@ -62,9 +62,40 @@ class Graph:
         if needs:
             return self._add(key, operation, operands, needs)
         with np.errstate(all="ignore"):
-            value = OPERATIONS[operation].compute(*(self.constants[operand] for operand in operands))
+            value = self._folded(operation, operands)
         self._nodes[key] = self.constant(value, key)
         return self._nodes[key]
+
+    def outline(self) -> Hashable:
+        """Equal for graphs that differ only in the values in their columns."""
+        return tuple(self._nodes.items())
+
+    def without_data(self) -> "Graph":
+        """A copy that has no constants, for another graph to `catch_up` with."""
+        copy = Graph()
+        copy._take_nodes(self)
+        return copy
+
+    def catch_up(self, later: "Graph") -> None:
+        """Gains the nodes that `later` has gained since it had this graph's `outline`, with this graph's data."""
+        gained = list(later._nodes.items())[len(self._nodes) :]
+        self._take_nodes(later)
+        with np.errstate(all="ignore"):
+            for key, node in gained:
+                if not self.needs[node] and node not in self.constants:
+                    self.constants[node] = self._folded(*key) if isinstance(key, tuple) else key
+                    self._cells += np.size(self.constants[node])
+        self._check_size()
+
+    def _take_nodes(self, other: "Graph") -> None:
+        self.operations, self.operands, self.needs = other.operations[:], other.operands[:], other.needs[:]
+        self._nodes, self._derivatives = (
+            other._nodes.copy(),
+            {at: known.copy() for at, known in other._derivatives.items()},
+        )
+
+    def _folded(self, operation: str, operands: tuple[int, ...]) -> Values:
+        return OPERATIONS[operation].compute(*(self.constants[operand] for operand in operands))
 
     def lower(self, tree: Tree, leaf: Callable[[Tree], int | None]) -> int:
         """The node of a syntax tree. `leaf` gives the node of any subtree that it knows, or None to go deeper."""
@@ -145,14 +176,17 @@ class Graph:
         return sorted(found)
 
     def _add(self, key: Hashable, operation: str, operands: tuple[int, ...], needs: int) -> int:
-        if len(self.operations) >= limits.GRAPH_NODES or self._cells > limits.DESIGN_CELLS:
-            detail = f"The model and its derivatives need more than {limits.GRAPH_NODES:,} operations, or "
-            raise Refusal("limit_exceeded", detail + f"{limits.DESIGN_CELLS:,} stored values.", "Simplify the model.")
+        self._check_size()
         self.operations.append(operation)
         self.operands.append(operands)
         self.needs.append(needs)
         self._nodes[key] = len(self.needs) - 1
         return len(self.needs) - 1
+
+    def _check_size(self) -> None:
+        if len(self.operations) >= limits.GRAPH_NODES or self._cells > limits.DESIGN_CELLS:
+            detail = f"The model and its derivatives need more than {limits.GRAPH_NODES:,} operations, or "
+            raise Refusal("limit_exceeded", detail + f"{limits.DESIGN_CELLS:,} stored values.", "Simplify the model.")
 
     def _simplified(self, operation: str, a: int, b: int = -1, c: int = -1) -> int | None:
         """Drops a 0 or a 1, and rewrites what would cancel or overflow near a limit, such as 1 − exp(u)."""

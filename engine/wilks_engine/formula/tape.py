@@ -1,7 +1,10 @@
 """A graph's outputs and their derivatives as a flat list of NumPy calls."""
 
-from collections.abc import Callable, Collection, Sequence
+from collections.abc import Callable, Collection, Hashable, Sequence
+from copy import copy
 from dataclasses import dataclass
+from functools import cached_property, lru_cache
+from typing import Any
 
 import numpy as np
 
@@ -14,6 +17,8 @@ _ABSORBING: dict[str, Callable[..., Values]] = {
     "*": lambda a, b: np.where((a == 0) | (b == 0), 0.0, a * b),
     "/": lambda a, b: np.where(a == 0, 0.0, np.divide(a, b)),
 }
+_MOST_REMEMBERED = 200
+"""Nodes of a formula before it is differentiated."""
 
 
 @dataclass(frozen=True)
@@ -34,6 +39,13 @@ class TapeCode:
     """(index of output, indices of two inputs, node) for the upper triangle of each core's Hessian."""
     stages: tuple[tuple[tuple[int, str, tuple[int, ...]], ...], ...]
     """(node, operation, operands) for what the outputs need, then their first derivatives, then their second."""
+
+    def __hash__(self) -> int:
+        return self._hash
+
+    @cached_property
+    def _hash(self) -> int:
+        return hash(tuple(vars(self).values()))
 
     def run(
         self,
@@ -101,11 +113,38 @@ class Tape:
                 ]
             stages.append(tuple(stage))
         self.code = TapeCode(tuple(graph.inputs), self.outputs, links, first, second, tuple(stages))
+        self.memo: dict[Hashable, Any] = {}
+        """For whatever else depends only on the formula. All tapes that `tape_for` makes of one formula share it."""
         self.length = sum(map(len, stages))
         self.constants = {node: value for node, value in graph.constants.items() if node in seen}
+
+    def on(self, graph: Graph) -> "Tape":
+        """The same tape, for a graph that has the same nodes."""
+        tape = copy(self)
+        tape.graph, tape._scaled = graph, {}
+        tape.constants = {node: graph.constants.get(node) for node in self.constants}
+        return tape
 
     def in_units(self, inputs: tuple[int, ...]) -> "Tape":
         """The same tape, for inputs so large or small that a derivative with respect to them would leave the range."""
         if inputs not in self._scaled:
             self._scaled[inputs] = Tape(self.graph, self.outputs, self._differentiated, inputs)
         return self._scaled[inputs]
+
+
+def tape_for(graph: Graph, outputs: Sequence[int], differentiated: int) -> Tape:
+    """`Tape(…)`, but a small formula that has been seen before, with any data, is not differentiated again."""
+    if len(graph.needs) > _MOST_REMEMBERED:
+        return Tape(graph, outputs, differentiated)
+    if earlier := _earlier_tapes(graph.outline(), tuple(outputs), differentiated):
+        graph.catch_up(earlier[0].graph)
+        return earlier[0].on(graph)
+    tape = Tape(graph, outputs, differentiated)
+    earlier.append(tape.on(graph.without_data()))
+    return tape
+
+
+@lru_cache(maxsize=256)
+def _earlier_tapes(*formula: Hashable) -> list[Tape]:
+    """An empty list at first, for the caller to fill."""
+    return []

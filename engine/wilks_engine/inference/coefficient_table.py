@@ -1,5 +1,7 @@
 """The table of a fit's coefficients."""
 
+import math
+
 import numpy as np
 
 from wilks_engine.arrays import Array
@@ -8,18 +10,20 @@ from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import row_wise
 from wilks_schemas.fits import Coefficient
 
+_FIGURES = ("estimate", "se", "statistic", "p_value", "wald_lower", "wald_upper")
+
 
 def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
     """As R's `summary`: estimate / SE against t or z, and the Wald interval estimate ± quantile × SE."""
     fit, se = reference.fit, reference.se
     values, reach = fit.estimates, reference.quantile(level) * se
-    limits = np.c_[values - reach, values + reach]
+    limits = np.array([values - reach, values + reach]).T
     statistics = np.where(_zero_is_a_hypothesis(fit.model, fit.theta), values / se, np.nan)
     if sd := reference.sd:
         space = fit.model.likelihood.space
         exact = np.sort(sd.coefficient_at(sd.limit_ratios(level)))
         limits[sd.index], statistics[sd.index] = np.clip(exact, space.lower[sd.index], space.upper[sd.index]), np.nan
-    p_values = reference.p_values(statistics)
+    figures = np.array([values, se, statistics, reference.p_values(statistics), *limits.T]).T.tolist()
     return [
         Coefficient(
             name=slot.name, status="aliased" if slot.options.fixed is None else "fixed", estimate=slot.options.fixed
@@ -28,13 +32,8 @@ def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None
         else Coefficient(
             name=slot.name,
             status=fit.states[j],
-            estimate=values[j],
-            se=se[j],
-            statistic=statistics[j],
-            df=sd.df if sd and np.isfinite(statistics[j]) else None,
-            p_value=p_values[j],
-            wald_lower=limits[j, 0],
-            wald_upper=limits[j, 1],
+            df=sd.df if sd and math.isfinite(statistics[j]) else None,
+            **dict(zip(_FIGURES, figures[j], strict=True)),
             r_glm_se=None if r_glm_se is None else r_glm_se[j],
         )
         for slot in fit.model.slots

@@ -22,7 +22,7 @@ def all_criteria(loglik: Array, k: Array, n: int, c_hat: float) -> dict[Criterio
 
 def deltas_and_weights(values: Array) -> tuple[Array, Array]:
     """Differences from the best, and exp(−Δ/2) scaled to sum to 1, among the values that are defined."""
-    defined = np.isfinite(values)
-    deltas = np.where(defined, values - values.min(where=defined, initial=np.inf), np.nan)
+    deltas = np.where(np.isfinite(values), values, np.nan)
+    deltas -= np.fmin.reduce(deltas, initial=np.inf)
     odds = np.exp(-deltas / 2)
-    return deltas, odds / (np.nansum(odds) or 1.0)
+    return deltas, odds / (np.fmax(odds, 0.0).sum() or 1.0)

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Hashable
 from dataclasses import dataclass
+from functools import cached_property
 
 import numpy as np
 
@@ -42,10 +43,22 @@ class Layout:
     design: Design | None
     slots: tuple[Slot, ...]
 
-    @property
+    @cached_property
     def estimated(self) -> list[int]:
         """The places of the coefficients that are neither fixed nor aliased."""
         return [at for at, slot in enumerate(self.slots) if slot.index is not None]
+
+    def places_in(self, other: "Layout") -> list[int] | None:
+        """Where its estimated coefficients stand among another model's, if that has all the same columns."""
+        places = [other._indices.get(meaning, -1) for meaning in self._indices]
+        return None if -1 in places else places
+
+    @cached_property
+    def _indices(self) -> dict[Hashable, int]:
+        meanings = self.design.meanings if self.design else (frozenset(),)
+        return {
+            meaning: slot.index for meaning, slot in zip(meanings, self.slots, strict=True) if slot.index is not None
+        }
 
 
 class Designs:
@@ -156,3 +169,16 @@ def option_array(slots: list[Slot], name: str, default: float) -> Array:
     """One option of each estimated coefficient."""
     values = [getattr(slot.options, name) for slot in slots if slot.index is not None]
     return np.array([default if value is None else value for value in values], float)
+
+
+def is_guarded(layout: Layout) -> bool:
+    """Whether a parameter has both a submodel and a bound, which must then hold in every row."""
+    options = layout.unknown.options
+    return bool(layout.design and layout.estimated and (options.lower, options.upper) != (None, None))
+
+
+def parameter_form(layout: Layout) -> Hashable:
+    """Equal for parameters that are the same function of their linear predictors."""
+    offsets = layout.design.terms.offsets if layout.design else ()
+    fixed = id(layout) if any(slot.options.fixed for slot in layout.slots) else None
+    return layout.unknown.link, is_guarded(layout), bool(layout.estimated), offsets, fixed

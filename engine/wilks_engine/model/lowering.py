@@ -11,9 +11,9 @@ from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.families import INVERSE_LINKS
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.graph import Graph
-from wilks_engine.formula.tape import Tape
+from wilks_engine.formula.tape import tape_for
 from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell
-from wilks_engine.model.coefficients import Layout
+from wilks_engine.model.coefficients import Layout, is_guarded, parameter_form
 from wilks_engine.model.predictor import Predictor
 from wilks_engine.model.response import bind_precisions
 from wilks_engine.model.specification import Specification
@@ -44,17 +44,7 @@ def lower_alike(earlier: Lowered, layouts: dict[str, Layout], matrices: dict[str
 
 def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
     """Equal for models whose graphs are the same, as those of one formula with different submodels often are."""
-    parameters = tuple(
-        (
-            symbol,
-            layout.unknown.link,
-            _is_guarded(layout),
-            bool(layout.estimated),
-            layout.design.terms.offsets if layout.design else (),
-            id(layout) if any(slot.options.fixed for slot in layout.slots) else None,
-        )
-        for symbol, layout in layouts.items()
-    )
+    parameters = tuple((symbol, parameter_form(layout)) for symbol, layout in layouts.items())
     statement = spec.statement
     return statement.distribution, statement.arguments, tuple(statement.written.items()), spec.precisions, parameters
 
@@ -85,10 +75,10 @@ def lower(
             factors = graph.constant(precisions ** (statement.distribution.precision_power or 0.0))
             outputs[1] = graph.apply("*", outputs[1], factors)
         written = {name: graph.lower(tree, leaf) for name, (tree, _) in statement.written.items()}
-        guarded = [symbol for symbol, layout in layouts.items() if _is_guarded(layout)]
+        guarded = [symbol for symbol, layout in layouts.items() if is_guarded(layout)]
         outputs += [parameters[symbol] for symbol in guarded]
         complement = [graph.complement(outputs[0])] if statement.distribution.has_trials else []
-        tape = Tape(graph, outputs + complement, len(outputs))
+        tape = tape_for(graph, outputs + complement, len(outputs))
     return Lowered(Predictor(tape, tape.constants, tuple(blocks), np.arange(len(rows))), parameters, written, guarded)
 
 
@@ -112,8 +102,3 @@ def _add_block(blocks: list[Block], layout: Layout, matrix: DesignMatrix | None)
         design = matrix and matrix.select(estimated)
         blocks.append(Block(slice(start, start + len(estimated)), design))
     return bool(estimated)
-
-
-def _is_guarded(layout: Layout) -> bool:
-    options = layout.unknown.options
-    return bool(layout.design and layout.estimated and (options.lower, options.upper) != (None, None))

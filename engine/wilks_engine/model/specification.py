@@ -2,6 +2,7 @@
 
 import unicodedata
 from dataclasses import dataclass
+from functools import lru_cache
 
 from wilks_engine.distributions.families import FAMILIES
 from wilks_engine.distributions.notation import NOTATIONS, Statement, read_statement
@@ -14,6 +15,7 @@ from wilks_schemas.problems import Refusal, within
 
 LINEAR_PREDICTOR = "`"
 """The symbol of a GLM's mean. A GLM's symbols begin with a backquote, which no name in a formula can hold."""
+_MOST_REMEMBERED = 2_000
 
 
 @dataclass(frozen=True)
@@ -44,7 +46,17 @@ class Specification:
 
 
 def read_model(model: Model, name: str | None = None) -> Specification:
-    """Parses every formula of a model, and checks all that needs no data."""
+    """Parses every formula of a model, and checks all that needs no data. A short model is read only once."""
+    text = model.model_dump_json(exclude_unset=True)
+    return _read_again(text, name) if len(text) <= _MOST_REMEMBERED else _read(model, name)
+
+
+@lru_cache(maxsize=512)
+def _read_again(text: str, name: str | None) -> Specification:
+    return _read(Model.model_validate_json(text), name)
+
+
+def _read(model: Model, name: str | None) -> Specification:
     with within("formula"):
         response, right = parse_formula(model.formula)
         if response is None:

@@ -27,7 +27,7 @@ class Block(NamedTuple):
         """The coefficients that bring the parameter nearest to `values`, (members, 1 or rows), by least squares."""
         design = self.design
         if design is None:
-            return np.asarray(values.mean(axis=1, keepdims=True))
+            return np.asarray(values.sum(axis=1, keepdims=True) / values.shape[1])
         if values.shape[1] == 1 and design.has_intercept:
             return np.asarray(values * (np.arange(design.size) == 0))
         targets = np.ones((1, design.rows)) if values.shape[1] == 1 else values

@@ -1,7 +1,6 @@
 """Reads a model's `Structure` from its graph."""
 
 from dataclasses import replace
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -20,17 +19,15 @@ _LINKS = {*_LINEAR, "/", "exp", "expm1", "plogis", "pnorm"}
 _COMPARING = ("<", "<=", ">", ">=", "pmin", "pmax", "-")
 
 
-_KNOWN: WeakKeyDictionary[Tape, Structure] = WeakKeyDictionary()
-"""Models that differ only in their submodels' columns share a tape."""
-
-
 def analyse(predictor: Predictor, distribution: Distribution, *, separable: bool, constrained: bool) -> Structure:
-    """The structure by coefficient. What depends only on the tape is worked out once for each tape."""
-    if (found := _KNOWN.get(predictor.tape)) is None:
-        found = _KNOWN[predictor.tape] = _by_parameter(predictor.tape, distribution)
+    """The structure by coefficient. What depends only on the tape is worked out once for each formula."""
+    if (found := predictor.tape.memo.get(distribution)) is None:
+        found = predictor.tape.memo[distribution] = _by_parameter(predictor.tape, distribution)
     widths = [block.columns.stop - block.columns.start for block in predictor.blocks]
     masks = {name: getattr(found, name).repeat(widths, axis=-1) for name in ("enters", "linear", "kinked", "stepped")}
-    found = replace(found, blocks=predictor.blocks, separable=separable, constrained=constrained, **masks)
+    found = replace(
+        found, blocks=predictor.blocks, form=predictor.tape, separable=separable, constrained=constrained, **masks
+    )
     if found.generalised_linear:
         return found
     return replace(

@@ -3,7 +3,6 @@
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
-from weakref import WeakKeyDictionary
 
 import numpy as np
 
@@ -21,7 +20,6 @@ from wilks_engine.optimise.objective import ClosedForm, Compiled
 from wilks_engine.tolerances import EPSILON, RANK
 
 _RIDGE = RANK / 10
-_SDS: WeakKeyDictionary[Tape, Sd | None] = WeakKeyDictionary()
 
 
 @dataclass(frozen=True)
@@ -63,9 +61,9 @@ class Separable(RowObjective):
     def _with_closed_form(self) -> Compiled:
         predictor, form, sd = self.predictor, ClosedForm(np.array(self.linear)), None
         if isinstance(self.density, Normal):
-            if predictor.tape not in _SDS:
-                _SDS[predictor.tape] = _constant_sd(predictor.tape)
-            if (sd := _SDS[predictor.tape]) and predictor.blocks[sd.block].design is None:
+            if Sd not in predictor.tape.memo:
+                predictor.tape.memo[Sd] = _constant_sd(predictor.tape)
+            if (sd := predictor.tape.memo[Sd]) and predictor.blocks[sd.block].design is None:
                 least = max(0.1 * EPSILON * float(np.abs(self.density.rough_location(self.observed)).mean()), 1e-100)
                 form = ClosedForm(form.linear, int(predictor.blocks[sd.block].columns.start), least)
         return Compiled(self.row_sum("derivatives", predictor, sd=sd if form.sd >= 0 else None), form)

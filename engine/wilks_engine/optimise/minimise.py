@@ -5,6 +5,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.compiled.kernels import kernel
 from wilks_engine.linear_algebra import norms
 from wilks_engine.optimise.batch import Batch
 from wilks_engine.optimise.newton import Settings, newton
@@ -13,6 +14,7 @@ from wilks_engine.tolerances import CONVERGED, SAME_OPTIMUM, SMALL_STEP, WELL_CO
 
 BARRIERS = (1e-2, 1e-4, 1e-6, 1e-8)
 """The weights of the log barrier, in turn. The last is what each active row costs the value."""
+_USUAL = Settings()
 _NEARLY_FLAT = 1e-4
 """Along a direction with less scaled curvature, even a short step can leave the quadratic model."""
 
@@ -45,8 +47,8 @@ def minimise(
     objective: Objective, start: Array, free: Array | None = None, settings: Settings | None = None
 ) -> Minimum:
     """Minimises from each row of `start`, holding the coefficients that are not `free`."""
-    free = np.ones(start.shape, bool) if free is None else np.broadcast_to(free, start.shape)
-    settings = settings or Settings()
+    free = np.full(start.shape, True if free is None else free)
+    settings = settings or _USUAL
     parts = blocks_of(len(start), max(objective.rows, start.shape[1] ** 2))
     if len(parts) <= 1:
         return _minimise(objective, start, free, settings)
@@ -65,7 +67,7 @@ def _minimise(objective: Objective, start: Array, free: Array, settings: Setting
         return Minimum(start, value, start, start, start, 0 * ones, ones, value < np.inf, ones < 0)
     found = _by_newton(objective, start, free, settings)
     doubtful = (found.value < np.inf) & (~found.converged | (found.least_curvature < WELL_CONDITIONED))
-    if not (settings.remedies and doubtful.any()):
+    if not (settings.remedies and np.count_nonzero(doubtful)):
         return found
     whitened = replace(settings, whiten=True, project=False, damping=0.0, exact=False)
     near = doubtful & objective.near_constraint(found.theta)
@@ -104,19 +106,39 @@ def _interior_point(objective: Objective, stuck: Array, free: Array, settings: S
 
 def _by_newton(objective: Objective, start: Array, free: Array, settings: Settings) -> Minimum:
     end, converged = newton(objective, start, free, settings)
-    step = np.where(converged[:, None], end.step(), 0.0)
-    theta, least = objective.space.moved(end.theta, step), end.least_curvature()
-    # A long last step, or any along a direction that is nearly flat, is not known to be safe without a look.
-    risky = converged & ((least < _NEARLY_FLAT) | (np.abs(step) > SMALL_STEP * np.abs(end.theta)).any(axis=1))
-    # The slope in a coefficient that is all but 0 can overflow.
-    gains = step * end.gradient
-    value = end.value + 0.5 * gains.sum(axis=1, where=~risky[:, None] & np.isfinite(gains))
-    if len(at := np.flatnonzero(risky)):
+    step, least = end.step(), end.least_curvature()
+    value, risky, doubtful = _after_last_step(end.theta, end.value, end.gradient, step, least, converged)
+    theta = objective.space.moved(end.theta, step)
+    if len(at := risky):
         beyond = objective.select(at).value(theta[at])
         better = beyond <= end.value[at] + CONVERGED + end.noise[at]
         theta[at[~better]], value[at[better]] = end.theta[at[~better]], beyond[better]
-    if len(at := np.flatnonzero((value < np.inf) & ~(converged & (least > WELL_CONDITIONED)))):
+    if len(at := doubtful):
         # Rounding must not pass for a better fit, so where it shows, the value is taken at its worst.
         rounding = objective.select(at).rounding(theta[at])
         value[at] += np.where(rounding > CONVERGED, rounding, 0.0)
     return Minimum(theta, value, end.gradient, step, end.root_diagonal, end.noise, least, converged, converged & False)
+
+
+@kernel
+def _after_last_step(
+    theta: Array, before: Array, gradient: Array, step: Array, least: Array, converged: Array
+) -> tuple[Array, Array, Array]:
+    """The value that the step promises; the members for which that needs a look; and those in which rounding may show.
+
+    A long last step, or any along a direction that is nearly flat, is not known to be safe. A member that has not
+    converged gets a step of 0.
+    """
+    value, listed, counts = before.copy(), np.empty((2, len(theta)), np.intp), np.zeros(2, np.intp)
+    for m in range(len(theta)):
+        risky, gain = converged[m] and least[m] < _NEARLY_FLAT, 0.0
+        for j in range(theta.shape[1]):
+            step[m, j] = step[m, j] if converged[m] else 0.0
+            risky |= abs(step[m, j]) > SMALL_STEP * abs(theta[m, j])
+            # The slope in a coefficient that is all but 0 can overflow.
+            gain += step[m, j] * gradient[m, j] if np.isfinite(step[m, j] * gradient[m, j]) else 0.0
+        value[m] += 0.0 if risky else gain / 2
+        for kind, holds in enumerate((risky, value[m] < np.inf and not (converged[m] and least[m] > WELL_CONDITIONED))):
+            listed[kind, counts[kind]] = m
+            counts[kind] += holds
+    return value, listed[0, : counts[0]], listed[1, : counts[1]]

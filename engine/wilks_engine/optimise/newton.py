@@ -78,9 +78,10 @@ def newton(objective: Objective, start: Array, free: Array, settings: Settings) 
     descent = _Descent(Quadratic.blank(*start.shape), trial, verdicts, state, objective.space.box, limits)
     if not settings.whiten and (compiled := objective.compiled(projected=settings.project)):
         compiled.rows.check(count)
-        _descend(*compiled, free, descent, Quadratic.blank(1, start.shape[1]))
-        longest = max(int(state[:, STEPS].max()), 1)
-        spend(compiled.rows.cost * longest, objective.rows * int(state[:, STEPS].sum()) // longest)
+        passes, longest, unfinished = _descend(*compiled, free, descent, Quadratic.blank(1, start.shape[1]))
+        spend(compiled.rows.cost * longest, objective.rows * passes // longest)
+        if not unfinished:
+            return descent.here, verdicts == AT_MINIMUM
     part, size = objective, count
     while len(going := np.flatnonzero(verdicts < STOPPED)):
         part, size = part if len(going) == size else objective.select(going), len(going)
@@ -131,7 +132,9 @@ def _advance_all(descent: _Descent, members: Array, there: Quadratic) -> None:
 
 
 @kernel
-def _descend(rows: RowSum, form: ClosedForm, free: Array, descent: _Descent, there: Quadratic) -> None:
+def _descend(rows: RowSum, form: ClosedForm, free: Array, descent: _Descent, there: Quadratic) -> tuple[int, int, int]:
+    """Gives the passes over the data in all and in the longest descent, and how many members it could not finish."""
+    passes, longest, unfinished = 0, 1, 0
     room, box, n = room_for(rows, there), descent.box, descent.limits[3]
     projecting = form.sd >= 0 or form.linear.any()
     for m in range(len(free)):
@@ -144,6 +147,9 @@ def _descend(rows: RowSum, form: ClosedForm, free: Array, descent: _Descent, the
             if not visit(rows, m, own, box, n, damped, room):
                 break
             _advance(descent, m, there, as_index(0), room.added)
+        steps = int(descent.state[m, STEPS])
+        passes, longest, unfinished = passes + steps, max(longest, steps), unfinished + (descent.verdicts[m] < STOPPED)
+    return passes, longest, unfinished
 
 
 @kernel

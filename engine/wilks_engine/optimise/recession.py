@@ -75,8 +75,10 @@ class Classified(Batch):
 
 def classify(objective: Objective, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
     """Judges where the optimiser stopped, and finishes any descent that it left undone."""
-    ordinary, free, space = cache(ordinary), np.array(np.broadcast_to(free, end.theta.shape)), objective.space
+    ordinary, free, space = cache(ordinary), np.full(end.theta.shape, free), objective.space
     found, doubts = _by_derivatives(objective, end, free, ordinary)
+    if not np.count_nonzero(doubts):
+        return found
     held: list[tuple[int, Axis, Valley]] = []
     tried = np.zeros(free.shape, bool)
 
@@ -122,7 +124,7 @@ def _is_steady(space: Space, end: Minimum, here: Quadratic, free: Array, ordinar
     steady = np.abs(here.root_diagonal - end.root_diagonal) < _STEADY / 2 * here.root_diagonal
     definite = (least > 10 * WELL_CONDITIONED) & (np.abs(least - end.least_curvature) < 2 * _STEADY * least)
     steady &= ~_is_faint(space, here, free, ordinary)
-    return np.asarray(end.converged & definite & np.all(~free | steady, axis=1))
+    return np.asarray(end.converged & definite & (~free | steady).all(axis=1))
 
 
 def _by_derivatives(
@@ -147,7 +149,7 @@ def _by_derivatives(
         here.covariance_root(),
     )
     doubts = np.zeros(free.shape)
-    if len(at := np.flatnonzero(~regular & (end.value < np.inf))):
+    if len(at := (~regular & (end.value < np.inf)).nonzero()[0]):
         # Whitening would change nothing where the Hessian and the expected information are alike, and both accurate.
         expected = quadratic_model(objective.select(at), end.theta[at], free[at], exact=False)
         alike = ~free[at] | (np.abs(np.log(here.root_diagonal[at] / expected.root_diagonal)) < 1)
@@ -238,7 +240,7 @@ def _sizes(space: Space, theta: Array, usual: Ordinary) -> Array:
 def _is_faint(space: Space, here: Quadratic, free: Array, ordinary: Callable[[], Ordinary]) -> Array:
     """Whether such a move, by the curvature, would change nothing. That curvature may be rounding error."""
     faint = free & (np.abs(here.theta) * here.root_diagonal < _FAINT)
-    if np.any(faint & ~space.log_scale):
+    if np.count_nonzero(faint & ~space.log_scale):
         faint &= _sizes(space, here.theta, ordinary()) * here.root_diagonal < _FAINT
     return np.asarray(faint)
 

@@ -33,13 +33,16 @@ class Space:
     @cached_property
     def bounded(self) -> bool:
         """Whether a step can reach a bound. One on the log scale cannot reach 0."""
-        return bool(np.any((self.upper < np.inf) | ((self.lower > -np.inf) & ((self.lower != 0) | ~self.log_scale))))
+        reachable = (self.lower > -np.inf) & ((self.lower != 0) | ~self.log_scale)
+        return bool(np.count_nonzero(reachable | (self.upper < np.inf)))
 
     @cached_property
     def box(self) -> Array:
         """For kernels: the lower and the upper bounds, or none if no step can reach them, and `max_log_step`."""
-        ends = (self.lower, self.upper) if self.bounded else np.outer([-np.inf, np.inf], np.ones(self.size))
-        return np.array([*ends, self.max_log_step], float)
+        box = np.array([self.lower, self.upper, self.max_log_step], float)
+        if not self.bounded:
+            box[0] = -np.inf
+        return box
 
     def within(self, lower: Array, upper: Array) -> "Space":
         """The part of the space that is also within these bounds."""
@@ -51,7 +54,7 @@ class Space:
 
     def clip(self, theta: Array) -> Array:
         """The nearest points within the bounds."""
-        return np.asarray(np.clip(theta, self.lower, self.upper))
+        return np.asarray(np.minimum(np.maximum(theta, self.lower), self.upper))
 
     def on_log_scale(self, theta: Array) -> Array:
         """As `log_scale`, but false for a coefficient at 0, which has no log."""
