@@ -57,6 +57,13 @@ class Server:
         times = (p.as_dict(["cpu_times"], ())["cpu_times"] for p in (top, *top.children(True)))
         return sum(sum(each[:4]) for each in times)
 
+    def wait_until_idle(self):
+        """A server that has just started is still checking its Stan program."""
+        before = -1.0
+        while (now := self.cpu_seconds()) > before + 0.05:
+            before = now
+            time.sleep(0.3)
+
     def peak_worker_megabytes(self, afresh=False):
         """The largest resident size that any pool process has had (Linux only). `afresh` starts the count again."""
         everything = psutil.Process(self.process.pid).children(True)
@@ -92,7 +99,8 @@ def server():
         process = subprocess.Popen(serving, env=os.environ | {"WILKS_HOME": home}, stderr=subprocess.PIPE, text=True)
         try:
             port = next(int(found[1]) for line in process.stderr if (found := re.search(r"ready at .*:(\d+)", line)))
-            yield Server(process, port)
+            (wilks := Server(process, port)).wait_until_idle()
+            yield wilks
         finally:
             process.send_signal(signal.SIGINT)
             process.wait()

@@ -23,6 +23,7 @@ def responses(family, eta, rng):
         "beta": lambda: rng.beta(10 * chance, 10 * (1 - chance)).clip(1e-4, 1 - 1e-4),
         "poisson": lambda: rng.poisson(mean),
         "negbin": lambda: rng.poisson(rng.gamma(2, mean / 2)),
+        "geometric": lambda: rng.poisson(rng.exponential(mean)),
         "zipoisson": lambda: rng.poisson(mean) * kept,
         "zinegbin": lambda: rng.poisson(rng.gamma(2, mean / 2)) * kept,
         "binomial": lambda: rng.binomial(1, chance),

@@ -4,7 +4,7 @@ import json
 import math
 import re
 from collections.abc import Iterator, Mapping
-from typing import Any, get_args
+from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
@@ -13,18 +13,24 @@ from wilks_engine.phrases import counted, suggestion
 from wilks_schemas.models import Request
 from wilks_schemas.problems import Code, Refusal
 
+Body = TypeVar("Body", bound=BaseModel)
 _SEE_SCHEMA = "/openapi.json describes each field."
 
 
-def parse_request(kind: type[Request], body: bytes, most_checked: float = math.inf) -> Request:
-    """A JSON body as a request of this kind. Its formulas are checked too, unless over `most_checked` characters."""
+def parsed(kind: type[Body], body: bytes) -> Body:
+    """A JSON body as a model of this kind."""
     try:
-        request = kind.model_validate_json(body)
+        return kind.model_validate_json(body)
     except ValidationError as error:
         errors = error.errors(include_url=False)
         # A misspelt field is also a missing one, and the misspelling is the more useful to hear of.
         first = min(errors, key=lambda found: found["type"] != "extra_forbidden")
         raise invalid_request(first, len(errors), kind) from None
+
+
+def parse_request(kind: type[Request], body: bytes, most_checked: float = math.inf) -> Request:
+    """A JSON body as a request of this kind. Its formulas are checked too, unless over `most_checked` characters."""
+    request = parsed(kind, body)
     models = (model.model_dump_json(exclude_defaults=True) for model in request.located_models().values())
     if sum(map(len, [*models, *request.expressions().values()])) <= most_checked:
         _check_formulas(request)

@@ -7,7 +7,8 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.laplace import LaplaceApproximation
 from wilks_engine.bayes.posterior import Posterior
-from wilks_engine.model.likelihood import Likelihood, programmable
+from wilks_engine.model.likelihood import Likelihood, Programmable, programmable
+from wilks_engine.model.program import Program
 from wilks_stan.source import DISTRIBUTION_CODES, PRIOR_CODES, uninflated
 
 
@@ -32,8 +33,10 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
     base = uninflated(posterior.likelihood.distribution)
     inflated, transform = base is not posterior.likelihood.distribution, posterior.transform
     likelihood, runs, weights = _in_runs(posterior.likelihood, inflated)
-    program, observed = programmable(likelihood, "Stan").program(), likelihood.observed
+    written, observed = programmable(likelihood, "Stan"), likelihood.observed
     trials = np.zeros(len(observed.y)) if observed.trials is None else observed.trials
+    fits_int = base.discrete and max(observed.y.max(), trials.max()) < 2**31
+    glm = _as_glm(written) if fits_int or not base.discrete else None
     return {
         "D": len(posterior.priors),
         "centre": laplace.centre,
@@ -56,8 +59,27 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
         "location": posterior.location,
         "scales": posterior.scales + 1,
         "N": len(observed.y),
+        **(glm or _as_steps(written.program(), runs, weights)),
+        "distribution": DISTRIBUTION_CODES[type(base)],
+        "discrete": int(base.discrete),
+        "has_trials": int(base.has_trials),
+        "inflated": int(inflated),
+        "y": observed.y,
+        "n": trials,
+        "fits_int": int(fits_int),
+    }
+
+
+def _as_steps(program: Program, runs: list[list[int]], weights: Array) -> dict[str, Any]:
+    return {
+        "is_glm": 0,
+        "shift": [],
+        "second": 0,
         "design_width": program.design.shape[1],
         "design": program.design,
+        "places": program.places,
+        "code_count": len(program.codes),
+        "codes": program.codes,
         "number_count": len(program.numbers),
         "numbers": program.numbers,
         "column_count": len(program.columns),
@@ -65,20 +87,23 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
         "T": len(program.steps),
         "steps": program.steps,
         "by_row": program.by_row.astype(int),
-        "distribution": DISTRIBUTION_CODES[type(base)],
-        "discrete": int(base.discrete),
-        "has_trials": int(base.has_trials),
-        "inflated": int(inflated),
         "argument_count": len(program.arguments),
         "arguments": program.arguments,
         "second_varies": int(any(map(program.varies, program.arguments[1:2]))),
         "constraint_count": len(program.constraints),
         "constrained": [register for register, *_ in program.constraints],
         "ranges": [ends for _, *ends in program.constraints],
-        "y": observed.y,
-        "n": trials,
-        "fits_int": int(base.discrete and max(observed.y.max(), trials.max()) < 2**31),
         "run_count": len(runs),
         "runs": runs,
         "run_weight": weights,
     }
+
+
+def _as_glm(likelihood: Programmable) -> dict[str, Any] | None:
+    """None unless Stan has a function for this GLM."""
+    function, form = likelihood.distribution.stan_glm, likelihood.glm_form()
+    if function is None or form is None or form.inverse_link != function.inverse_link:
+        return None
+    none, places = np.empty(0), list(range(1, form.design.shape[1] + 1))
+    no_steps = Program(none, none, [], none, form.design, places, none, [], [])
+    return _as_steps(no_steps, [], none) | {"is_glm": 1, "shift": form.offset, "second": form.second}

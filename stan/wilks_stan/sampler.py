@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Any
 
 import numpy as np
+from pydantic_core import to_json
 
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.laplace import LaplaceApproximation
@@ -60,12 +61,12 @@ class CmdStan:
         # The work directory closes first, which ends the chains, so that the thread finishes if the job is stopped.
         with ThreadPoolExecutor(1) as thread, work_directory() as work:
             try:
-                cmdstanpy.write_stan_json(str(work.folder / "data.json"), data)
+                _write(work.folder / "data.json", data)
             except (ValueError, TypeError) as error:
                 raise Refusal("invalid_request", f"The program's data is not numbers: {error}", None) from None
             starts = [work.folder / f"start-{chain}.json" for chain in range(CHAINS)]
             for path, start in zip(starts, inits or [{}] * CHAINS, strict=True):
-                cmdstanpy.write_stan_json(str(path), start)
+                _write(path, start)
             running = thread.submit(
                 cmdstanpy.CmdStanModel(exe_file=work.wrapper(program)).sample,
                 data=str(work.folder / "data.json"),
@@ -104,6 +105,13 @@ class CmdStan:
             return Chains(
                 fit.draws()[..., shown].swapaxes(0, 1), divergences, tuple(fit.column_names[at] for at in shown)
             )
+
+
+def _write(path: Path, variables: dict[str, Any]) -> None:
+    """As cmdstanpy's `write_stan_json`, and ten times as fast."""
+    from stanio.json import process_dictionary
+
+    path.write_bytes(to_json(process_dictionary(variables), inf_nan_mode="constants"))
 
 
 def _logs(folder: Path) -> list[str]:

@@ -66,11 +66,14 @@ def own_source() -> str:
         )
         for name, family in FAMILIES.items()
     )
+    glms = {DISTRIBUTION_CODES[kind]: kind.stan_glm for kind in _DISTRIBUTIONS if kind.stan_glm}
     return Template((files("wilks_stan") / "programs" / "model.stan").read_text()).substitute(
         {name: OPCODES[name] for name in LOADS},
         distributions="\n".join(functions),
         densities=_dispatch(densities),
         tails=_dispatch(tails),
+        glms="\n".join(f"if (code == {code}) {{ {glm.statement} }}" for code, glm in glms.items()),
+        glm_constants=_dispatch((code, glm.constant) for code, glm in glms.items()),
         priors=_dispatch(priors),
         vector_operations=_dispatch((OPCODES[name], text) for name, text in VECTOR_OPERATIONS.items()),
         scalar_operations=_dispatch((OPCODES[name], text) for name, text in SCALAR_OPERATIONS.items()),

@@ -2,29 +2,11 @@
 
 from collections.abc import Callable
 from functools import partial
-from typing import Any
+from pkgutil import resolve_name
+from typing import TYPE_CHECKING
 
 import numpy as np
 
-from wilks_engine.analyses.bayesian_comparisons import run_bayesian_comparison
-from wilks_engine.analyses.bootstraps import run_bootstrap
-from wilks_engine.analyses.comparisons import run_comparison
-from wilks_engine.analyses.cross_validations import run_cross_validation
-from wilks_engine.analyses.dags import run_dag
-from wilks_engine.analyses.densities import run_densities
-from wilks_engine.analyses.diagnostics import run_diagnostics
-from wilks_engine.analyses.loo import run_loo
-from wilks_engine.analyses.model_probabilities import run_model_probabilities
-from wilks_engine.analyses.penalised_fits import run_any_fit
-from wilks_engine.analyses.plotted import run_curves, run_residuals
-from wilks_engine.analyses.posteriors import run_posterior
-from wilks_engine.analyses.predictions import run_prediction
-from wilks_engine.analyses.profiles import run_profile
-from wilks_engine.analyses.regions import run_region
-from wilks_engine.analyses.regularizations import run_regularization
-from wilks_engine.analyses.simulations import run_simulation
-from wilks_engine.analyses.subsets import run_subsets
-from wilks_engine.bayes.sampling import Sampler
 from wilks_engine.model.specification import read_models
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress
@@ -34,32 +16,43 @@ from wilks_schemas.datasets import InlineData
 from wilks_schemas.models import Request
 from wilks_schemas.problems import within
 
+if TYPE_CHECKING:
+    from wilks_engine.bayes.sampling import Sampler
+
 Load = Callable[[str | InlineData], Reading]
 """Reads a request's dataset, given inline or by name."""
 
-COMPUTE: dict[str, Callable[[Any, Tables, Progress], Result]] = {
-    "fits": run_any_fit,
-    "comparisons": run_comparison,
-    "profiles": run_profile,
-    "regions": run_region,
-    "predictions": run_prediction,
-    "bootstraps": run_bootstrap,
-    "diagnostics": run_diagnostics,
-    "subsets": run_subsets,
-    "regularizations": run_regularization,
-    "cross-validations": run_cross_validation,
-    "simulations": run_simulation,
-    "loo": run_loo,
-    "model-probabilities": run_model_probabilities,
-    "dags": run_dag,
-    "curves": run_curves,
-    "residuals": run_residuals,
-    "densities": run_densities,
+COMPUTE = {
+    "fits": "penalised_fits:run_any_fit",
+    "comparisons": "comparisons:run_comparison",
+    "profiles": "profiles:run_profile",
+    "regions": "regions:run_region",
+    "predictions": "predictions:run_prediction",
+    "bootstraps": "bootstraps:run_bootstrap",
+    "diagnostics": "diagnostics:run_diagnostics",
+    "subsets": "subsets:run_subsets",
+    "regularizations": "regularizations:run_regularization",
+    "cross-validations": "cross_validations:run_cross_validation",
+    "simulations": "simulations:run_simulation",
+    "loo": "loo:run_loo",
+    "model-probabilities": "model_probabilities:run_model_probabilities",
+    "dags": "dags:run_dag",
+    "curves": "plotted:run_curves",
+    "residuals": "plotted:run_residuals",
+    "densities": "densities:run_densities",
 }
-COMPUTE_BY_SAMPLING: dict[str, Callable[[Sampler, Any, Tables, Progress], Result]] = {
-    "posteriors": run_posterior,
-    "bayesian-comparisons": run_bayesian_comparison,
+"""Each function's module and name. It takes the request, its `Tables` and a `Progress`, and gives the result."""
+COMPUTE_BY_SAMPLING = {
+    "posteriors": "posteriors:run_posterior",
+    "bayesian-comparisons": "bayesian_comparisons:run_bayesian_comparison",
 }
+"""These take a `Sampler` first."""
+
+
+def function_of(name: str) -> Callable[..., Result]:
+    """An analysis's function. It is imported only now, so that the command line loads no more than it runs."""
+    function: Callable[..., Result] = resolve_name(f"{__package__}.{(COMPUTE | COMPUTE_BY_SAMPLING)[name]}")
+    return function
 
 
 def run_analysis(
@@ -68,7 +61,7 @@ def run_analysis(
     load: Load,
     progress: Progress = lambda _: None,
     *,
-    sampler: Sampler | None = None,
+    sampler: "Sampler | None" = None,
     keep: Keep = lambda _, name: name,
     tables: Callable[[dict[str, Table], Keep], Tables] = Tables,
 ) -> Result:
@@ -76,11 +69,10 @@ def run_analysis(
 
     Only the analyses of `COMPUTE_BY_SAMPLING` need a `sampler`. `keep` stores a table that the analysis makes.
     """
-    if name in COMPUTE:
-        compute = COMPUTE[name]
-    else:
+    compute = function_of(name)
+    if name in COMPUTE_BY_SAMPLING:
         assert sampler is not None, f"`{name}` needs a sampler."
-        compute = partial(COMPUTE_BY_SAMPLING[name], sampler)
+        compute = partial(compute, sampler)
     readings = {}
     for field, data in request.datasets().items():
         with within(field):

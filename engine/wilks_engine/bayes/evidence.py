@@ -47,10 +47,10 @@ class Evidence:
         if other.priors != posterior.priors:
             x = posterior.transform.constrained(self.draws.u)[0]
             ratios = (other.log_priors(x) - posterior.log_priors(x)).sum(axis=1)
-            weights, shape = smoothed_weights(ratios[None], np.ones(1))
+            weights, shape = smoothed_weights(ratios)
             # Reweighting cannot see a mode that only the wider priors reach.
             covered = scale < 1 or self.prepared.model.structure.generalised_linear
-            if covered and shape[0] < _MOST_PARETO_K and (inverse_ess := np.sum(np.exp(2 * weights))) < 1 / _LEAST_ESS:
+            if covered and shape < _MOST_PARETO_K and (inverse_ess := weights @ weights) < 1 / _LEAST_ESS:
                 found = Estimate(
                     found.value + special.logsumexp(ratios) - np.log(len(ratios)),
                     np.hypot(found.error, np.sqrt(inverse_ess)),

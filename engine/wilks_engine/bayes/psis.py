@@ -1,9 +1,10 @@
 """Leave-one-out by Pareto-smoothed importance sampling, and WAIC, from each draw's log-likelihood of each unit."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
 
 import numpy as np
+from scipy import special
 
 from wilks_engine.arrays import Array
 from wilks_engine.phrases import counted, listed
@@ -65,40 +66,62 @@ def pointwise_loo(blocks: Iterable[Array], r_eff: Array) -> Pointwise:
     parts, done = [], 0
     for block in blocks:
         values = np.ascontiguousarray(block.T)
-        weights, shapes = smoothed_weights(-values, r_eff[done : done + len(values)])
-        done += len(values)
-        elpd, lppd = _log_sum_exp(weights + values), _log_sum_exp(values) - np.log(len(block))
+        efficiencies, done = r_eff[done : done + len(values)], done + len(values)
+        least = values.min(axis=1)
+        ratios = np.exp(least[:, None] - values)
+        elpd, shapes = np.empty((2, len(values)))
+        for rows, raw, smoothed, shapes[rows] in _smoothed_tails(ratios, efficiencies):
+            # Outside the tail, each weight times its likelihood is the same.
+            top = len(block) - raw.shape[1] + (smoothed / raw).sum(axis=1)
+            elpd[rows] = least[rows] + np.log(top / (ratios[rows].sum(axis=1) + (smoothed - raw).sum(axis=1)))
+        lppd = _log_sum_exp(values) - np.log(len(block))
         parts.append([elpd, lppd, values.mean(axis=1), values.var(axis=1, ddof=1), shapes])
     elpd, lppd, mean, variance, shapes = np.hstack(parts)
     return Pointwise(elpd, lppd, mean, variance, shapes, len(block))
 
 
-def smoothed_weights(ratios: Array, r_eff: Array) -> tuple[Array, Array]:
-    """Normalised log weights, and Pareto k, for each row of log importance ratios. As `loo::psis`, to its digits.
+def smoothed_weights(log_ratios: Array) -> tuple[Array, float]:
+    """Normalised weights in rising order, and Pareto k, for a vector of log importance ratios of independent draws."""
+    weights = np.sort(np.exp(log_ratios - log_ratios.max()))
+    ((_, _, (smoothed,), (shape,)),) = _smoothed_tails(weights[None], np.ones(1))
+    weights[-len(smoothed) :] = smoothed
+    return weights / weights.sum(), float(shape)
+
+
+def _smoothed_tails(ratios: Array, r_eff: Array) -> Iterator[tuple[Array, Array, Array, Array]]:
+    """For groups of rows of importance ratios, each at most 1: the rows, their tails before and after, and Pareto k.
 
     The largest min(S / 5, 3 √(S / r_eff)) of a row's S ratios are replaced by the quantiles of a generalised Pareto
-    distribution, of shape k, that is fitted to them.
+    distribution, of shape k, that is fitted to them. As `loo::psis`, to its digits.
     """
-    from arviz_stats.base import array_stats as stats
-
     count = ratios.shape[1]
-    weights, shapes = ratios - ratios.max(axis=1, keepdims=True), np.zeros(len(ratios))
     lengths = np.maximum(np.ceil(np.minimum(0.2 * count, 3 * np.sqrt(count / r_eff))), 5).astype(int)
     for length in np.unique(lengths):
         rows = np.flatnonzero(lengths == length)
-        places = np.argpartition(weights[rows], count - length - 1)[:, count - length - 1 :]
-        places = np.take_along_axis(places, np.argsort(weights[rows[:, None], places]), axis=1)
-        tails = np.exp(weights[rows[:, None], places])
+        largest = np.sort(np.partition(ratios[rows], count - length - 1)[:, count - length - 1 :])
+        cutoff, tails = largest[:, :1], np.maximum(largest[:, 1:], TINY)
         # No Pareto fits a tail whose first quarter is tied with the cutoff, as in a row on which no parameter bears.
-        tied = tails[:, int(length / 4 + 0.5)] - tails[:, 0] < TINY
-        shapes[rows[tied]] = np.where(tails[tied, 0] > _NEARLY_EQUAL, 0.0, np.inf)
-        # ArviZ's `psislw` sorts every draw, and rounds the tail's length down where loo rounds up. So the tail is
-        # chosen here, and ArviZ fits the distribution (by Zhang and Stephens's method) and gives its quantiles.
-        chances = (np.arange(length) + 0.5) / length
-        for row, at, tail in zip(rows[~tied], places[~tied], tails[~tied], strict=True):
-            shapes[row], scale = stats._gpdfit(tail[1:] - tail[0])
-            weights[row, at[1:]] = np.minimum(np.log(stats._gpinv(chances, shapes[row], scale, tail[0])), 0.0)
-    return weights - _log_sum_exp(weights)[:, None], shapes
+        tied = largest[:, int(length / 4 + 0.5)] - largest[:, 0] < TINY
+        shapes, scales = _fit_pareto(tails - cutoff)
+        survivals = 1 - (np.arange(length) + 0.5) / length
+        smoothed = np.minimum(cutoff + scales[:, None] * special.boxcox(1 / survivals, shapes[:, None]), 1.0)
+        shapes = np.where(tied, np.where(cutoff[:, 0] > _NEARLY_EQUAL, 0.0, np.inf), shapes)
+        yield rows, tails, np.where(tied[:, None], tails, smoothed), shapes
+
+
+def _fit_pareto(excesses: Array) -> tuple[Array, Array]:
+    """The shape and the scale for each sorted row, by Zhang and Stephens (2009), with loo's weak prior on the shape.
+
+    ArviZ has this for one row at a time, which would be most of the time of a large LOO.
+    """
+    n = excesses.shape[1]
+    places = np.arange(0.5, points := 30 + int(np.sqrt(n)))
+    quartile = excesses[:, [int(n / 4 + 0.5) - 1]]
+    grid = 1 / excesses[:, -1:] + (1 - np.sqrt(points / places)) / (3 * quartile)
+    shapes = np.array([np.log1p(-rate[:, None] * excesses).mean(axis=1) for rate in grid.T]).T
+    rate = np.vecdot(grid, special.softmax(n * (np.log(-grid / shapes) - shapes - 1), axis=1))
+    shape = np.log1p(-rate[:, None] * excesses).mean(axis=1)
+    return (n * shape + 10 * 0.5) / (n + 10), -shape / rate
 
 
 def _log_sum_exp(values: Array) -> Array:

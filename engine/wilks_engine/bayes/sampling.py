@@ -20,6 +20,8 @@ CHAINS = 4
 _MOST_RHAT = 1.01
 _LEAST_ESS = 100 * CHAINS
 """Both are the limits that Vehtari and others (2021) recommend."""
+_ALL_BUT_NORMAL = 100
+"""With so many rows for each coefficient of a GLM, longer steps are safe, and give up to twice the ESS for the work."""
 _RIDGE, _SHRINKAGE = 1e-3, 0.9999
 """The covariance of stuck chains is singular, so it gets a share of the Laplace's, and its correlations shrink."""
 
@@ -141,11 +143,13 @@ def draw(
         return Draws(u, theta, shown, shown.report(careful=tuning.warmup >= 1000))
 
     starts = _starts(posterior, laplace, stream(seed, 5))
-    quick = (
-        Tuning(count, seed, 500, "diag_e", 0.95)
-        if posterior.is_hierarchical
-        else Tuning(count, seed, 150, "unit_e", 0.8)
-    )
+    quick = Tuning(count, seed, 150, "unit_e", 0.8)
+    if posterior.is_hierarchical:
+        quick = Tuning(count, seed, 500, "diag_e", 0.95)
+    elif posterior.likelihood.structure.generalised_linear and posterior.likelihood.n >= _ALL_BUT_NORMAL * len(
+        laplace.centre
+    ):
+        quick = Tuning(count, seed, 100, "unit_e", 0.7)
     first = run(laplace, starts, quick, portion(progress, 0.0, 0.7))
     if first.report.trustworthy:
         return first

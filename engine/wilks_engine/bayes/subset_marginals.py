@@ -15,14 +15,13 @@ from wilks_engine.optimise.restricted import restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 
 _DF = 10.0
+_NEAR_ENOUGH = replace(NEAR, tolerance=1e-3)
+"""The last step then ends within about a thousandth of a standard error of the mode."""
 
 
 @dataclass(frozen=True)
 class Proposals:
-    """The Laplace approximation of each subset: u ≈ centre + root z, and `log_volume` is log |root|.
-
-    A coefficient that is not `free` in a subset has 1 on the diagonal of `root`.
-    """
+    """The Laplace approximation of each subset: u ≈ centre + root z, and `log_volume` is log |root|."""
 
     free: Array
     centre: Array
@@ -52,18 +51,24 @@ class SubsetMarginals:
         score = -(self.mode * ~free) @ self.curvature[0]
         start = space.moved(self.mode * free, restricted_minima(score, self.curvature, free).step) * free
         start = np.where(np.isfinite(objective.value(start))[:, None], start, self.mode * free)
-        theta = minimise(objective, start, free, NEAR).theta
-        value, _, curvature = objective.derivatives(theta, np.zeros(len(free), bool))
+        theta = minimise(objective, start, free, _NEAR_ENOUGH).theta
+        value, _, curvature = objective.derivatives(theta, np.zeros(len(free), bool), None, free)
         centre = np.where(free, posterior.transform.unconstrained(theta), 0.0)
         slopes = np.exp(posterior.transform.constrained(centre)[1]) * free
         precision = (
             curvature * slopes[:, :, None] * slopes[:, None, :]
             + identity * ~(free & (value < np.inf)[:, None])[:, None, :]
         )
-        factor = jittered_cholesky(precision)
-        volume = -np.log(factor.diagonal(axis1=1, axis2=2)).sum(axis=1)
+        # Only as many coefficients are factored as the largest subset has, with each subset's own first.
+        own = np.argsort(~free, axis=1, stable=True)[:, : free.sum(axis=1).max()]
+        cells, root = (np.arange(len(free))[:, None, None], own[:, :, None], own[:, None, :]), np.zeros(precision.shape)
+        factor = jittered_cholesky(precision[cells])
+        root[cells], volume = (
+            np.linalg.inv(factor).swapaxes(1, 2),
+            -np.log(factor.diagonal(axis1=1, axis2=2)).sum(axis=1),
+        )
         laplace = self._log_density(centre[:, None], free)[:, 0] + volume + free.sum(axis=1) / 2 * np.log(2 * np.pi)
-        return Proposals(free, centre, np.linalg.inv(factor).swapaxes(1, 2), volume, laplace)
+        return Proposals(free, centre, root, volume, laplace)
 
     def log_weights(self, proposals: Proposals, count: int, rng: np.random.Generator) -> Array:
         """Log importance weights of `count` draws from a t at each mode: (subsets, draws).

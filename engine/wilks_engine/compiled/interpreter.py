@@ -57,14 +57,25 @@ class RowSum(NamedTuple):
         for array in self.data:
             assert array.shape[1] in (1, members) and array.shape[2] in (1, self.rows)
 
-    def run(self, theta: Array, sections: Array, *, stored: int = 0, derivatives: bool = False) -> tuple[Array, ...]:
+    def run(
+        self, theta: Array, sections: Array, *, stored: int = 0, derivatives: bool = False, free: Array | None = None
+    ) -> tuple[Array, ...]:
         """Each member's value, gradient and curvature by its own section; and its `stored` results in every row."""
         members, size = len(theta), theta.shape[1] * derivatives
         self.check(members)
         value, results = np.empty(members), np.empty((stored, members, self.rows))
         gradient, curvature = np.empty((members, size)), np.empty((members, size, size))
         theta, sections = np.array(theta, float, order="C"), sections.astype(np.intp)
-        _run_all(self, sections, theta, value, gradient, curvature, results)
+        _run_all(
+            self,
+            sections,
+            theta,
+            np.full((members, size), True if free is None else free),
+            value,
+            gradient,
+            curvature,
+            results,
+        )
         return value, gradient, curvature, results
 
 
@@ -94,11 +105,19 @@ def workspace_for(rows: RowSum, results: Array) -> Workspace:
 
 @kernel
 def _run_all(
-    rows: RowSum, sections: Array, theta: Array, value: Array, gradient: Array, curvature: Array, results: Array
+    rows: RowSum,
+    sections: Array,
+    theta: Array,
+    free: Array,
+    value: Array,
+    gradient: Array,
+    curvature: Array,
+    results: Array,
 ) -> None:
     work = workspace_for(rows, results)
-    choose(rows.designs, np.ones(theta.shape[1], np.bool_), work.chosen)
     for m in range(len(theta)):
+        if free.size:
+            choose(rows.designs, free[m], work.chosen)
         value[m] = run_section(rows, sections[m], m, theta[m], work, gradient[m], curvature[m])
         for j in range(gradient.shape[1]):
             for k in range(j):

@@ -62,6 +62,17 @@ class Terms(NamedTuple):
     """The lower triangle: `hessian[i][j]` for j ≤ i."""
 
 
+class StanGlm(NamedTuple):
+    """Stan's function for a GLM of a distribution, whose gradient costs a fraction of one that is built up by rows."""
+
+    inverse_link: str
+    """The operation, or "" for the identity."""
+    statement: str
+    """It sees what `stan_density` does of the response; the design `x`, `beta` and `shift`, an offset; and `second`."""
+    constant: str
+    """What the statement leaves out of the log density."""
+
+
 class Density(ABC):
     """Anything that scores each row from its arguments, which is all that the solver needs."""
 
@@ -114,6 +125,8 @@ class Distribution(Density):
 
     It is the upper tail if `above`. A count is never below 0, nor as high as its number of trials.
     """
+
+    stan_glm: ClassVar[StanGlm | None] = None
 
     @abstractmethod
     def supports(self, observed: Observed) -> Array:

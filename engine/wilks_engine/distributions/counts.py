@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, Terms
+from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, StanGlm, Terms
 from wilks_engine.distributions.special import (
     incomplete_beta,
     log_ratio,
@@ -57,6 +57,7 @@ class Poisson(Count):
         return total;
     """
     stan_tail = "return log(above ? gamma_p(y + 1, lambda) : gamma_q(y + 1, lambda));"
+    stan_glm = StanGlm("exp", "counts ~ poisson_log_glm(x, shift, beta);", "-sum(lgamma(y + 1))")
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         y, mu = observed.y, args[0]
@@ -99,6 +100,15 @@ class NegativeBinomial(Count):
     stan_tail = """
         return log(above ? inc_beta(y + 1, size, mu / (mu + size)) : inc_beta(size, y + 1, size / (mu + size)));
     """
+    stan_glm = StanGlm(
+        "exp",
+        """
+        // For a large size the first loses its digits.
+        if (second < 1e5) counts ~ neg_binomial_2_log_glm(x, shift, beta, second);
+        else target += neg_binomial_2_lpmf(counts | exp(x * beta + shift), second) + sum(lgamma(y + 1));
+        """,
+        "-sum(lgamma(y + 1))",
+    )
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         return negative_binomial_terms(observed.y, args[0], args[1], derivatives)

@@ -6,7 +6,7 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Observed, Terms
+from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Observed, StanGlm, Terms
 from wilks_engine.distributions.special import HALF_LOG_2PI, stirling_error
 
 
@@ -17,6 +17,7 @@ class Normal(Distribution):
     arguments = {"mean": REAL, "sd": POSITIVE}
     stan_density = "return second_varies ? normal_lpdf(y | mean, sd) : normal_lpdf(y | mean, sd[1]);"
     stan_tail = "return log_pnorm((above ? mean - y : y - mean) / sd);"
+    stan_glm = StanGlm("", "y ~ normal_id_glm(x, shift, beta, second);", "-0.5 * rows(y) * log(2 * pi())")
     precision_power = -0.5
     support = "finite numbers"
 
@@ -73,6 +74,9 @@ class LogNormal(Normal):
     arguments = {"meanlog": REAL, "sdlog": POSITIVE}
     stan_density = "return lognormal_lpdf(y | meanlog, sdlog);"
     stan_tail = "return log_pnorm((above ? meanlog - log(y) : log(y) - meanlog) / sdlog);"
+    stan_glm = StanGlm(
+        "", "log(y) ~ normal_id_glm(x, shift, beta, second);", "-0.5 * rows(y) * log(2 * pi()) - sum(log(y))"
+    )
     support = "positive numbers"
 
     def modelled(self, y: Array) -> Array:

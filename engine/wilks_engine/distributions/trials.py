@@ -9,7 +9,7 @@ from collections.abc import Sequence
 import numpy as np
 
 from wilks_engine.arrays import Array, Values, blocks_of
-from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, Terms
+from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, StanGlm, Terms
 from wilks_engine.distributions.counts import negative_binomial_terms
 from wilks_engine.distributions.special import SMALL, incomplete_beta, poisson_at_own_mean, times_log_ratio
 from wilks_engine.effort import spend
@@ -64,6 +64,14 @@ class Binomial(Successes):
         return sum(lchoose(n, y) + lmultiply(y, prob) + lmultiply(n - y, 1 - prob));
     """
     stan_tail = "return log(above ? inc_beta(y + 1, n - y, prob) : inc_beta(n - y, y + 1, 1 - prob));"
+    stan_glm = StanGlm(
+        "plogis",
+        """
+        if (min(trials) == 1 && max(trials) == 1) counts ~ bernoulli_logit_glm(x, shift, beta);
+        else counts ~ binomial_logit_glm(trials, x, shift, beta);
+        """,
+        "sum(lchoose(n, y))",
+    )
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         y, trials, p, q = observed.y, trials_of(observed), args[0], args[-1]

@@ -1,7 +1,6 @@
 """Columns of a design that are linear combinations of earlier ones."""
 
 import numpy as np
-from scipy import linalg
 
 from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
@@ -38,7 +37,7 @@ def aliased_columns(matrix: DesignMatrix) -> dict[int, list[int]]:
             )
         kept.append(index)
         row += 1
-    loadings = linalg.solve_triangular(rest[:row, kept], rest[:row, aliased]) if kept else np.empty((0, len(aliased)))
+    loadings = np.linalg.solve(rest[:row, kept], rest[:row, aliased]) if kept else np.empty((0, len(aliased)))
     return {
         index: [kept[at] for at in np.flatnonzero(np.abs(loading) > _LEAST_LOADING)]
         for index, loading in zip(aliased, loadings.T, strict=True)

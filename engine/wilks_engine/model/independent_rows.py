@@ -14,7 +14,7 @@ from wilks_engine.model.divergence import divergence
 from wilks_engine.model.identifiability import generic_null_space
 from wilks_engine.model.likelihood import LARGEST_ARGUMENT, Moments, Units
 from wilks_engine.model.linear_constraints import linear_constraints
-from wilks_engine.model.program import Program, write_program
+from wilks_engine.model.program import GlmForm, Program, glm_form, write_program
 from wilks_engine.model.remote_starts import across_poles, separating_zeros
 from wilks_engine.model.row_objective import RowObjective
 from wilks_engine.model.starts import GivenStarts, draw_starts
@@ -126,6 +126,10 @@ class IndependentRows(RowObjective):
 
     def program(self) -> Program:
         return write_program(self.predictor, len(self.distribution.arguments), self.constraints)
+
+    def glm_form(self) -> GlmForm | None:
+        plain = not self.constraints and self.observed.censoring is None and self.weights is None
+        return glm_form(self.predictor, len(self.distribution.arguments)) if plain else None
 
     def linear_constraints(self, theta: Array) -> Array:
         return linear_constraints(self.predictor, self.constraints, theta)

@@ -7,7 +7,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array, Rows, Values
 from wilks_engine.distributions.base import Distribution, Observed
-from wilks_engine.model.program import Program
+from wilks_engine.model.program import GlmForm, Program
 from wilks_engine.model.structure import Structure
 from wilks_engine.optimise.objective import Objective
 from wilks_schemas.problems import Refusal
@@ -134,6 +134,9 @@ class Programmable(Likelihood, Protocol):
 
     def program(self) -> Program:
         """The steps from the coefficients to each row's arguments."""
+
+    def glm_form(self) -> GlmForm | None:
+        """The same as a GLM, if it is a plain one: with no constraint, no censoring and no frequencies."""
 
     def linear_constraints(self, theta: Array) -> Array:
         """Rows (a, b) such that a·θ + b > 0 throughout the connected region of valid values around one `theta`."""

@@ -2,10 +2,13 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from functools import reduce
+from typing import NamedTuple
 
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.model.constraints import Constraint
 from wilks_engine.model.predictor import Predictor
@@ -14,7 +17,8 @@ LOADS = (
     "number",  # numbers[a]
     "coefficient",  # θ[a]
     "column",  # columns[a]
-    "design",  # the b columns of the design from c on, times the b coefficients from a on
+    "design",  # the b columns of the design from a on, times their coefficients
+    "indexed",  # columns[a] times the coefficient that codes[b] names in each row
     "repeated",  # the single number in register a, in every row
     "column_times",  # columns[a] times the single number in register b
     "rows_times",  # register a times the single number in register b
@@ -35,7 +39,11 @@ class Program:
     columns: Array
     """(columns, rows)."""
     design: Array
-    """(rows, columns): the design matrices of all submodels, side by side."""
+    """(rows, columns): the dense columns of all submodels, side by side."""
+    places: list[int]
+    """The coefficient of each of those."""
+    codes: Array
+    """(entries, rows)."""
     arguments: list[int]
     """The register of each argument of the distribution."""
     constraints: list[tuple[int, float, float]]
@@ -46,14 +54,47 @@ class Program:
         return bool(self.steps[register - 1, 0] != OPCODES["repeated"])
 
 
+class GlmForm(NamedTuple):
+    """A predictor whose first argument is f(Xβ + offset), with β the first coefficients and X dense."""
+
+    inverse_link: str
+    """The operation f, or "" for none."""
+    design: Array
+    """(rows, columns)."""
+    offset: Array
+    second: int
+    """The coefficient that is the second argument, counted from 1; or 0 if there is no second argument."""
+
+
+def glm_form(predictor: Predictor, arguments: int) -> GlmForm | None:
+    """The predictor in that form, for which Stan has fast functions, if it has it."""
+    graph, (node, *others) = predictor.tape.graph, predictor.tape.outputs[:arguments]
+    design, plain = predictor.blocks[0].design, predictor.plain_inputs()
+    link, offset = graph.operations[node] if len(graph.operands[node]) == 1 else "", 0.0
+    node = graph.operands[node][0] if link else node
+    if (
+        graph.operations[node] == "+"
+        and not graph.needs[known := max(graph.operands[node], key=lambda at: not graph.needs[at])]
+    ):
+        node, offset = sum(graph.operands[node]) - known, predictor.constants[known]
+    simple = node == graph.inputs[0] and len(others) <= 1 and all(other in plain for other in others)
+    if not simple or design is None or len(design.codes):
+        return None
+    return GlmForm(link, design.values.T, offset + np.zeros(predictor.rows), plain[others[0]] + 1 if others else 0)
+
+
 def write_program(predictor: Predictor, arguments: int, constraints: Sequence[Constraint]) -> Program:
     """The program for a predictor's first so many outputs, and for those that are constrained."""
     written, outputs = _Steps(predictor), predictor.tape.outputs
     registers = [written.rowwise(node) for node in outputs[:arguments]]
     ranges = [(written.rowwise(outputs[each.output]), each.lower, each.upper) for each in constraints]
-    steps, by_row = np.array(list(written.steps)), np.array(written.by_row[1:])
-    columns, design = (np.reshape(part, (-1, predictor.rows)) for part in (written.columns, written.designs))
-    return Program(steps, by_row, written.numbers, columns, design.T, registers, ranges)
+    steps, by_row = np.array(list(written.steps), int).reshape(-1, 4), np.array(written.by_row[1:])
+    columns, design, codes = (
+        np.reshape(part, (-1, predictor.rows)) for part in (written.columns, written.designs, written.codes)
+    )
+    return Program(
+        steps, by_row, written.numbers, columns, design.T, written.places, codes.astype(int), registers, ranges
+    )
 
 
 class _Steps:
@@ -66,6 +107,8 @@ class _Steps:
         self.numbers: list[float] = []
         self.columns: list[Array] = []
         self.designs: list[Array] = []
+        self.places: list[int] = []
+        self.codes: list[Array] = []
         self._registers: dict[int, int] = {}
 
     def rowwise(self, node: int) -> int:
@@ -104,8 +147,7 @@ class _Steps:
             columns, design = self.predictor.blocks[self.graph.inputs.index(node)]
             if design is None:
                 return self._add(False, "coefficient", columns.start + 1)
-            self.designs += list(design.to_array())
-            return self._add(True, "design", columns.start + 1, design.size, len(self.designs) - design.size + 1)
+            return self._linear_predictor(design, columns.start + 1)
         if operation == "^" and np.ndim(base := constants.get(operands[0], 0.0)) and np.all(base > 0):
             # As exp(power × log x), with the log taken once, this costs a fraction of a power.
             exponent = self._product(np.log(base), self._register(operands[1]))
@@ -119,6 +161,17 @@ class _Steps:
             return self._add(True, "rows_times", *(registers if by_row[0] else registers[::-1]))
         registers = [self._spread(register) for register in registers] if any(by_row) else registers
         return self._add(any(by_row), operation, *(registers * 3)[:3])
+
+    def _linear_predictor(self, design: DesignMatrix, first: int) -> int:
+        dense, terms = len(design.dense_columns), []
+        if dense:
+            terms.append(self._add(True, "design", len(self.designs) + 1, dense))
+            self.designs += list(design.values[:dense])
+            self.places += (first + design.dense_columns).tolist()
+        for values, codes in zip(design.values[dense:], design.codes, strict=True):
+            self.codes.append(first + codes)
+            terms.append(self._add(True, "indexed", self._column(values), len(self.codes)))
+        return reduce(lambda total, term: self._add(True, "+", total, term, total), terms)
 
     def _product(self, column: Array, register: int) -> int:
         if not self.by_row[register]:

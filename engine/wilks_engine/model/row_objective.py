@@ -68,10 +68,12 @@ class RowObjective:
     def value(self, theta: Array) -> Array:
         return np.asarray(sum(value for value, *_ in self.run(theta, "value")))
 
-    def derivatives(self, theta: Array, exact: Array, basis: Array | None = None) -> Expansion:
-        found = self._expansion(theta, exact, basis, absorbing=False)
+    def derivatives(
+        self, theta: Array, exact: Array, basis: Array | None = None, free: Array | None = None
+    ) -> Expansion:
+        found = self._expansion(theta, exact, basis, free, absorbing=False)
         if found.void_invalid():
-            found = self._expansion(theta, exact, basis, absorbing=True)
+            found = self._expansion(theta, exact, basis, free, absorbing=True)
             found.void_invalid()
         return found
 
@@ -114,14 +116,16 @@ class RowObjective:
         """Each row's value times its weight."""
         return values if self.weights is None else values * self.weights
 
-    def run(self, theta: Array, task: Task, exact: Array | None = None) -> Iterator[tuple[Array, ...]]:
+    def run(
+        self, theta: Array, task: Task, exact: Array | None = None, free: Array | None = None
+    ) -> Iterator[tuple[Array, ...]]:
         """What `RowSum.run` gives: for all rows at once, or block by block where NumPy must compute the density."""
         sections = np.zeros(len(theta)) if exact is None else exact
         for part in [self] if self.density.traceable else self.parts(len(theta), 0):
             predictor = part.predictor if exact is None else part.predictor.in_units(theta)[0]
             spend(predictor.cost, len(theta) * part.rows)
             rows = part.row_sum(task, predictor, None if self.density.traceable else part._terms(theta, exact))
-            yield rows.run(theta, sections, stored=int(task == "pointwise"), derivatives=exact is not None)
+            yield rows.run(theta, sections, stored=int(task == "pointwise"), derivatives=exact is not None, free=free)
 
     def row_sum(self, task: Task, predictor: Predictor, given: Array | None = None, sd: Sd | None = None) -> RowSum:
         """For the kernel. The terms of a density that cannot be traced are `given`."""
@@ -152,8 +156,10 @@ class RowObjective:
         parts = flattened(terms, [] if exact is None else self.density.information(self.observed, outputs))
         return np.array([np.broadcast_to(part, (len(theta), self.rows)) for part in parts])
 
-    def _expansion(self, theta: Array, exact: Array, basis: Array | None, absorbing: bool) -> Expansion:
-        parts = (found[:3] for found in self.run(theta, "absorbing" if absorbing else "derivatives", exact))
+    def _expansion(
+        self, theta: Array, exact: Array, basis: Array | None, free: Array | None, absorbing: bool
+    ) -> Expansion:
+        parts = (found[:3] for found in self.run(theta, "absorbing" if absorbing else "derivatives", exact, free))
         found = Expansion(*reduce(lambda total, part: tuple(map(np.add, total, part)), parts))
         units = self.predictor.in_units(theta)[1]
         if basis is None or basis.ndim == 2:

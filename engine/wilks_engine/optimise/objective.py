@@ -66,11 +66,14 @@ class Objective(Protocol):
     def value(self, theta: Array) -> Array:
         """One number for each member: +∞ where the function is undefined, and never NaN."""
 
-    def derivatives(self, theta: Array, exact: Array, basis: Array | None = None) -> Expansion:
+    def derivatives(
+        self, theta: Array, exact: Array, basis: Array | None = None, free: Array | None = None
+    ) -> Expansion:
         """The value, gradient and curvature: the Hessian for `exact` members, the expected information for others.
 
         With a `basis`, (members, coefficients, directions), derivatives are along its columns; a diagonal one is given
         as (members, coefficients). It is applied before any product is formed, which keeps digits and range.
+        Off the diagonal, the curvature need be right only among each member's `free` coefficients.
         """
 
     def information_factor(self, theta: Array, basis: Array | None = None) -> Array:

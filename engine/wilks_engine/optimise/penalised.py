@@ -48,9 +48,11 @@ class Penalised:
         total = self.objective.value(theta) + self.term.value(theta)
         return np.where(np.isfinite(total), total, np.inf)
 
-    def derivatives(self, theta: Array, exact: Array, basis: Array | None = None) -> Expansion:
+    def derivatives(
+        self, theta: Array, exact: Array, basis: Array | None = None, free: Array | None = None
+    ) -> Expansion:
         own = in_basis(self.term.derivatives(theta, exact), basis)
-        total = Expansion(*map(np.add, self.objective.derivatives(theta, exact, basis), own))
+        total = Expansion(*map(np.add, self.objective.derivatives(theta, exact, basis, free), own))
         total.void_invalid()
         return total
 

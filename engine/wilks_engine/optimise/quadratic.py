@@ -71,7 +71,7 @@ def expanded_model(
     """
     model, units = Quadratic.blank(*theta.shape), units_of(theta)
     model.theta[:], model.exact[:] = theta, exact
-    expansion = objective.derivatives(theta, exact if whitening is None else exact & False, units)
+    expansion = objective.derivatives(theta, exact if whitening is None else exact & False, units, free)
     model.value[:], model.gradient[:], curvature = expansion
     movable, log_terms, basis, slopes = np.array(free, order="C"), np.empty(theta.shape), units, model.gradient
     _scale_all(

@@ -4,12 +4,12 @@ from collections.abc import AsyncGenerator
 from typing import TypeVar
 
 from fastapi import Request
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel
 from python_multipart.exceptions import FormParserError
 from starlette.datastructures import UploadFile
 from starlette.formparsers import MultiPartException, MultiPartParser
 
-from wilks_engine.validation import invalid_request
+from wilks_engine.validation import parsed
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 
@@ -26,14 +26,6 @@ async def json_body(request: Request, limit: int = limits.REQUEST_BYTES) -> byte
 async def typed_body(request: Request, kind: type[Body], limit: int = limits.ANSWER_BYTES) -> Body:
     """Reads the body as JSON whatever its content type, since `curl -d` calls JSON a form."""
     return parsed(kind, await json_body(request, limit))
-
-
-def parsed(kind: type[Body], body: bytes) -> Body:
-    try:
-        return kind.model_validate_json(body)
-    except ValidationError as error:
-        errors = error.errors(include_url=False)
-        raise invalid_request(min(errors, key=lambda e: e["type"] != "extra_forbidden"), len(errors), kind) from None
 
 
 async def uploaded_file(request: Request) -> tuple[bytes, str | None]:

@@ -2,6 +2,7 @@
 
 import json
 import re
+import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -105,8 +106,8 @@ def _analyse(
     report: Path | None,
 ) -> None:
     """`data` takes the place of the request's own. Other files are found beside `source`."""
+    from wilks_engine.validation import parsed
     from wilks_schemas.datasets import ReadOptions
-    from wilks_service.api.bodies import parsed
     from wilks_service.cli import offline
 
     if report and (report.suffix.lower() not in _SUFFIXES or not report.parent.is_dir()):
@@ -140,6 +141,10 @@ def _spare(file: Path, report: Path | None) -> None:
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[float], None]]:
     """A progress bar on standard error, if that is a terminal, once the work has lasted long enough to need one."""
+    if not sys.stderr.isatty():
+        yield lambda _: None
+        return
+    from numba.core import event
     from rich.console import Console
     from rich.progress import Progress
 
@@ -147,12 +152,21 @@ def _progress_bar() -> Iterator[Callable[[float], None]]:
     task, due = bar.add_task("Working", total=1), time.monotonic() + _QUIET_SECONDS
 
     def advance(done: float) -> None:
-        bar.update(task, completed=done)
-        if bar.console.is_terminal and time.monotonic() >= due:
+        bar.update(task, completed=done, description="Working")
+        if time.monotonic() >= due:
             bar.start()
 
+    class Compiling(event.Listener):
+        def on_start(self, _: object) -> None:
+            bar.update(task, description="Compiling, this once")
+            bar.start()
+
+        def on_end(self, _: object) -> None:
+            pass
+
     try:
-        yield advance
+        with event.install_listener("numba:compile", Compiling()):
+            yield advance
     finally:
         if bar.live.is_started:
             bar.stop()

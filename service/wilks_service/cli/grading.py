@@ -23,7 +23,7 @@ def grade(
     metadata: Annotated[Path | None, typer.Option(exists=True, help="Gradescope's submission_metadata.json.")] = None,
 ) -> None:
     """Grade answers with no server and no network."""
-    from wilks_service.api.bodies import parsed
+    from wilks_engine.validation import parsed
     from wilks_service.cli.autograder.files import grade_file, open_assignment, student_key
     from wilks_service.cli.autograder.gradescope import Metadata
 

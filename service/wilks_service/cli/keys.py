@@ -23,9 +23,9 @@ def create(
     storage_mb: float | None = None,
 ) -> None:
     """Print a new key, which is never shown again. From the first one on, every call needs a key."""
+    from wilks_engine.validation import parsed
     from wilks_readers.spreadsheets import csv_text
     from wilks_schemas.courses import KeyRequest
-    from wilks_service.api.bodies import parsed
     from wilks_store.keys import KeyStore
 
     _check_course(course)

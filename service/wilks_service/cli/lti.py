@@ -22,8 +22,8 @@ def add(
     audience: Annotated[str | None, typer.Option(help="For token requests, if it is not the token URL.")] = None,
 ) -> None:
     """Register a platform, or replace its registration. From then on every call needs a credential."""
+    from wilks_engine.validation import parsed
     from wilks_schemas.lti import Platform
-    from wilks_service.api.bodies import parsed
     from wilks_store.platforms import PlatformStore
 
     fields = {"issuer": issuer, "client_id": client_id, "deployments": deployment, "audience": audience}

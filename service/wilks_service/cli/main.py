@@ -1,5 +1,7 @@
 """The `wilks` command. Each subcommand imports what it needs, so that `--help` is quick."""
 
+import atexit
+import gc
 import io
 import sys
 from pathlib import Path
@@ -7,6 +9,8 @@ from pathlib import Path
 import typer
 
 from wilks_service.cli import analyses, grading, keys, lti, operations
+
+_OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
 app = typer.Typer(
     help="Fits statistical models by likelihood and compares them.",
@@ -25,7 +29,10 @@ app.command()(grading.grade)
 
 
 @app.callback()
-def _write_plainly() -> None:
+def _set_up() -> None:
+    # Imports make objects by the hundred thousand, and walking them for garbage would be a fifth of a short run.
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
+    atexit.register(gc.freeze)
     # Into a file or a pipe, Windows would use a code page that lacks some signs, and double a CSV's carriage returns.
     if isinstance(sys.stdout, io.TextIOWrapper):
         sys.stdout.reconfigure(encoding="utf-8", newline="")

@@ -4,9 +4,10 @@ import json
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
+from pkgutil import resolve_name
 from typing import Any
 
-from wilks_engine.analyses.running import Load, run_analysis
+from wilks_engine.analyses.running import COMPUTE, Load, run_analysis
 from wilks_engine.phrases import suggestion
 from wilks_engine.progress import Progress
 from wilks_engine.table import Reading
@@ -21,10 +22,8 @@ from wilks_service.reports.context import ReportContext, loader
 from wilks_service.reports.plots.catalogue import figure_of, plots_of, spec_of
 from wilks_service.reports.plots.renderer import render
 from wilks_service.reports.text.formats import Format, written
-from wilks_store.database import FILE_NAME, connect
-from wilks_store.datasets import DatasetStore
-from wilks_store.settings import Settings
-from wilks_worker.sampler import STAN
+
+_STAN = "wilks_worker.sampler:STAN"
 
 
 def read_request(path: Path) -> dict[str, Any]:
@@ -47,7 +46,7 @@ def run_request(
     name = name or max(ANALYSES, key=lambda n: len(fields.keys() & ANALYSES[n].request.model_fields))
     load = loader(lambda data: _read(locate(data), data, options))
     request = parse_request(ANALYSES[name].request, json.dumps(fields).encode())
-    result = run_analysis(name, request, load, progress, sampler=STAN)
+    result = run_analysis(name, request, load, progress, sampler=None if name in COMPUTE else resolve_name(_STAN))
     return ReportContext(name, request, result, load, partial(_follow, load), lambda: result.draws_csv)
 
 
@@ -66,6 +65,10 @@ def _read(file: Path, data: str, options: ReadOptions) -> Reading:
         if file.stat().st_size > limits.UPLOAD_BYTES:
             raise Refusal("too_large", f"{file} is larger than {limits.UPLOAD_BYTES // 10**6} MB.")
         return read_file(file.read_bytes(), options)
+    from wilks_store.database import FILE_NAME, connect
+    from wilks_store.datasets import DatasetStore
+    from wilks_store.settings import Settings
+
     settings = Settings()
     if data.isalnum() and (isinstance(settings.database, str) or (settings.home / FILE_NAME).exists()):
         return DatasetStore(connect(settings.database)).load(data)

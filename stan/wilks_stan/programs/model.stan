@@ -31,6 +31,14 @@ functions {
     $tails
     fatal_error("Unknown distribution ", code);
   }
+  void glm_lp(int code, data vector y, data array[] int counts, data array[] int trials, data matrix x,
+              data vector shift, vector beta, real second) {
+    $glms
+  }
+  real glm_constant(int code, data vector y, data vector n) {
+    $glm_constants
+    return 0;
+  }
   // Polytope.constrained of the engine's transform.py.
   vector in_polytope_lp(vector u, data matrix normals, data vector offsets, data vector anchor) {
     vector[rows(offsets)] logs = anchor + normals * u;
@@ -78,18 +86,25 @@ data {
   int<lower=1> N;
   int<lower=0> design_width;
   matrix[N, design_width] design;
+  array[design_width] int places;
+  int<lower=0> code_count;
+  array[code_count, N] int codes;
+  // A GLM has no steps. Its linear predictor is design * head(theta, design_width) + shift.
+  int<lower=0, upper=1> is_glm;
+  vector[is_glm * N] shift;
+  int<lower=0> second;  // The coefficient that is its second argument, or 0.
   int<lower=0> number_count;
   vector[number_count] numbers;
   int<lower=0> column_count;
   array[column_count] vector[N] columns;
   // A step is (opcode, a, b, c), and fills the register of its own number. See the engine's model/program.py.
-  int<lower=1> T;
+  int<lower=0> T;
   array[T, 4] int steps;
   array[T] int by_row;
 
   int distribution;
   int<lower=0, upper=1> discrete, has_trials, inflated, second_varies;
-  int<lower=1> argument_count;
+  int<lower=0> argument_count;
   array[argument_count] int arguments;  // Registers. If `inflated`, the last is the chance of an extra zero.
   int<lower=0> constraint_count;
   array[constraint_count] int constrained;
@@ -116,6 +131,7 @@ transformed data {
     slot[t] = row_slots;
   }
   array[argument_count] int at = slot[arguments];
+  real left_out = is_glm ? glm_constant(distribution, y, n) : 0;
 }
 parameters {
   vector[D] z;
@@ -135,7 +151,7 @@ model {
   if (coupled_count) x[coupled] = in_polytope_lp(x[coupled], normals, offsets, anchor);
   if (mixed_count) x[mixed] = basis * x[mixed];
   for (j in 1 : D) target += log_prior(prior_code[j], x[j], prior_arguments[j]);
-  target += constant;
+  target += constant + left_out;
   vector[P] theta = head(x, P);
   for (j in 1 : P) {
     if (scales[j, 1]) {
@@ -144,6 +160,8 @@ model {
       theta[j] = location[j] + scale * x[j];
     }
   }
+
+  if (is_glm) glm_lp(distribution, y, counts, trials, design, shift, head(theta, design_width), second ? theta[second] : 0);
 
   array[T] vector[1] single;
   array[row_slots] vector[N] rowwise;
@@ -155,7 +173,8 @@ model {
     if (op == $number) single[t, 1] = numbers[a];
     else if (op == $coefficient) single[t, 1] = theta[a];
     else if (op == $column) rowwise[slot[t]] = columns[a];
-    else if (op == $design) rowwise[slot[t]] = block(design, 1, c, N, b) * segment(theta, a, b);
+    else if (op == $design) rowwise[slot[t]] = block(design, 1, a, N, b) * theta[segment(places, a, b)];
+    else if (op == $indexed) rowwise[slot[t]] = columns[a] .* theta[codes[b]];
     else if (op == $repeated) rowwise[slot[t]] = rep_vector(single[a, 1], N);
     else if (op == $column_times) rowwise[slot[t]] = columns[a] * single[b, 1];
     else if (op == $rows_times) rowwise[slot[t]] = rowwise[slot[a]] * single[b, 1];

@@ -74,7 +74,7 @@ class Sites:
     inner: object
 
     def __getattr__(self, name):
-        if name in ("divergence", "arguments", "jacobians", "program", "linear_constraints"):
+        if name in ("divergence", "arguments", "jacobians", "program", "glm_form", "linear_constraints"):
             raise AttributeError(name)
         return getattr(self.inner, name)
 

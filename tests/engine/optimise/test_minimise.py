@@ -30,7 +30,7 @@ class Squares:
         slopes = [np.imag(self.residuals(*(theta + 1e-30j * unit).T)) / 1e-30 for unit in np.eye(2)]
         return np.linalg.qr(np.nan_to_num(np.transpose(slopes, (2, 1, 0))), "r")
 
-    def derivatives(self, theta, exact, basis=None):
+    def derivatives(self, theta, exact, basis=None, free=None):
         jacobian = np.array([np.imag(self.residuals(*(theta + 1e-30j * unit).T)) / 1e-30 for unit in np.eye(2)])
         gradient = np.einsum("jrm,rm->mj", jacobian, self.residuals(*theta.T))
         found = in_basis(Expansion(self.value(theta), gradient, np.einsum("jrm,krm->mjk", jacobian, jacobian)), basis)

@@ -7,12 +7,12 @@ from typing import Any
 
 from wilks_courses.assignments import AssignmentRunner
 from wilks_courses.questions import AnswerKey
+from wilks_engine.validation import parsed
 from wilks_readers.files import read_file
 from wilks_schemas import limits
 from wilks_schemas.assignments import AssignmentRequest
 from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
-from wilks_service.api.bodies import parsed
 from wilks_service.api.courses.autograders import Format, refused_results, results
 from wilks_service.api.courses.coursework import checked_requests
 from wilks_service.cli.autograder.gradescope import Metadata, Standing
