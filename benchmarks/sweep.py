@@ -27,7 +27,8 @@ def requests(family, columns, levels):
     """For each analysis that takes the family, a request with no `data`. A new analysis must be listed here."""
     terms = [*(f"x{j}" for j in range(columns)), *["g"] * bool(levels)]
     response = "cbind(y, 10 - y)" if family in TRIALS else "y"
-    model, smaller = ({"formula": f"{response} ~ {' + '.join(some)}", "family": family} for some in (terms, terms[1:]))
+    kind = {"family": family} | ({"link": "log"} if family == "gamma" else {})
+    model, smaller = ({"formula": f"{response} ~ {' + '.join(some)}", **kind} for some in (terms, terms[1:]))
     few, slab = {"parameters": ["x0", "x1"]}, model | {"priors": {"slopes": "normal(0, 1)"}}
     canonical = family in ("gaussian", "binomial", "poisson")
     return {

@@ -18,6 +18,8 @@ if TYPE_CHECKING:
     from wilks_worker.runner import Runner
 
 _NICENESS = {"quick": 0, "medium": 5, "long": 10, "stan": 10}
+_OBJECTS_BETWEEN_COLLECTIONS = 20_000
+"""So many that a short job meets none. Its garbage is collected once its result has been sent."""
 _runners: list["Runner"] = []
 
 
@@ -34,6 +36,7 @@ def load_engine() -> None:
     warm_up()
     # What is imported by now lives as long as the process, so the collector need not walk it during a job.
     gc.freeze()
+    gc.set_threshold(_OBJECTS_BETWEEN_COLLECTIONS)
 
 
 @signals.worker_process_init.connect
@@ -48,15 +51,18 @@ def _start_process(**_: object) -> None:
     os.nice(_NICENESS[queue])
     index = current_process().index  # type: ignore[attr-defined]
     _runners.append(Runner(settings, Broker(settings.broker_url), queue, slots, index))
+    gc.freeze()
 
 
 @shared_task(name=RUN)
 def run(request: str | None, job_id: str) -> None:
     request_id.set(request)
     _runners[-1].run(job_id)
+    gc.collect()
 
 
 @shared_task(name=HELP)
 def help_with(request: str | None, job_id: str, attempt: int, call: int) -> None:
     request_id.set(request)
     _runners[-1].help_with(job_id, attempt, call)
+    gc.collect()

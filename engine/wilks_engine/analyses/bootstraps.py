@@ -32,7 +32,7 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
     reference = reference_of(fit, request.inference)
     likelihood, simulator = unrolled(model.likelihood), Simulator(fit, request.replicates, seed)
     # Along these directions each quantity is hardest to estimate, and its score is the one whose skew matters.
-    slopes = np.nan_to_num([quantity.derivatives(fit.theta[None]).gradient[0] for quantity in quantities])
+    slopes = np.nan_to_num([quantity.gradient(fit.theta[None])[0] for quantity in quantities])
     directions = slopes @ fit.covariance_root @ fit.covariance_root.T * fit.regular
 
     def work(part: int) -> dict[str, Array]:

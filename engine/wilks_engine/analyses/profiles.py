@@ -58,7 +58,7 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
 def estimate_and_se(reference: Reference, quantity: Quantity) -> tuple[float, float]:
     """By the delta method. A function of an infinite estimate has its limit, if it has one, and no SE."""
     fit = reference.fit
-    gradient, used = quantity.derivatives(fit.theta[None]).gradient[0], list(quantity.used)
+    gradient, used = quantity.gradient(fit.theta[None])[0], list(quantity.used)
     se = norms(gradient[used] @ reference.covariance_root[used]) if fit.regular[used].all() else np.nan
     return float(quantity.value(fit.limiting_estimates[None])[0]), float(se)
 
@@ -68,7 +68,7 @@ def interval(reference: Reference, quantity: Quantity, profile: Profile, level: 
     fit, (lower, upper), (estimate, se) = reference.fit, profile.ends, estimate_and_se(reference, quantity)
     if np.isnan(estimate) and quantity.tape and fit.status == "optimum" and "found" in (lower.status, upper.status):
         # The data can determine a combination, such as a * b, of coefficients that lie on a ridge.
-        value, gradient, _ = quantity.derivatives(fit.theta[None])
+        value, gradient = quantity.value(fit.theta[None]), quantity.gradient(fit.theta[None])
         estimate, se = float(value[0]), float(norms(gradient[0] @ reference.covariance_root))
     reach = reference.quantile(level) * se
     return ProfileInterval(

@@ -127,8 +127,8 @@ def _top(ranked: Array, barred: Array, count: int) -> Array:
 def _importance(model_space: ModelSpace, subsets: Array, weights: Array) -> list[Importance]:
     rows = []
     for at, term in enumerate(model_space.terms) if len(subsets) else ():
-        holds = subsets >> at & 1
-        rows.append(Importance(name=term.name, weight=min(float(weights @ holds), 1.0), share=float(holds.mean())))
+        holding = weights[subsets >> at & 1 == 1]
+        rows.append(Importance(name=term.name, weight=min(holding.sum(), 1.0), share=len(holding) / len(subsets)))
     return sorted(rows, key=lambda row: -round(row.weight or 0.0, 12))
 
 

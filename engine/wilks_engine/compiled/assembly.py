@@ -38,6 +38,8 @@ class Program(NamedTuple):
 
     instructions: Array
     """Rows of (opcode, result, a, b, c, d, e), where the result and the operands a, b and c are places in memory."""
+    loops: Array
+    """The `loop_of` each ufunc. An instruction that calls one names it by d."""
     sections: Array
     """Each is a routine of its own: its first instruction, its first that runs by row, and the end."""
     literals: Array
@@ -52,7 +54,7 @@ def assemble(trace: Trace, sections: Sequence[Sequence[Symbol]]) -> Program:
     literals = [trace.steps[at].details[0] if trace.steps[at].operation == "literal" else 0.0 for at in places]
     # A loop may read a whole block from a single number's place, and that must not overlap a register.
     first_row = (len(places) // BLOCK + 2) * BLOCK
-    instructions, bounds, size = list[list[int]](), [], first_row
+    instructions, bounds, size, ufuncs = list[list[int]](), [], first_row, list[np.ufunc]()
     for wanted in sections:
         steps = _with_multiply_adds(trace, _needed(trace, wanted))
         once = [at for at in steps if not trace.by_row[at] and steps[at].operation != "literal"]
@@ -61,8 +63,11 @@ def assemble(trace: Trace, sections: Sequence[Sequence[Symbol]]) -> Program:
         for at, register in _registers({at: steps[at] for at in by_row}).items():
             places[at] = first_row + register * BLOCK
             size = max(size, places[at] + BLOCK)
-        instructions += [_instruction(steps[at], places[at], places) for at in once + by_row]
-    return Program(np.array(instructions, np.intp), np.array(bounds), np.array(literals, float), first_row, size)
+        instructions += [_instruction(steps[at], places[at], places, ufuncs) for at in once + by_row]
+    loops = np.array([loop_of(ufunc) for ufunc in ufuncs], np.intp).reshape(-1, 2)
+    return Program(
+        np.array(instructions, np.uint32), loops, np.array(bounds), np.array(literals, float), first_row, size
+    )
 
 
 def _needed(trace: Trace, wanted: Sequence[Symbol]) -> dict[int, Step]:
@@ -95,10 +100,11 @@ def _registers(steps: dict[int, Step]) -> dict[int, int]:
     return registers
 
 
-def _instruction(step: Step, result: int, places: dict[int, int]) -> list[int]:
+def _instruction(step: Step, result: int, places: dict[int, int], ufuncs: list[np.ufunc]) -> list[int]:
     operands = [places[operand] for operand in step.operands]
     if step.operation in _OPCODES:
         return [_OPCODES[step.operation], result, *[*operands, 0, 0, 0][:3], *[*step.details, 0, 0][:2]]
     assert isinstance(step.operation, np.ufunc)
+    ufuncs.append(step.operation)
     # A ufunc's loop takes its result after its operands.
-    return [UFUNC, result, *[*operands, result, result][:3], *loop_of(step.operation)]
+    return [UFUNC, result, *[*operands, result, result][:3], len(ufuncs) - 1, 0]

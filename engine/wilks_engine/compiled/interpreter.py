@@ -29,7 +29,7 @@ from wilks_engine.compiled.assembly import (
     Program,
 )
 from wilks_engine.compiled.design_products import Chosen, Designs, add_curvature, add_gradient, choose, linear_predictor
-from wilks_engine.compiled.kernels import allocating_subroutine, inlined, kernel, subroutine
+from wilks_engine.compiled.kernels import allocating_subroutine, as_index, inlined, kernel, subroutine
 from wilks_engine.compiled.ufunc_loops import call_loop
 from wilks_engine.compiled.vectors import clear, copy, dot, fill
 
@@ -99,7 +99,7 @@ def workspace_for(rows: RowSum, results: Array) -> Workspace:
     whole = np.zeros(program.size + BLOCK + 8)
     memory = whole[-np.intp(whole.ctypes.data) % 64 // 8 :]
     copy(memory[: len(program.literals)], program.literals)
-    chosen = Chosen(np.empty(len(designs.entries) + 1, np.intp), np.empty((len(designs.starts) - 1, 3), np.intp))
+    chosen = Chosen(np.empty_like(designs.entries), np.empty((len(designs.starts) - 1, 3), np.intp))
     return Workspace(memory, memory[program.size :], np.zeros(9, np.intp), chosen, results)
 
 
@@ -139,12 +139,12 @@ def run_section(
         first, n = max(block, 0) * BLOCK, 1 if block < 0 else min(BLOCK, count - block * BLOCK)
         part = 0 if block < 0 else 1
         for at in range(program.sections[section, part], program.sections[section, part + 1]):
-            opcode, place, d, e = code[at, 0], code[at, 1], code[at, 5], code[at, 6]
+            opcode, place, d, e = code[at, 0], code[at, 1], as_index(code[at, 5]), as_index(code[at, 6])
             result, operand = memory[place : place + n], memory[code[at, 2] : code[at, 2] + n]
             if opcode < UFUNC:
                 _arithmetic(code[at], memory, program.first_row, n)
             elif opcode == UFUNC:
-                _ufunc(code[at], memory, program.first_row, n, work.call)
+                _ufunc(code[at], program.loops[d], memory, program.first_row, n, work.call)
             elif opcode == COEFFICIENT:
                 result[0] = theta[designs.entries[designs.starts[d], 2]]
             elif opcode == LOAD:
@@ -163,7 +163,7 @@ def run_section(
                     term = dot(operand, designs.ones) - lost
                     value, lost = value + term, (value + term - value) - term
                 elif opcode == GRADIENT:
-                    add_gradient(designs, d, first, operand, gradient)
+                    add_gradient(designs, d, first, operand, work.chosen, gradient)
                 else:
                     add_curvature(designs, d, e, first, operand, work.chosen, work.scratch, lower)
     return value if np.isfinite(value) else np.inf
@@ -234,10 +234,10 @@ def _at(operand: tuple[Array, float, bool], i: int) -> float:
 
 
 @subroutine
-def _ufunc(instruction: Array, memory: Array, first_row: int, n: int, call: Array) -> None:
+def _ufunc(instruction: Array, loop: Array, memory: Array, first_row: int, n: int, call: Array) -> None:
     for k in range(4):
         place = instruction[2 + k] if k < 3 else instruction[1]
         call[k] = np.intp(memory.ctypes.data) + memory.itemsize * place
         call[4 + k] = memory.itemsize if place >= first_row or n == 1 else 0
     call[8] = n
-    call_loop(instruction[5], instruction[6], call)
+    call_loop(loop[0], loop[1], call)

@@ -29,7 +29,10 @@ def kernel(function: Function) -> Function:
 
 
 def subroutine(function: Function) -> Function:
-    """For kernels to call. It cannot allocate, and so spends no time on counting references to its arrays."""
+    """For kernels to call. It cannot allocate, and so spends no time on counting references to its arrays.
+
+    One that returns an array is for other subroutines alone, since a kernel would release that array once too often.
+    """
     return cast(Function, numba.njit(_nrt=False, **_INNER)(function))  # type: ignore[call-overload]
 
 

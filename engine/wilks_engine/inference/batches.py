@@ -49,7 +49,7 @@ def fit_batch(
             if len(better := np.flatnonzero(end.value < found.value[rest] - NO_CHANGE)):
                 found.put(rest[better], classify(part.select(better), end.select(better), free[rest[better]], ordinary))
         root = found.covariance_root
-        variances = np.where(found.kinds == REGULAR, np.einsum("mjk,mjk->mj", root, root), np.nan)
+        variances = np.where(found.kinds == REGULAR, np.vecdot(root, root), np.nan)
         kinds = found.converged, found.regular(), found.at_limit
         return BatchFits(found.theta, found.value, *kinds, found.limits, found.mirrored, variances)
 

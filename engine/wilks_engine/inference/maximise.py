@@ -11,7 +11,7 @@ from wilks_engine.inference.breakpoints import refine_at_kinks
 from wilks_engine.inference.diagnosis import diagnose, ordinary_values
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
 from wilks_engine.inference.fit import Fit, OtherOptimum
-from wilks_engine.inference.search import SEED, equal_values, explore, promising, scout, screening_sample
+from wilks_engine.inference.search import SCOUTING, SEED, equal_values, explore, promising, scout, screening_sample
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.model.rows import data_parts
@@ -28,6 +28,7 @@ _FINALISTS = (12, 4)
 """How many distinct ends of the search are taken to convergence: on small data, and after a sample of large data."""
 _IN_CONTENTION = 1.0
 """A search that is still crawling has seldom more log-likelihood to gain than this."""
+_DISPERSIONS_TRIED = 8
 _CONTENDERS = 3
 """How many of those are judged, since one that stalled in a valley may yet lead lower than the best."""
 
@@ -44,6 +45,8 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
             fit = diagnose(model, direct, model.structure.kinked)
             if fit.regular.all() or fit.status == "perfect_fit" or (model.structure.concave and fit.reached_supremum):
                 return fit
+            if fit.reached_supremum and (dispersions := _plain_dispersions(model)) is not None:
+                return fit if fit.regular[dispersions].all() else _across_dispersions(fit, dispersions)
             known = np.vstack([fit.theta, known])
     if not model.names or not np.any((found := _searched(model, known)).value < np.inf):
         raise _no_valid_start(model)
@@ -82,6 +85,24 @@ def _direct(model: BoundModel, known: Array) -> Minimum:
         intercepts = np.isin(np.arange(len(model.names)), [block.columns.start for block in structure.blocks])
         guess = minimise(likelihood, guess, intercepts, Settings(1.0, iterations=10, remedies=False)).theta
     return multistart(likelihood, Start(guess, Settings(exact=solved)), others)
+
+
+def _plain_dispersions(model: BoundModel) -> Array | None:
+    """The coefficients of the arguments after the first, if those have no submodels and share none with the first."""
+    structure = model.structure
+    dispersions = np.asarray(structure.enters[1:].any(axis=0))
+    modelled = any(dispersions[block.columns.start] for block in structure.blocks if block.size > 1)
+    return None if modelled or structure.enters[0, dispersions].any() else dispersions
+
+
+def _across_dispersions(fit: Fit, dispersions: Array) -> Fit:
+    """Given those, a generalised linear model has one optimum. So only they need other starts, to leave a plateau."""
+    model = fit.model
+    drawn = model.likelihood.starts(_DISPERSIONS_TRIED, np.random.default_rng(SEED))
+    found = multistart(model.likelihood, Start(np.where(dispersions, drawn, fit.theta)[:, None], SCOUTING))
+    if not found.value[0] < fit.value - SAME_OPTIMUM:
+        return fit
+    return _better(fit, diagnose(model, minimise(model.likelihood, found.theta), model.structure.kinked))
 
 
 def _searched(model: BoundModel, known: Array) -> Minimum:

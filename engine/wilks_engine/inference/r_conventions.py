@@ -45,7 +45,7 @@ def as_in_r(fit: Fit) -> AsInR:
     plain = not (model.spec.submodels or model.spec.censoring) and fit.regular[:p].all() and 0 < p < likelihood.n
     if not (glm and plain and glm.family in _FAMILIES):
         return AsInR(spread, sigma=sigma)
-    spread[:] = information_subspaces(likelihood, fit.theta[None], np.arange(len(spread)) < p).inverse_root[0, :, :p]
+    spread = information_subspaces(likelihood, fit.theta[None], np.arange(len(spread)) < p).inverse_root[0]
     held, df = np.r_[np.full(p, np.nan), fit.theta[p:]], likelihood.n - p
     if sd:
         return AsInR(spread * sd.inflation, np.r_[held[:p], sigma], df, sigma**2, sigma)

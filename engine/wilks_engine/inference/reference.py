@@ -94,4 +94,5 @@ def expected_covariance_root(fit: Fit) -> Array | None:
     if fit.status != "optimum" or rank < 1:
         return None
     found = information_subspaces(fit.model.likelihood, fit.theta[None], free)
-    return found.inverse_root[0, :, :rank] if found.rank[0] >= rank else None
+    (root,) = found.inverse_root
+    return root[:, root.any(axis=0)][:, :rank] if found.rank[0] >= rank else None

@@ -16,8 +16,9 @@ from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.optimise.batch import Batch
 from wilks_engine.optimise.multistart import Start, multistart
+from wilks_engine.optimise.newton import quadratic_model
 from wilks_engine.seeds import stream
-from wilks_engine.tolerances import SAME_OPTIMUM
+from wilks_engine.tolerances import CONVERGED, SAME_OPTIMUM
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
@@ -113,6 +114,8 @@ def _refit(
     base, count, structure = unrolled(model.likelihood), len(observed.y), model.structure
     likelihood, theta = base.with_response(observed), np.tile(starts[0], (count, 1))
     found, free = Refits(theta, theta.copy(), np.full(count, np.nan), np.zeros(count, bool)), np.ones(theta.shape, bool)
+    if (solved := _by_least_squares(likelihood, theta)) is not None:
+        return Refits(solved, solved.copy(), likelihood.loglik_of(likelihood.value(solved)), np.ones(count, bool))
     if not (kinked := structure.kinked.any()):
         between()
         rng, begin = np.random.default_rng(0), likelihood.project(theta, free) if theta.size else theta
@@ -138,8 +141,36 @@ def _refit(
     return found
 
 
+def _by_least_squares(likelihood: Likelihood, theta: Array) -> Array | None:
+    """The refits of a linear model, which all share one XᵀX. None for any other, or unless all reach the optimum."""
+    structure, (count, size) = likelihood.structure, theta.shape
+    if (
+        not (structure.separable and structure.linear.sum() == size - 1)
+        or structure.constrained
+        or likelihood.space.bounded
+    ):
+        return None
+    scoring, free = np.zeros(count, bool), np.ones((1, size), bool)
+    shared = quadratic_model(likelihood.select(np.zeros(1, int)), theta[:1], free, exact=False)
+    root = shared.covariance_root()[0]
+
+    def slopes(at: Array) -> Array:
+        return np.asarray(likelihood.derivatives(at, scoring, None, ~free).gradient @ root)
+
+    moved = theta - (slopes(theta) @ root.T) * structure.linear
+    moved = likelihood.project(moved, np.broadcast_to(~structure.linear, theta.shape))
+    settled = shared.is_accurate(free)[0] and np.all(np.square(slopes(moved)).sum(axis=1) < CONVERGED)
+    return moved if settled and np.isfinite(likelihood.value(moved)).all() else None
+
+
 def usual_starts(fit: Fit) -> list[Array]:
-    """The estimates; and the plain guess too if they lie on a plateau or a bound, which a refit might never leave."""
-    if fit.regular.all():
+    """The estimates; and the plain guess too if they lie on a plateau or a bound, which a refit might never leave.
+
+    The mean of a generalised linear model always can, since its likelihood is concave there.
+    """
+    structure = fit.model.structure
+    if np.all(
+        fit.regular | ((structure.generalised_linear and not structure.constrained) & ~structure.enters[1:].any(axis=0))
+    ):
         return [fit.theta]
     return [fit.model.likelihood.starts(1, np.random.default_rng(0))[0], fit.theta]

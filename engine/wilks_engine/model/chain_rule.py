@@ -51,7 +51,7 @@ class RowTerm(NamedTuple):
     """weight × (barrier − log density), or +∞ where a constraint is broken."""
 
     nodes: Nodes
-    weights: Values
+    weights: Values | None
     constraints: Sequence[Constraint]
     barrier: float
 
@@ -60,11 +60,14 @@ class RowTerm(NamedTuple):
         outputs, value = self.nodes.outputs, -log_density
         for barrier, _, _ in log_barrier(self.constraints, outputs, self.barrier).values():
             value = value + barrier
-        value = value * self.weights
         for constraint in self.constraints:
             for _, gap in constraint.gaps(outputs):
                 value = np.where(gap >= 0, value, np.inf)
-        return value
+        return self.weighted(value)
+
+    def weighted(self, value: Values) -> Values:
+        """A row of weight 0 counts for nothing, even where it is undefined, as one that is held out may be."""
+        return value if self.weights is None else np.where(self.weights > 0, value * self.weights, 0.0)
 
     def by_core(self, terms: Terms, information: Sequence[Values] | None) -> Slopes:
         """With respect to the cores of the outputs. Given the `information`, that stands in for the Hessian."""
@@ -83,8 +86,8 @@ class RowTerm(NamedTuple):
             if j in first and curvature != ZERO:
                 second[j, j] = second[j, j] + first[j] * nodes.values[curvature]
         return Slopes(
-            {j: value * nodes.link(j) * self.weights for j, value in first.items()},
-            {pair: value * self.weights for pair, value in second.items()},
+            {j: self.weighted(value * nodes.link(j)) for j, value in first.items()},
+            {pair: self.weighted(value) for pair, value in second.items()},
         )
 
     def by_parameter(self, terms: Terms, information: Sequence[Values] | None) -> Slopes:

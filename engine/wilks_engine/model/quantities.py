@@ -39,11 +39,17 @@ class Quantity:
 
     def derivatives(self, theta: Array) -> Expansion:
         (members, size), count = theta.shape, len(self.used)
-        outputs = self._outputs(theta) if self.tape else np.array([self.value(theta), [1] * members, [0] * members])
-        gradient, hessian = np.zeros((members, size)), np.zeros((members, size, size))
-        gradient[:, self.used] = outputs[1 : count + 1].T
-        hessian[np.ix_(range(members), self.used, self.used)] = outputs[count + 1 :].T.reshape(members, count, count)
-        return Expansion(outputs[0], gradient, hessian)
+        hessian = np.zeros((members, size, size))
+        if self.tape:
+            second = self._outputs(theta)[count + 1 :].T.reshape(members, count, count)
+            hessian[np.ix_(range(members), self.used, self.used)] = second
+        return Expansion(self.value(theta), self.gradient(theta), hessian)
+
+    def gradient(self, theta: Array) -> Array:
+        """As in `derivatives`, without the Hessian, which for many coefficients is large."""
+        gradient = np.zeros(theta.shape)
+        gradient[:, self.used] = self._outputs(theta)[1 : len(self.used) + 1].T if self.tape else 1.0
+        return gradient
 
     def divisor_signs(self, theta: Array) -> Array:
         """(members, divisors). Two points whose signs differ lie on either side of a pole."""

@@ -176,7 +176,7 @@ class RowObjective:
     def _along(self, theta: Array, exact: bool, basis: Array, absorbing: bool) -> Array:
         """The curvature along a basis, which is applied to the Jacobian J before JᵀWJ + Σ s ∇J is formed."""
         nodes, inputs, cores, _ = self.predictor.along(theta, basis, 1 + exact, absorbing)
-        term = RowTerm(nodes, self.weighted(1.0), self.constraints, self.space.barrier)
+        term = RowTerm(nodes, self.weights, self.constraints, self.space.barrier)
         information = None if exact else self.density.information(self.observed, nodes.outputs)
         slopes, weights = term.by_core(self.density.terms(self.observed, nodes.outputs, True), information)
         products = [(cores[j], weight, cores[k], j != k) for (j, k), weight in weights.items()]

@@ -73,7 +73,7 @@ def program_for(form: Form, task: Task) -> Program:
     ]
     absorbing = task == "absorbing"
     nodes = Nodes(form.code, form.code.run(constants, inputs, 2 * derivatives, absorbing), absorbing)
-    term = RowTerm(nodes, load(WEIGHTS) if form.weighted else 1.0, form.constraints, form.barrier)
+    term = RowTerm(nodes, load(WEIGHTS) if form.weighted else None, form.constraints, form.barrier)
     y: Values = [load(RESPONSE, at) for at in range(form.responses)] or load(RESPONSE)
     observed = Observed(y, load(TRIALS))
     if form.density.traceable:
@@ -94,7 +94,7 @@ def program_for(form: Form, task: Task) -> Program:
         coefficient: Values = inputs[form.sd.block]
         for name in form.sd.functions:
             coefficient = OPERATIONS[name].inverse(coefficient)  # type: ignore[misc]
-        sections += [[summed("value", np.square(residual) * term.weights)], [trace.record("value", coefficient)]]
+        sections += [[summed("value", term.weighted(np.square(residual)))], [trace.record("value", coefficient)]]
     return assemble(trace, sections)
 
 

@@ -10,13 +10,62 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.compiled.kernels import allocating_subroutine, inlined, subroutine
-from wilks_engine.compiled.vectors import add_multiple, clear, dot, fill
+from wilks_engine.compiled.vectors import add_multiple, dot, fill
 from wilks_engine.tolerances import LEAST_CURVATURE, TINY, WELL_CONDITIONED
 
 _LEAST_RUN = 12
 """A shorter diagonal block is not worth setting apart."""
 _MOST_SPECTRAL = 40
 """Eigenvectors of a larger matrix cost more than the damped steps that they save."""
+
+
+HELD, ALONE, MIXED = range(3)
+"""The kinds of a coefficient's axis: it has none, it moves only that coefficient, or it may move any."""
+
+
+class Axes(NamedTuple):
+    """Conjugate directions, one for each coefficient that can move, for one matrix or for each of a batch."""
+
+    kinds: Array
+    vectors: Array
+    """Each axis is a row. Of one that is ALONE only the diagonal is set, and of one that is HELD nothing."""
+    slopes: Array
+    """0 where HELD."""
+    curvatures: Array
+    """Scaled so that 1 is the curvature along one coefficient alone; and 1 where HELD."""
+
+
+@inlined
+def member_axes(axes: Axes, m: int) -> Axes:
+    """Those of one member of a batch."""
+    return Axes(axes.kinds[m], axes.vectors[m], axes.slopes[m], axes.curvatures[m])
+
+
+@inlined
+def add_moves(axes: Axes, moves: Array, total: Array) -> None:
+    """Adds each axis, times its move."""
+    for j in range(len(total)):
+        if axes.kinds[j] == MIXED:
+            add_multiple(total, moves[j], axes.vectors[j])
+        elif axes.kinds[j] == ALONE:
+            total[j] += moves[j] * axes.vectors[j, j]
+
+
+@inlined
+def along(axes: Axes, j: int, vector: Array) -> float:
+    """The product of one axis with a vector."""
+    if axes.kinds[j] == MIXED:
+        return dot(vector, axes.vectors[j])
+    return axes.vectors[j, j] * vector[j] if axes.kinds[j] == ALONE else 0.0
+
+
+@inlined
+def least_of(curvatures: Array) -> tuple[int, float]:
+    """The place of the least curvature, and that or 1, whichever is less."""
+    place, least = 0, 1.0
+    for j in range(len(curvatures)):
+        place, least = j if curvatures[j] < least else place, min(curvatures[j], least)
+    return place, least
 
 
 class Scratch(NamedTuple):
@@ -45,17 +94,17 @@ def diagonalise(
     height: float,
     spectral: bool,
     scratch: Scratch,
-    found: tuple[Array, Array, Array],
+    found: Axes,
 ) -> bool:
-    """Finds the axes, slopes and curvatures of a matrix with `added` on its diagonal, and then scaled to 1 there.
+    """Finds the axes of a matrix with `added` on its diagonal, and then scaled to 1 there.
 
     Only its `lower` triangle is read. `height` is about how far the function can fall. With `spectral` the axes are
     eigenvectors. False if the matrix is undefined.
     """
-    (at, scale, values, scaled, vectors), (axes, slopes, curvatures) = scratch, found
-    count = 0
+    at, scale, values, scaled, vectors = scratch
+    count = lead = 0
     start, stop = diagonal_run(lower)
-    for turn in range(2):
+    for turn in range(0 if stop else 1, 2):
         lead = count
         for j in range(len(gradient)):
             diagonal = lower[j, j] + added[j]
@@ -76,20 +125,23 @@ def diagonalise(
         if j >= lead:
             scaled[j - lead, j] = values[j]
     for j in range(len(gradient)):
-        slopes[j], curvatures[j] = 0.0, 1.0
-    clear(axes)
+        found.kinds[j], found.slopes[j], found.curvatures[j] = HELD, 0.0, 1.0
     if not (np.isfinite(total) and _directions(scaled, lead, count, spectral, values, vectors)):
         return False
-    least = 0
     for k in range(count):
-        least = k if values[k] < values[least] else least
-    for k in range(count):
-        place, slope = 0 if k == least else least if k == 0 else k, 0.0
-        for j in range(k if k < lead else 0, k + 1 if k < lead else count):
-            component = scale[j] * (1.0 if k < lead else vectors[k - lead, j])
-            axes[at[j], place] = component
-            slope += gradient[at[j]] * component
-        curvatures[place], slopes[place] = values[k], slope
+        axis, slope = found.vectors[at[k]], 0.0
+        if k < lead:
+            axis[at[k]], slope = scale[k], gradient[at[k]] * scale[k]
+        else:
+            fill(axis, 0.0)
+            for j in range(count):
+                axis[at[j]] = scale[j] * vectors[k - lead, j]
+                slope += gradient[at[j]] * axis[at[j]]
+        found.kinds[at[k]], found.slopes[at[k]], found.curvatures[at[k]] = (
+            ALONE if k < lead else MIXED,
+            slope,
+            values[k],
+        )
     return True
 
 

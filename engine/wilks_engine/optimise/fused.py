@@ -9,7 +9,17 @@ from wilks_engine.compiled.design_products import choose
 from wilks_engine.compiled.interpreter import RowSum, Workspace, run_section, workspace_for
 from wilks_engine.compiled.kernels import allocating_subroutine, as_index, inlined, subroutine
 from wilks_engine.compiled.vectors import copy, dot, fill
-from wilks_engine.optimise.conjugate import Scratch, scratch_for
+from wilks_engine.optimise.conjugate import (
+    ALONE,
+    HELD,
+    MIXED,
+    Scratch,
+    add_moves,
+    along,
+    least_of,
+    member_axes,
+    scratch_for,
+)
 from wilks_engine.optimise.objective import EXACT, FROM_SD, SCORING, SQUARES, ClosedForm
 from wilks_engine.optimise.quadratic import Quadratic, diagonalise_member, scale_member
 from wilks_engine.optimise.space import clipped, needs_unit
@@ -41,13 +51,15 @@ def room_for(rows: RowSum, there: Quadratic) -> Room:
 
 @inlined
 def visit(rows: RowSum, member: int, free: Array, box: Array, n: float, spectral: bool, room: Room) -> bool:
-    """Completes `room.there` from its `theta` and `exact`. False if that takes the care of `expanded_model`."""
+    """Completes `room.there` from its `theta` and `exact`. False if that takes the care of `expanded_model`.
+
+    The `free` coefficients must have been chosen in `room.work`.
+    """
     there, lower, movable = room.there, room.lower, room.movable
     theta, gradient = there.theta[0], there.gradient[0]
     for j in range(len(theta)):
         if needs_unit(theta[j]):
             return False
-    choose(rows.designs, free, room.work.chosen)
     section = EXACT if there.exact[0] else SCORING
     total = there.value[0] = run_section(rows, section, member, theta, room.work, gradient, lower)
     for j in range(len(theta)):
@@ -65,7 +77,7 @@ def visit(rows: RowSum, member: int, free: Array, box: Array, n: float, spectral
 def project(rows: RowSum, form: ClosedForm, member: int, free: Array, box: Array, n: float, room: Room) -> bool:
     """Solves for the free coefficients of `room.there` that have a closed form. False if that takes a QR factor."""
     there, solved, theta = room.there, room.movable, room.there.theta[0]
-    gradient, axes, moves, count = there.gradient[0], there.axes[0], there.slopes[0], 0
+    gradient, axes, moves, count = there.gradient[0], member_axes(there.axes, as_index(0)), room.added, 0
     for j in range(len(theta)):
         solved[j] = free[j] and form.linear[j]
         theta[j], count = 0.0 if solved[j] else theta[j], count + solved[j]
@@ -76,20 +88,19 @@ def project(rows: RowSum, form: ClosedForm, member: int, free: Array, box: Array
             fill(room.added, 0.0)
             there.value[0], derivatives = 0.0, (room.lower, room.added, gradient)
             defined = diagonalise_member(there, as_index(0), derivatives, solved, np.inf, turn < 0, room.scratch)
-            if not (defined and there.curvatures[0, 0] > _REFINABLE):
+            if not (defined and least_of(axes.curvatures)[1] > _REFINABLE):
                 return False
-        fill(moves, 0.0)
         for j in range(len(theta)):
-            if free[j] and form.linear[j]:
-                for k in range(count):
-                    moves[k] -= gradient[j] * axes[j, k] / there.curvatures[0, k]
-        for j in range(len(theta)):
-            if free[j] and form.linear[j]:
-                theta[j] += dot(moves[:count], axes[j])
-                if not (np.isfinite(theta[j]) and dot(axes[j], axes[j]) > 0):
-                    return False
+            if solved[j] and axes.kinds[j] == HELD:
+                return False
             # The second turn needs no matrix.
-            solved[j] = False
+            gradient[j], solved[j] = gradient[j] if axes.kinds[j] != HELD else 0.0, False
+        for j in range(len(theta)):
+            moves[j] = -along(axes, j, gradient) / axes.curvatures[j]
+        add_moves(axes, moves, theta)
+        if not np.isfinite(dot(moves, moves)):
+            return False
+    choose(rows.designs, free, room.work.chosen)
     if form.sd >= 0 and free[form.sd]:
         squares = run_section(rows, as_index(SQUARES), member, theta, room.work, gradient[:0], room.lower)
         theta[form.sd] = max(np.sqrt(squares / n), form.least_sd)
@@ -102,10 +113,14 @@ def project(rows: RowSum, form: ClosedForm, member: int, free: Array, box: Array
 @inlined
 def copy_member(target: Quadratic, m: int, source: Quadratic, at: int) -> None:
     """Sets one member of `target` to one of `source`."""
+    axes, given = member_axes(target.axes, m), member_axes(source.axes, at)
     target.value[m], target.noise[m], target.exact[m] = source.value[at], source.noise[at], source.exact[at]
     for j in range(target.theta.shape[1]):
         target.theta[m, j], target.gradient[m, j] = source.theta[at, j], source.gradient[at, j]
-        target.slopes[m, j], target.curvatures[m, j] = source.slopes[at, j], source.curvatures[at, j]
+        axes.kinds[j], axes.slopes[j], axes.curvatures[j] = given.kinds[j], given.slopes[j], given.curvatures[j]
         target.root_diagonal[m, j] = source.root_diagonal[at, j]
     for j in range(target.theta.shape[1]):
-        copy(target.axes[m, j], source.axes[at, j])
+        if given.kinds[j] == MIXED:
+            copy(axes.vectors[j], given.vectors[j])
+        elif given.kinds[j] == ALONE:
+            axes.vectors[j, j] = given.vectors[j, j]

@@ -35,7 +35,6 @@ def information_subspaces(objective: Objective, theta: Array, free: Array | bool
     rest = null_space(objective.information_factor(theta, basis), objective.rows, scale[:, ~lead])
     null = scale[..., None] * (basis @ (rest.null / rest.scale[..., None]))
     root = np.concatenate([np.eye(len(lead))[:, lead] * (free / scale)[..., None], basis @ rest.inverse_root], axis=2)
-    root = np.take_along_axis(root, np.argsort(~root.any(axis=1, keepdims=True), axis=2, stable=True), axis=2)
     return Subspaces(root, null @ null_space(null, 1).inverse_root, scale, rest.rank + free[:, lead].sum(axis=1))
 
 

@@ -4,7 +4,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.compiled.kernels import inlined
-from wilks_engine.compiled.vectors import dot
+from wilks_engine.optimise.conjugate import add_moves, least_of, member_axes
 from wilks_engine.optimise.quadratic import Quadratic
 from wilks_engine.tolerances import EPSILON, LEAST_CURVATURE, TINY
 
@@ -31,8 +31,8 @@ _LEADING = 0.3
 @inlined
 def judge(here: Quadratic, m: int, state: Array, tolerance: float, relative: float, n: float) -> int:
     """The verdict on a member's point."""
-    value, slopes, curvatures, exact = here.value[m], here.slopes[m], here.curvatures[m], here.exact[m]
-    decrement, least = 0.0, curvatures[0] if len(curvatures) else 1.0
+    value, slopes, curvatures, exact = here.value[m], here.axes.slopes[m], here.axes.curvatures[m], here.exact[m]
+    decrement, least = 0.0, least_of(curvatures)[1]
     for j in range(len(slopes)):
         decrement += slopes[j] ** 2 / max(abs(curvatures[j]), LEAST_CURVATURE)
     state[DECREMENT], limit = decrement, tolerance + relative * value + here.noise[m] ** 2
@@ -58,16 +58,17 @@ def propose(
 
     It records the gain that the quadratic model predicts, and the damped curvature along the step.
     """
-    theta, slopes, curvatures, damping = here.theta[m], here.slopes[m], here.curvatures[m], state[DAMPING]
+    theta, slopes, curvatures, damping = here.theta[m], here.axes.slopes[m], here.axes.curvatures[m], state[DAMPING]
+    escape = least_of(curvatures)[0] if verdict == ON_SADDLE else -1
     for k in range(len(theta)):
         curvature = max(abs(curvatures[k]), LEAST_CURVATURE)
-        escaping = k == 0 and verdict == ON_SADDLE
-        moves[k] = -(np.copysign(0.1 * np.sqrt(curvature), slopes[k]) if escaping else slopes[k]) / (
+        trial[k] = 0.0
+        moves[k] = -(np.copysign(0.1 * np.sqrt(curvature), slopes[k]) if k == escape else slopes[k]) / (
             curvature + damping
         )
+    add_moves(member_axes(here.axes, m), moves, trial)
     excess = 1.0
     for j in range(len(theta)):
-        trial[j] = dot(moves, here.axes[m, j])
         if max_log_step[j] > 0 and theta[j] != 0:
             excess = max(excess, abs(trial[j] / theta[j]) / max_log_step[j])
     predicted = along = length = 0.0

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.compiled.design_products import choose
 from wilks_engine.compiled.interpreter import RowSum
 from wilks_engine.compiled.kernels import as_index, inlined, kernel
 from wilks_engine.compiled.vectors import copy
@@ -139,6 +140,7 @@ def _descend(rows: RowSum, form: ClosedForm, free: Array, descent: _Descent, the
     projecting = form.sd >= 0 or form.linear.any()
     for m in range(len(free)):
         own, theta = free[m], there.theta[0]
+        choose(rows.designs, own, room.work.chosen)
         while descent.verdicts[m] < STOPPED:
             copy(theta, descent.trial[m])
             there.exact[0], damped = descent.verdicts[m] != GOING, descent.state[m, DAMPING] > 0

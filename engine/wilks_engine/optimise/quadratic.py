@@ -7,7 +7,16 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.compiled.kernels import inlined, kernel
-from wilks_engine.optimise.conjugate import Scratch, diagonalise, scratch_for
+from wilks_engine.optimise.conjugate import (
+    ALONE,
+    MIXED,
+    Axes,
+    Scratch,
+    add_moves,
+    diagonalise,
+    member_axes,
+    scratch_for,
+)
 from wilks_engine.optimise.objective import Expansion, Objective
 from wilks_engine.optimise.space import is_active, units_of
 from wilks_engine.tolerances import ACCURATE, EPSILON, LEAST_CURVATURE, TINY
@@ -23,11 +32,8 @@ class Quadratic(NamedTuple):
     """√|H| of each coefficient: 1 over its standard error if the others were known."""
     noise: Array
     """What rounding the coefficients amounts to, in standard errors. The value is uncertain by about as much."""
-    axes: Array
-    """(members, coefficients, directions), conjugate with respect to H."""
-    slopes: Array
-    curvatures: Array
-    """The least comes first. They are scaled so that 1 is the curvature along one coefficient alone."""
+    axes: Axes
+    """Conjugate with respect to H."""
     exact: Array
     """Whether H is the Hessian, and not the expected information."""
 
@@ -35,31 +41,32 @@ class Quadratic(NamedTuple):
     def blank(cls, members: int, size: int) -> "Quadratic":
         """Room for kernels to fill."""
         theta, gradient, root, slopes, curvatures = np.empty((5, members, size))
-        value, noise, axes = np.zeros(members), np.empty(members), np.empty((members, size, size))
-        return cls(theta, value, gradient, root, noise, axes, slopes, curvatures, np.empty(members, bool))
+        value, noise, vectors = np.zeros(members), np.empty(members), np.empty((members, size, size))
+        axes = Axes(np.empty((members, size), np.int8), vectors, slopes, curvatures)
+        return cls(theta, value, gradient, root, noise, axes, np.empty(members, bool))
 
     def decrement(self) -> Array:
         """The Newton decrement gᵀH⁻¹g, which is twice the gain that a step promises."""
-        return np.asarray((self.slopes * self.slopes / self._sizes()).sum(axis=1))
+        return np.asarray((self.axes.slopes**2 / self._sizes()).sum(axis=1))
 
     def step(self) -> Array:
         """−H⁻¹g, with any negative curvature made positive."""
-        return np.asarray(np.matvec(self.axes, -self.slopes / self._sizes()))
+        return _steps(self.axes)
 
     def covariance_root(self) -> Array:
-        """S such that SSᵀ = H⁻¹. It has a row of zeros for each coefficient that is held."""
-        return np.asarray(self.axes * self._sizes()[:, None, :] ** -0.5)
+        """S such that SSᵀ = H⁻¹. It has a row and a column of zeros for each coefficient that is held."""
+        return _written_out(self.axes, self._sizes() ** -0.5).swapaxes(1, 2)
 
     def least_curvature(self) -> Array:
         """Of the scaled H, and at most 1."""
-        return np.asarray(self.curvatures[:, :1].min(axis=1, initial=1.0))
+        return np.asarray(np.ascontiguousarray(self.axes.curvatures.T).min(axis=0, initial=1.0))
 
     def is_accurate(self, free: Array) -> Array:
         """Whether H is so far from singular, in all the `free` coefficients, that forming it lost few digits."""
         return np.asarray((self.least_curvature() > ACCURATE) & np.all(~free | (self.root_diagonal**2 > TINY), axis=1))
 
     def _sizes(self) -> Array:
-        return np.asarray(np.maximum(np.abs(self.curvatures), LEAST_CURVATURE))
+        return np.asarray(np.maximum(np.abs(self.axes.curvatures), LEAST_CURVATURE))
 
 
 def expanded_model(
@@ -86,7 +93,9 @@ def expanded_model(
         log_terms[:] = 0.0
     _diagonalise_all(model, curvature, log_terms, slopes, movable, float(objective.n), np.array(spectral))
     if basis is not None:
-        model.axes[:] = basis[..., None] * model.axes if whitening is None else basis @ model.axes
+        rows = _written_out(model.axes, np.ones(theta.shape))
+        model.axes.vectors[:] = rows * basis[:, None] if whitening is None else rows @ basis.swapaxes(1, 2)
+        model.axes.kinds[model.axes.kinds == ALONE] = MIXED
     if units is not None:
         model.gradient[:], model.root_diagonal[:] = model.gradient / units, model.root_diagonal / units
         # A coefficient that has begun to underflow has lost digits, as surely as one that has overflowed.
@@ -133,8 +142,36 @@ def diagonalise_member(
 ) -> bool:
     """Sets one member's axes from its curvature, what its diagonal gains, and its gradient. False if undefined."""
     lower, added, gradient = derivatives
-    found = (model.axes[m], model.slopes[m], model.curvatures[m])
+    found = member_axes(model.axes, m)
     return diagonalise(lower, added, gradient, movable, n + abs(model.value[m]), spectral, scratch, found)
+
+
+@inlined
+def _add_step(axes: Axes, m: int, moves: Array, step: Array) -> None:
+    for j in range(len(moves)):
+        moves[j] = -axes.slopes[m, j] / max(abs(axes.curvatures[m, j]), LEAST_CURVATURE)
+    add_moves(member_axes(axes, m), moves, step)
+
+
+@kernel
+def _steps(axes: Axes) -> Array:
+    steps, moves = np.zeros(axes.slopes.shape), np.empty(axes.slopes.shape[1])
+    for m in range(len(steps)):
+        _add_step(axes, m, moves, steps[m])
+    return steps
+
+
+@kernel
+def _written_out(axes: Axes, lengths: Array) -> Array:
+    """Each axis times its length, as a full row."""
+    rows: Array = np.zeros(axes.vectors.shape)
+    for m in range(len(rows)):
+        for j in range(rows.shape[1]):
+            for k in range(rows.shape[1] if axes.kinds[m, j] == MIXED else 0):
+                rows[m, j, k] = axes.vectors[m, j, k] * lengths[m, j]
+            if axes.kinds[m, j] == ALONE:
+                rows[m, j, j] = axes.vectors[m, j, j] * lengths[m, j]
+    return rows
 
 
 @kernel

@@ -182,7 +182,7 @@ def _by_one_more_step(
     bound = free & space.active_bounds(theta, here.gradient)
     expected = information_subspaces(objective, theta, free & ~bound)
     unseen = (expected.shares() > INVOLVED) & free & ~bound
-    singular = unseen.any() or np.any(np.abs(here.curvatures) < NO_CHANGE)
+    singular = unseen.any() or np.any(np.abs(here.axes.curvatures) < NO_CHANGE)
     ridge = ordinary().ridge() & free if singular else unseen
     if end.on_constraint[0]:
         # Without the barrier the objective still slopes in the coefficients that the constraint holds back.

@@ -21,14 +21,15 @@ def partial_sums(fits: SubsetFits, scores: Array, free: Array, c_hat: float, inf
     − 1); Σ w where b has no estimate; and Σ w where it has no SE.
     """
     least = np.nanmin(np.r_[scores, np.inf])
-    weights = np.nan_to_num(np.exp((least - scores) / 2))[:, None] * free
+    odds = np.nan_to_num(np.exp((least - scores) / 2))
+    weights = odds[:, None] * free
     known, measured = np.isfinite(fits.estimates), np.isfinite(fits.variances)
-    values, total = np.where(known, fits.estimates, 0.0), weights.sum(axis=0)
-    mean = np.nan_to_num((weights * values).sum(axis=0) / total)
+    values, total = np.where(known, fits.estimates, 0.0), (ones := np.ones(len(free))) @ weights
+    mean = np.nan_to_num(ones @ (weights * values) / total)
     variances = weights * np.where(measured, c_hat * fits.variances, 0.0)
-    sum_of_squares = (variances + weights * (values - mean) ** 2).sum(axis=0)
-    added = np.where(weights.any(axis=1), inflation - 1, 0.0) @ variances
-    lacking = [(weights * ~had).sum(axis=0) for had in (known, known & measured)]
+    sum_of_squares = ones @ (variances + weights * (values - mean) ** 2)
+    added = np.where(odds > 0, inflation - 1, 0.0) @ variances
+    lacking = [ones @ (weights * ~had) for had in (known, known & measured)]
     return np.array([np.full(len(total), least), total, mean, sum_of_squares, added, *lacking])
 
 

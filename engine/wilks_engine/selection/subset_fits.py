@@ -6,12 +6,13 @@ from functools import cached_property
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.inference.batches import BatchFits, fit_batch
+from wilks_engine.inference.batches import NEAR, BatchFits, fit_batch
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.reference import reference_of
 from wilks_engine.model.likelihood import Likelihood
+from wilks_engine.optimise.minimise import minimise
 from wilks_engine.optimise.restricted import Restricted, restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 from wilks_schemas.problems import Refusal
@@ -57,11 +58,7 @@ class SubsetFitter:
             return self._by_least_squares(own, free, centre, self._sigma)
         fits = SubsetFits(np.full(count, np.nan), free.sum(axis=1), np.zeros(free.shape), np.zeros(free.shape))
         if self.together:
-            starts = (
-                self._guess * free
-                if centre is None
-                else own.space.moved(centre * free, _restricted(own, free, centre)[0].step) * free
-            )
+            starts = self._guess * free if centre is None else self._starts(own, subsets, free, centre)
             found = fit_batch(own, starts, free, lambda: self._guess)
             settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular
             fits.loglik[settled] = own.loglik_of(found.value)[settled]
@@ -74,6 +71,24 @@ class SubsetFitter:
     @cached_property
     def _guess(self) -> Array:
         return np.asarray(self.model_space.model.likelihood.starts(1, np.random.default_rng(0))[0])
+
+    def _starts(self, likelihood: Likelihood, subsets: Array, free: Array, centre: Array) -> Array:
+        """From the quadratic model of a larger fit, which lacks the same few strong terms and has all the others."""
+        space, terms = likelihood.space, self.model_space.terms
+        (information,) = likelihood.derivatives(centre[None], np.zeros(1, bool)).curvature
+        strengths = [(centre**2 * information.diagonal())[list(term.coefficients)].sum() for term in terms]
+        strong = sum(1 << int(at) for at in np.argsort(strengths)[::-1][: max(int(np.log2(len(subsets))) - 5, 0)])
+        larger, parents = np.unique(subsets & strong | (1 << len(terms)) - 1 & ~strong, return_inverse=True)
+        centres, informations = centre[None], information[None]
+        if len(larger) > 1:
+            held = self.model_space.free(larger)
+            first = space.moved(centre * held, _restricted(likelihood, held, centre)[0].step) * held
+            found = minimise(likelihood, first, held, NEAR)
+            centres = np.where(found.settled()[:, None], found.theta, centre)
+            informations = likelihood.derivatives(centres, np.zeros(len(centres), bool)).curvature
+        near = centres[parents]
+        slopes = -np.matvec(informations[parents], near * ~free)
+        return np.asarray(space.moved(near * free, restricted_minima(slopes, informations, free, parents).step) * free)
 
     def _by_least_squares(self, likelihood: Likelihood, free: Array, centre: Array, sigma: int) -> SubsetFits:
         """A linear model's RSS is exactly quadratic, so each subset needs only the whole model's XᵀX, and no rows."""

@@ -99,7 +99,7 @@ def plan_directions(
 ) -> list[Direction]:
     """Downward and upward from `origin`, to where the objective is `rise` above the fit's."""
     fit, space, index, x = fitter.fit, fitter.likelihood.space, quantity.index, origin.x
-    gradient = np.nan_to_num(quantity.derivatives(origin.theta[None]).gradient[0], posinf=0.0, neginf=0.0)
+    gradient = np.nan_to_num(quantity.gradient(origin.theta[None])[0], posinf=0.0, neginf=0.0)
     loadings = gradient @ fit.covariance_root
     se, tangent = float(norms(loadings)), np.zeros(len(gradient))
     if fit.regular[list(quantity.used)].all() and se > 0:

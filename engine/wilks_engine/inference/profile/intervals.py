@@ -92,5 +92,5 @@ def _origin(fitter: ConstrainedFitter, quantity: Quantity, rise: float) -> Point
 
 
 def _has_slope(quantity: Quantity, theta: Array) -> bool:
-    value, gradient, _ = quantity.derivatives(theta[None])
+    value, gradient = quantity.value(theta[None]), quantity.gradient(theta[None])
     return bool(np.isfinite(value + gradient.sum())[0] and gradient.any())
