@@ -123,5 +123,6 @@ def once(work):
 
 def timed(work, repeats):
     """The median seconds after two calls to warm up, and the last result."""
-    runs = [once(work) for _ in range(repeats + 2)]
-    return statistics.median(seconds for seconds, _ in runs[2:]), runs[-1][1]
+    earlier = [once(work)[0] for _ in range(repeats + 1)]
+    seconds, result = once(work)
+    return statistics.median([*earlier[2:], seconds]), result

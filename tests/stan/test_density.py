@@ -29,6 +29,7 @@ DATA = columns(
     amount=RNG.uniform(0.1, 0.9, 30),
     w=RNG.integers(1, 4, 30),
     side=RNG.integers(-1, 2, 30),
+    plot=[f"p{row % 10}" for row in range(30)],
 )
 
 
@@ -61,6 +62,16 @@ def test_every_distribution(agree, family, awkward):
     response = "cbind(count, rest)" if distribution.has_trials else "count" if distribution.discrete else "amount"
     more = {"frequencies": "w", "right_censored": "side > 0", "left_censored": "side < 0"} if awkward else {}
     agree({"formula": f"{response} ~ x + offset(x / 9)", "family": family, **more})
+
+
+@pytest.mark.parametrize("more", [{}, {"frequencies": "w"}], ids=["plain", "weighted"])
+@pytest.mark.parametrize("terms", ["x", "0 + x", "x + plot", "x:plot + offset(x)"])
+@pytest.mark.parametrize(
+    ("response", "family"),
+    [("amount", "gaussian"), ("count", "poisson"), ("count", "negbin"), ("I(w > 1)", "binomial")],
+)
+def test_stans_glm_functions_and_factors_of_many_levels(agree, response, family, terms, more):
+    agree({"formula": f"{response} ~ {terms}", "family": family, **more})
 
 
 @pytest.mark.parametrize("name", NOTATIONS)

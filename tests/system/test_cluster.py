@@ -129,7 +129,7 @@ def test_a_backup_moves_between_postgresql_and_sqlite(cluster, tmp_path):
 
 def test_work_outlasts_a_crash_of_postgresql(cluster):
     gateway = cluster.gateways[0]
-    running = gateway.start("comparisons", bootstrap(1000))
+    running = gateway.start("comparisons", bootstrap(4000))
     gateway.job_when(running, "running")
     cluster.postgresql.crash()
     try:
@@ -143,7 +143,7 @@ def test_work_outlasts_a_crash_of_postgresql(cluster):
 
 def test_one_worker_and_one_gateway_finish_the_work_of_those_that_were_killed(cluster):
     doomed, survivor = cluster.gateways
-    paths = [doomed.start("comparisons", bootstrap(3000))]
+    paths = [doomed.start("comparisons", bootstrap(12_000))]
     lost = eventually(lambda: [worker for worker in cluster.workers if worker.busy_processes()])[0]
     lost.kill()
     paths += [doomed.start("fits", MEAN) for _ in range(10)]

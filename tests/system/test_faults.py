@@ -151,8 +151,9 @@ def test_a_job_that_keeps_killing_its_worker_fails_alone(fragile):
 
 
 def test_a_job_that_passes_its_memory_limit_fails_alone(fragile):
-    columns = {"y": [row % 7 for row in range(90_000)], "g": [f"g{row % 1000}" for row in range(90_000)]}
-    greedy = fragile.start("fits", {"data": {"columns": columns}, "model": {"formula": "y ~ g", "family": "poisson"}})
+    columns = {"y": [row % 7 for row in range(90_000)], "x": [row % 1009 for row in range(90_000)]}
+    thousand_columns = "y ~ (" + " + ".join(f"sin({j + 1} * x)" for j in range(44)) + ")^2"
+    greedy = fragile.start("fits", {"data": {"columns": columns}, "model": thousand_columns})
     harmless = fragile.start("fits", MEAN)
     error = fragile.job_when(greedy, "failed", "succeeded")["error"]
     assert error["code"] == "memory_limit" and "700 MB" in error["detail"]

@@ -20,11 +20,10 @@ def penalty_factors(
     It is 0 for the intercept, for `unpenalised` terms, and for a causal question's exposure and adjustment set;
     infinite for a term that would bias that effect; and otherwise 1.
     """
-    terms, factors, left_out = (
-        model_terms(model),
-        np.zeros(len(model.layouts[LINEAR_PREDICTOR].slots)),
-        dict[str, str](),
-    )
+    design, left_out = model.layouts[LINEAR_PREDICTOR].design, dict[str, str]()
+    assert design
+    factors = np.array([bool(parts) for parts in design.columns], float)
+    terms = model_terms(model) if unpenalised or question else []
     spared = named_terms(terms, unpenalised, "unpenalised")
     needed, barred = question.penalty_plan(sorted({c for t in terms for c in t.columns})) if question else (set(), {})
     if question:

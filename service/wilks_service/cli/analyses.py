@@ -2,7 +2,6 @@
 
 import json
 import re
-import sys
 import time
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
@@ -141,14 +140,15 @@ def _spare(file: Path, report: Path | None) -> None:
 @contextmanager
 def _progress_bar() -> Iterator[Callable[[float], None]]:
     """A progress bar on standard error, if that is a terminal, once the work has lasted long enough to need one."""
-    if not sys.stderr.isatty():
+    from rich.console import Console
+
+    if not (console := Console(stderr=True)).is_terminal:
         yield lambda _: None
         return
     from numba.core import event
-    from rich.console import Console
     from rich.progress import Progress
 
-    bar = Progress(console=Console(stderr=True), transient=True)
+    bar = Progress(console=console, transient=True)
     task, due = bar.add_task("Working", total=1), time.monotonic() + _QUIET_SECONDS
 
     def advance(done: float) -> None:

@@ -48,3 +48,13 @@ def test_an_estimate_on_a_bound_has_no_interval():
 
 def test_a_fit_with_no_maximum_is_refused():
     assert refusal("bootstraps", columns(x=[1, 2], y=[1, 3]), model="y ~ x").code == "no_estimates"
+
+
+def test_a_linear_models_refits_in_closed_form_equal_those_by_newtons_method():
+    x, noise = np.random.default_rng(2).normal(size=(2, 25))
+    closed, bounded = (
+        run("bootstraps", columns(x=x, y=x + noise), model={"formula": "y ~ x", **more}, replicates=199, seed=1)
+        for more in ({}, {"parameters": {"x": {"lower": -1e6}}})
+    )
+    for ours, theirs in zip(closed.intervals, bounded.intervals, strict=True):
+        assert (ours.se, ours.bias, ours.lower) == pytest.approx((theirs.se, theirs.bias, theirs.lower), abs=1e-6)

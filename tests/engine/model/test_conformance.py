@@ -38,6 +38,7 @@ DATA = columns(
     share=CHANCE,
     count=RNG.negative_binomial(3, 3 / (3 + 4 * X)) * PRESENT,
     hits=RNG.binomial(12, CHANCE) * PRESENT,
+    plot=[f"p{row % 10}" for row in range(ROWS)],
 )
 MODELS = {
     "normal GLM": "real ~ x + g",
@@ -54,6 +55,7 @@ MODELS = {
         "formula": "count ~ dnbinom(mu = a * x^b, size = k)",
         "parameters": {"a": {"formula": "~ g"}},
     },
+    "many levels": {"formula": "count ~ x + plot", "family": "poisson"},
     "geometric": "count ~ dgeom(plogis(a + b * x))",
     "binomial": "hits ~ dbinom(12, p * x^b / (1 + x))",
     "beta-binomial": "hits ~ dbetabinom(plogis(a + b * x), 12, theta)",
@@ -145,6 +147,7 @@ WRAPPERS = {
 }
 OBJECTIVES = [(name, None) for name in LIKELIHOODS]
 OBJECTIVES += [(name, wrapper) for name in ("binomial", "right-censored", "sites") for wrapper in WRAPPERS]
+OBJECTIVES += [("many levels", wrapper) for wrapper in ("own frequencies", "own responses", "prior")]
 
 
 @pytest.fixture(params=OBJECTIVES, ids=lambda pair: ", ".join(filter(None, pair)))

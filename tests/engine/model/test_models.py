@@ -171,3 +171,18 @@ def test_a_declared_name_may_resemble_a_column():
 
 def test_an_empty_subset_is_refused():
     assert refusal("fits", DATA, model="y ~ x", subset="x > 100").code == "no_rows"
+
+
+def test_one_formula_on_other_data_keeps_nothing_of_the_first():
+    for seed in range(3):
+        x, noise = np.random.default_rng(seed).uniform(1, 2, (2, 10 + seed))
+        y, shifted = 3 * x + noise, x - x.mean() + seed
+        fit = run("fits", columns(x=x, y=y, c=np.full(len(x), seed)), model="y ~ dnorm(b * (x - mean(x) + c), s)")
+        assert fit.coefficients[0].estimate == pytest.approx(shifted @ y / (shifted @ shifted))
+
+
+def test_a_row_of_frequency_zero_does_not_hold_a_mean_in_range():
+    data = {"x": [1, 2, 3, 4, 50], "y": [9, 6, 5, 2, 1], "w": [1, 1, 1, 1, 0]}
+    model = {"formula": "y ~ dpois(a + b * x)", "frequencies": "w"}
+    whole, rest = (run("fits", columns(**data), model=model, **more) for more in ({}, {"subset": "x < 50"}))
+    assert (whole.status, whole.loglik) == ("optimum", pytest.approx(rest.loglik))

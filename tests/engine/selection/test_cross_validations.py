@@ -23,6 +23,17 @@ def test_leave_one_out_matches_its_closed_form(rng):
     assert result.table[1].se_diff == pytest.approx(np.sqrt(30) * (exact - known).std(ddof=1))
 
 
+def test_a_linear_model_by_hat_values_equals_its_refits_even_at_a_far_row(rng):
+    x, w = np.r_[rng.normal(size=19), 300], rng.uniform(0.5, 2, 20)
+    y, exact = x + rng.normal(size=20), []
+    for row, rest in enumerate(~np.eye(20, dtype=bool)):
+        fit = sm.WLS(y[rest], sm.add_constant(x[rest]), w[rest]).fit()
+        exact.append(stats.norm.logpdf(y[row], fit.params @ [1, x[row]], np.sqrt(fit.ssr / 19 / w[row])))
+    model = {"formula": "y ~ x", "precisions": "w"}
+    result = run("cross-validations", columns(x=x, y=y, w=w), models=[model], folds="loo")
+    assert result.table[0].pointwise == pytest.approx(exact, rel=1e-6)
+
+
 def test_drawn_folds_are_even_repeatable_and_match_statsmodels(rng):
     x = rng.normal(size=43)
     y = rng.poisson(np.exp(x))

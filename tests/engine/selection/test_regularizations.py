@@ -195,3 +195,24 @@ def test_a_wide_ridge_with_aliased_unpenalised_terms_matches_its_closed_form(rng
     ridge = np.diag(np.r_[0, 0, np.full(60, 0.01 * 62 / 60 / y.std())])
     exact = np.linalg.solve(design.T @ design / 12 + ridge, design.T @ y / 12)
     assert np.r_[found[0], found[1] + 2 * found[2], found[3:]] == pytest.approx(exact, abs=1e-7)
+
+
+@pytest.mark.parametrize("alpha", [1.0, 0.2])
+@pytest.mark.parametrize("shape", ["wide", "levels"])
+@pytest.mark.parametrize("family", MEANS)
+def test_the_optimality_conditions_hold_where_columns_are_screened_or_indexed(family, shape, alpha, rng):
+    n, group = (50, None) if shape == "wide" else (1500, np.arange(1500) % 300)
+    x = rng.normal(size=(n, 400 if group is None else 2)) + rng.normal(size=(n, 1))
+    mean = MEANS[family]((x[:, 0] - x[:, 1]) / 2 + (0 if group is None else np.sin(group)))
+    y = rng.normal(mean) if family == "gaussian" else rng.poisson(mean) if family == "poisson" else rng.random(n) < mean
+    data = {f"x{j}": column for j, column in enumerate(x.T)}
+    if group is not None:
+        data["g"], x = [f"g{level:03d}" for level in group], np.c_[x, np.eye(300)[group, 1:]]
+    model = {"formula": "y ~ .", "family": family}
+    result = run("regularizations", columns(y=y, **data), model=model, alpha=alpha, folds=3, seed=1)
+    assert len(result.path) >= 20
+    for step, b in zip(result.path, paths(result).T, strict=True):
+        ridge = step.lambda_ * (1 - alpha) * b[1:] * x.std(axis=0) / (y.std() if family == "gaussian" else 1)
+        pull = (y - MEANS[family](b[0] + x @ b[1:])) @ (x - x.mean(axis=0)) / n / x.std(axis=0) - ridge
+        assert np.all(np.abs(pull) <= step.lambda_ * alpha + 1e-7)
+        assert pull[b[1:] != 0] == pytest.approx(step.lambda_ * alpha * np.sign(b[1:][b[1:] != 0]), abs=1e-7)

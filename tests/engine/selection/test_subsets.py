@@ -47,6 +47,8 @@ def test_the_answer_does_not_depend_on_how_the_work_is_cut(monkeypatch):
         ("count", "a + b + f", "negbin"),
         ("wins", "a + c + e", "negbin"),
         ("count", "a + f", "zipoisson"),
+        ("y", "a + b + e + f", "gaussian"),
+        ("y", "I(1e6 + a) + I(1e-6 * b)", "gaussian"),
         ("y", "a + e + I(a - e)", "gaussian"),
         ("y", "0 + f + factor(w)", "gaussian"),
         ("y", "a:f + a:factor(w)", "gaussian"),
