@@ -51,6 +51,10 @@ class Server:
     def upload(self, file):
         return self.post("datasets", Path(file).read_bytes())["id"]
 
+    def start_stan(self):
+        """A server starts Stan's worker with the first job that needs it."""
+        self.post("posteriors", {"data": {"example": "horse"}, "model": "deaths ~ dpois(l)"})
+
     def cpu_seconds(self):
         """Of all its processes so far, with those of Stan that have ended."""
         top = psutil.Process(self.process.pid)

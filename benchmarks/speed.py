@@ -110,6 +110,7 @@ def factor_resampling(wilks, scratch):
 
 
 def bayesian_glms(wilks, scratch):
+    wilks.start_stan()
     few, many = (regression(scratch, "poisson", 1000, p, effects=4, size=0.3, intercept=0.5) for p in (5, 50))
     models = [{"formula": "y ~ .", "family": "poisson"}, {"formula": "y ~ x0 + x1", "family": "negbin"}]
     slab = {"data": wilks.upload(many), "model": models[0] | {"priors": {"slopes": "normal(0, 0.5)"}}}
@@ -165,6 +166,7 @@ def million_subsets(wilks, scratch):
 
 
 def large_loo(wilks, scratch):
+    wilks.start_stan()
     request = {"data": wilks.upload(trees(scratch, 50_000)), "models": ["cones ~ dbh"], "seed": 1}
     seconds, result = once(lambda: wilks.post("bayesian-comparisons", request))
     assert result["n"] == 50_000

@@ -17,7 +17,7 @@ from simulated import responses, saved
 from wilks_schemas.analyses import ANALYSES
 from wilks_schemas.models import FamilyName
 
-SIZES = {"usual": (500, 3, 0), "rows": (5000, 3, 0), "columns": (500, 39, 0), "levels": (500, 3, 37)}
+SIZES = {"usual": (800, 3, 0), "rows": (8000, 3, 0), "columns": (800, 39, 0), "levels": (800, 3, 37)}
 """Rows, numeric predictors, and the levels of a factor. The last two have ten times the usual four coefficients."""
 TRIALS = ("betabinomial", "zibinomial")
 SEVERAL_OPTIMA = ("student", "zipoisson", "zinegbin", "zibinomial")
@@ -84,6 +84,7 @@ if __name__ == "__main__":
     print("| Analysis | Family | By | Usual, ms | Rows × 10 | Columns × 10 | Levels × 10 | Most MB |")
     print("|---|---|---|--:|--:|--:|--:|--:|")
     with server() as wilks, tempfile.TemporaryDirectory() as folder:
+        wilks.start_stan()
         for family in chosen(get_args(FamilyName)):
             files = [dataset(Path(folder), family, size, seed) for size in SIZES.values()]
             for analysis in chosen(ANALYSES):
