@@ -65,6 +65,7 @@ def _only_in_the_limit(small: Fit, large: Fit) -> int | None:
 
 
 def _carried(small: Fit, embedding: Embedding, places: list[int], large: Fit) -> Embedding | None:
+    """Where `small` lies in `large`, from its `embedding` in a model whose coefficients have these `places` there."""
     enters, distribution = large.model.structure.enters, large.model.distribution
     theta = np.zeros(len(large.theta))
     theta[places] = embedding.theta

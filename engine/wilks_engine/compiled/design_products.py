@@ -44,7 +44,7 @@ def side_by_side(matrices: Sequence[DesignMatrix | None], rows: int) -> Designs:
         starts.append(len(entries))
     given = [matrix for matrix in matrices if matrix is not None] or [DesignMatrix.of(np.empty((0, rows)))]
     values, codes = (
-        np.ascontiguousarray(parts[0]) if len(parts) == 1 else np.concatenate(parts)
+        np.ascontiguousarray(parts[0] if len(parts) == 1 else np.concatenate(parts))
         for parts in zip(*((matrix.values, matrix.codes) for matrix in given), strict=True)
     )
     return Designs(values, codes, np.array(entries, np.intp).reshape(-1, 3), np.array(starts), _ONES)

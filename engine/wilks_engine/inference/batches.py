@@ -29,6 +29,8 @@ class BatchFits(Batch):
     converged: Array
     regular: Array
     at_limit: Array
+    flat: Array
+    kinds: Array
     limits: Array
     mirrored: Array
     variances: Array
@@ -50,8 +52,8 @@ def fit_batch(
                 found.put(rest[better], classify(part.select(better), end.select(better), free[rest[better]], ordinary))
         root = found.covariance_root
         variances = np.where(found.kinds == REGULAR, np.vecdot(root, root), np.nan)
-        kinds = found.converged, found.regular(), found.at_limit
-        return BatchFits(found.theta, found.value, *kinds, found.limits, found.mirrored, variances)
+        verdicts = found.converged, found.regular(), found.at_limit, found.flat, found.kinds
+        return BatchFits(found.theta, found.value, *verdicts, found.limits, found.mirrored, variances)
 
     if len(blocks := blocks_of(len(start), start.shape[1] ** 2)) <= 1:
         return fit(likelihood, start, free)

@@ -38,7 +38,7 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
 
     They and the user's own starts are followed beside the search, which they do not change, so they can only help.
     """
-    known = np.vstack([np.empty((0, model.likelihood.space.size)), *starts])
+    known, at_limit = np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), None
     if model.structure.generalised_linear or not model.names:
         direct = _direct(model, known)
         if direct.value[0] < np.inf:
@@ -47,10 +47,11 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
                 return fit
             if fit.reached_supremum and (dispersions := _plain_dispersions(model)) is not None:
                 return fit if fit.regular[dispersions].all() else _across_dispersions(fit, dispersions)
-            known = np.vstack([fit.theta, known])
+            known, at_limit = np.vstack([fit.theta, known]), fit if fit.status == "limit" else None
     if not model.names or not np.any((found := _searched(model, known)).value < np.inf):
         raise _no_valid_start(model)
-    fit = _best_fit(model, found)
+    # A search that only goes further towards the same limit has derivatives that say less about the way there.
+    fit = _better(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
     return replace(fit, others=_lesser_optima(model.likelihood, found, fit), equal=_equal_optima(found, fit))
 
 

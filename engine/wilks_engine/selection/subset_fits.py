@@ -13,9 +13,13 @@ from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.reference import reference_of
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.optimise.minimise import minimise
+from wilks_engine.optimise.recession import UNDETERMINED
 from wilks_engine.optimise.restricted import Restricted, restricted_minima
 from wilks_engine.selection.model_space import ModelSpace
 from wilks_schemas.problems import Refusal
+
+_SUBSETS_PER_PARENT = 32
+"""About so many start from one larger fit, so that those fits are a small part of the work."""
 
 
 @dataclass(frozen=True)
@@ -60,9 +64,10 @@ class SubsetFitter:
         if self.together:
             starts = self._guess * free if centre is None else self._starts(own, subsets, free, centre)
             found = fit_batch(own, starts, free, lambda: self._guess)
-            settled = found.converged if self._full_rank and self.whole.reached_supremum else found.regular
+            bounded_above = self._full_rank and self.whole.reached_supremum
+            settled = found.converged & ~found.flat if bounded_above else found.regular
             fits.loglik[settled] = own.loglik_of(found.value)[settled]
-            fits.estimates[:] = found.limits
+            fits.estimates[:] = np.where(found.kinds == UNDETERMINED, np.nan, found.limits)
             fits.variances[:] = self._as_in_lm(own, found, free) if self._finite_sample else found.variances
         for at in np.flatnonzero(~settled).tolist():
             self._fit_alone(int(subsets[at]), own, fits, at)
@@ -77,8 +82,9 @@ class SubsetFitter:
         space, terms = likelihood.space, self.model_space.terms
         (information,) = likelihood.derivatives(centre[None], np.zeros(1, bool)).curvature
         strengths = [(centre**2 * information.diagonal())[list(term.coefficients)].sum() for term in terms]
-        strong = sum(1 << int(at) for at in np.argsort(strengths)[::-1][: max(int(np.log2(len(subsets))) - 5, 0)])
-        larger, parents = np.unique(subsets & strong | (1 << len(terms)) - 1 & ~strong, return_inverse=True)
+        count = max(int(np.log2(len(subsets) / _SUBSETS_PER_PARENT)), 0)
+        weak = sum(1 << int(at) for at in np.argsort(strengths)[::-1][count:])
+        larger, parents = np.unique(subsets | weak, return_inverse=True)
         centres, informations = centre[None], information[None]
         if len(larger) > 1:
             held = self.model_space.free(larger)

@@ -129,3 +129,12 @@ def test_a_profile_leaves_a_limit_for_its_finite_end():
     assert (interval.lower_status, interval.upper_status) == ("found", "unbounded")
     held = run("fits", data, model={"formula": curve, "parameters": {"K": {"fixed": interval.lower}}})
     assert result.loglik - held.loglik == pytest.approx(stats.chi2.ppf(0.95, 1) / 2, abs=1e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_each_groups_size_is_infinite_where_all_are_less_variable_than_a_poisson(seed):
+    rng = np.random.default_rng(seed)
+    data = columns(y=rng.binomial(6, 0.5, 60), x=rng.normal(size=60), g=["a", "b", "c"] * 20)
+    model = {"formula": "y ~ x + g", "family": "negbin", "parameters": {"theta": {"formula": "~ 0 + g"}}}
+    fit = run("fits", data, model=model)
+    assert [row.status for row in fit.coefficients] == ["estimated"] * 4 + ["plus_infinity"] * 3

@@ -135,3 +135,13 @@ def test_a_diagram_bars_the_model_that_predicts_best():
     result = run("cross-validations", "stations", models=models, causal=causal, folds="loo")
     assert result.best == models[1] and result.table[1].elpd_diff > 0 and not result.table[1].eligible
     assert list(result.table[0].exposure) == ["big_trees"]
+
+
+def test_two_designs_with_frequencies_score_as_their_rows_written_out(rng):
+    (x, y), counts = rng.normal(size=(2, 30)), rng.integers(1, 3, 30)
+    model, data = {"formula": "y ~ x", "parameters": {"sigma": {"formula": "~ x"}}}, {"x": x, "y": y}
+    counted = run("cross-validations", columns(**data, w=counts), models=[model | {"frequencies": "w"}], folds="loo")
+    written = columns(**{name: values.repeat(counts) for name, values in data.items()})
+    assert counted.table[0].elpd == pytest.approx(
+        run("cross-validations", written, models=[model], folds="loo").table[0].elpd
+    )

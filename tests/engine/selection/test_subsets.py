@@ -64,6 +64,17 @@ def test_each_subset_is_the_model_written_out(response, terms, family):
         assert (row.k, row.loglik) == (fit.k, pytest.approx(fit.loglik, abs=1e-6))
 
 
+@pytest.mark.parametrize("link", ["logit", "cloglog"])
+@pytest.mark.parametrize("seed", range(4))
+def test_separated_subsets_give_no_number_where_their_own_fits_give_none(seed, link):
+    rng = np.random.default_rng(seed)
+    data = columns(y=rng.random(24) < 0.6, g=rng.choice(list("abcdef"), 24), h=rng.choice(list("abcdefghi"), 24))
+    model = {"formula": "y ~ g + h", "family": "binomial", "link": link}
+    for row in run("subsets", data, model=model).table:
+        fit = run("fits", data, model=model | {"formula": "y ~ " + " + ".join(["1", *row.terms])})
+        assert row.coefficients == pytest.approx({each.name: each.estimate for each in fit.coefficients}, abs=1e-3)
+
+
 def test_an_infinite_estimate_has_no_average():
     data = columns(y=[0, 0, 0, 4, 2, 5], g=[1, 1, 1, 0, 0, 0], x=[1, 2, 3, 1, 2, 4])
     result = run("subsets", data, model={"formula": "y ~ g + x", "family": "poisson"})
