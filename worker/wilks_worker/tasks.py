@@ -58,11 +58,11 @@ def _start_process(**_: object) -> None:
 def run(request: str | None, job_id: str) -> None:
     request_id.set(request)
     _runners[-1].run(job_id)
-    gc.collect()
+    gc.collect(1)
 
 
 @shared_task(name=HELP)
 def help_with(request: str | None, job_id: str, attempt: int, call: int) -> None:
     request_id.set(request)
     _runners[-1].help_with(job_id, attempt, call)
-    gc.collect()
+    gc.collect(1)
