@@ -32,9 +32,10 @@ def fir_comparison(wilks, scratch):
 
 
 def large_fit(wilks, scratch):
-    request = {"data": wilks.upload(trees(scratch, 100_000)), "model": "cones ~ dnbinom(mu = a * dbh^b, size = k)"}
+    file = trees(scratch, 100_000)
+    request = {"data": wilks.upload(file), "model": "cones ~ dnbinom(mu = a * dbh^b, size = k)"}
     seconds, result = timed(lambda: wilks.post("fits", request), 15)
-    peer = in_r("large_fit.R", scratch / "trees.csv")
+    peer = in_r("large_fit.R", file)
     assert -1 < result["aic"] - peer["value"] < 1e-6
     return [("Negative binomial, 100,000 rows", "bbmle", seconds, peer["seconds"])]
 

@@ -37,7 +37,8 @@ class Candidates:
     @property
     def logliks(self) -> Array:
         """On the common scale; NaN where the supremum was not reached."""
-        return np.asarray(np.add([f.loglik if f.reached_supremum else np.nan for f in self.fits], self.jacobians))
+        pairs = zip(self.fits, self.jacobians, strict=True)
+        return np.array([fit.loglik + jacobian if fit.reached_supremum else np.nan for fit, jacobian in pairs])
 
     def notices(self) -> list[Notice]:
         """The warnings of every fit, each with its model's name."""
@@ -88,7 +89,8 @@ def _find_nesting(found: Candidates, progress: Progress) -> None:
             embeddings = embed(found.fits[large], [(models[at], point(at)) for at in others])
             nested |= {at: embedding for at, embedding in zip(others, embeddings, strict=True) if embedding}
         found.embeddings |= {(at, large): embedding for at, embedding in nested.items()}
-        _lift(found, large, list(nested))
+        if nested:
+            _lift(found, large, list(nested))
         progress(done / len(models))
 
 

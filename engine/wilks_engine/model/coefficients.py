@@ -14,14 +14,13 @@ from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import spell
 from wilks_engine.model.aliasing import aliased_columns
 from wilks_engine.model.specification import Specification
-from wilks_engine.model.unknowns import Unknown
+from wilks_engine.model.unknowns import NO_OPTIONS, Unknown
 from wilks_engine.phrases import quoted, suggestion
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
 from wilks_schemas.models import Parameter
 from wilks_schemas.problems import Refusal, within
 
-_NO_OPTIONS = Parameter()
 _MOST_CAUSES = 10
 
 
@@ -94,7 +93,7 @@ def lay_out(
             with within(unknown.field):
                 design, matrices[symbol], found = designs.of(unknown.terms)
             names = [f"{unknown.name}.{name}" if unknown.name else name for name in design.names]
-            options = [spec.parameters.get(name, _NO_OPTIONS) for name in names]
+            options = [spec.parameters.get(name, NO_OPTIONS) for name in names]
             free = [at for at, option in enumerate(options) if option.fixed is None]
             found = found if len(free) == len(names) else designs.aliased_in(matrices[symbol].select(free))
             aliased = {free[at] for at in found}

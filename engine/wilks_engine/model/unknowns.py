@@ -14,6 +14,8 @@ from wilks_schemas import limits
 from wilks_schemas.models import LinkName, Parameter
 from wilks_schemas.problems import Refusal, within
 
+NO_OPTIONS = Parameter()
+
 
 @dataclass(frozen=True)
 class Unknown:
@@ -44,7 +46,7 @@ def find_unknowns(spec: Specification, columns: Collection[str]) -> dict[str, Un
             _check_undeclared(spec, name)
         elif spec.glm and not name:
             with within("formula"):
-                unknowns[symbol] = Unknown("", Parameter(), expand_terms(spec.glm.terms, dot), spec.glm.link, "formula")
+                unknowns[symbol] = Unknown("", NO_OPTIONS, expand_terms(spec.glm.terms, dot), spec.glm.link, "formula")
         else:
             if spec.glm is None and name not in spec.parameters:
                 with within("formula"):
@@ -59,7 +61,7 @@ def find_unknowns(spec: Specification, columns: Collection[str]) -> dict[str, Un
 
 
 def _unknown(spec: Specification, name: str, dot: list[str]) -> Unknown:
-    options, field = spec.parameters.get(name, Parameter()), f"parameters.{name}.formula"
+    options, field = spec.parameters.get(name, NO_OPTIONS), f"parameters.{name}.formula"
     with within(field):
         terms = expand_terms(spec.submodels[name], dot) if name in spec.submodels else None
     natural: LinkName = (
