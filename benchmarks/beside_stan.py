@@ -10,7 +10,7 @@ import cmdstanpy
 import numpy as np
 from arviz_stats.base import array_stats
 
-from harness import EXAMPLES, HERE, timed
+from harness import EXAMPLES, HERE, once, timed
 from simulated import regression
 from wilks_stan.toolchain import cmdstan_toolchain
 from wilks_store.settings import Settings
@@ -30,18 +30,23 @@ def compile_peer(name, scratch):
 
 
 def glm_sampling(wilks, scratch):
+    """Over several seeds, since the least ESS of one run moves by a fifth."""
+    wilks.start_stan()
     file = regression(scratch, "poisson", 10_000, 5, effects=4, size=0.3, intercept=0.5)
     priors = dict.fromkeys(["(Intercept)", "slopes"], "normal(0, 5)")
     request = {"data": wilks.upload(file), "model": {"formula": "y ~ .", "family": "poisson", "priors": priors}}
-    seconds, result = timed(lambda: wilks.post("posteriors", request), 3)
     table, program = np.loadtxt(file, delimiter=",", skiprows=1), compile_peer("poisson_glm", scratch)
     data = {"N": len(table), "K": table.shape[1] - 1, "x": table[:, 1:], "y": table[:, 0].astype(int)}
-    theirs, fit = timed(lambda: program.sample(data, show_progress=False, output_dir=scratch), 3)
-    draws = fit.draws()[..., -table.shape[1] :]
-    assert np.allclose([row["mean"] for row in result["coefficients"]], draws.mean(axis=(0, 1)), atol=0.002)
-    ours = 1000 * seconds / min(row["ess_bulk"] for row in result["coefficients"])
+    ours, theirs = np.zeros((2, 2))
+    for _ in range(10):
+        seconds, result = once(lambda: wilks.post("posteriors", request))
+        ours += seconds, min(row["ess_bulk"] for row in result["coefficients"]) / 1000
+        seconds, fit = once(lambda: program.sample(data, show_progress=False, output_dir=scratch))
+        draws = fit.draws()[..., -table.shape[1] :]
+        theirs += seconds, array_stats.ess(draws.T).min() / 1000
+        assert np.allclose([row["mean"] for row in result["coefficients"]], draws.mean(axis=(0, 1)), atol=0.002)
     work = "Poisson GLM, 10,000 rows, for each 1,000 effective samples"
-    return [(work, "CmdStan, compiled, with `poisson_log_glm`", ours, 1000 * theirs / array_stats.ess(draws.T).min())]
+    return [(work, "CmdStan, compiled, with `poisson_log_glm`", np.divide(*ours), np.divide(*theirs))]
 
 
 def fir_loo(wilks, scratch):

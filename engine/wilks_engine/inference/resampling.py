@@ -166,11 +166,12 @@ def _by_least_squares(likelihood: Likelihood, theta: Array) -> Array | None:
 def usual_starts(fit: Fit) -> list[Array]:
     """The estimates; and the plain guess too if they lie on a plateau or a bound, which a refit might never leave.
 
-    The mean of a generalised linear model always can, since its likelihood is concave there.
+    The mean of a generalised linear model has one optimum, so one start will do, with the guess for just those values.
     """
-    structure = fit.model.structure
-    if np.all(
-        fit.regular | ((structure.generalised_linear and not structure.constrained) & ~structure.enters[1:].any(axis=0))
-    ):
+    if fit.regular.all():
         return [fit.theta]
-    return [fit.model.likelihood.starts(1, np.random.default_rng(0))[0], fit.theta]
+    structure, guess = fit.model.structure, fit.model.likelihood.starts(1, np.random.default_rng(0))[0]
+    only_in_mean = not structure.enters[1:, ~fit.regular].any()
+    if structure.generalised_linear and not structure.constrained and only_in_mean:
+        return [np.where(fit.regular, fit.theta, guess)]
+    return [guess, fit.theta]

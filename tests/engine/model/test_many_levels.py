@@ -1,5 +1,7 @@
 """A factor that is stored as each row's level gives what its columns would."""
 
+from dataclasses import replace
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -9,6 +11,11 @@ from scipy import stats
 from analysing import by_name, columns, run
 from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.formula import design
+from wilks_engine.inference.maximise import maximise
+from wilks_engine.inference.resampling import refit, usual_starts
+from wilks_engine.model.binding import bind_request
+from wilks_readers.sources import read_inline
+from wilks_schemas.fits import FitRequest
 
 ROWS, LEVELS = 400, 20
 RNG = np.random.default_rng(15)
@@ -113,3 +120,11 @@ def test_results_do_not_depend_on_how_a_factor_is_stored(analysis, fields, monke
     indexed = run(analysis, DATA, **fields).model_dump()
     monkeypatch.setattr(design, "_LEAST_INDEXED", np.inf)
     assert_same(indexed, run(analysis, DATA, **fields).model_dump())
+
+
+def test_a_level_that_was_empty_is_refitted_to_its_own_mean_where_it_is_not():
+    request = FitRequest(data=DATA, model=glm("empty_level ~ 0 + g"))
+    fit = maximise(bind_request(request, read_inline(request.data).table)[0][0])
+    counts = np.random.default_rng(1).poisson(30.0, (3, ROWS)) * 1.0
+    refits = refit(fit.model, replace(fit.model.likelihood.observed, y=counts), usual_starts(fit), search=False)
+    assert np.exp(refits.limits) == pytest.approx(counts @ np.eye(LEVELS)[G] / (ROWS / LEVELS))
