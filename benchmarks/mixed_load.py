@@ -20,7 +20,7 @@ SINES = " + ".join(f"sin({n} * b * dbh)" for n in range(1, 161))
 LONG_JOBS = [
     ("comparisons", FIR | {"test_method": "bootstrap", "replicates": 100_000}),
     ("bayesian-comparisons", SAMPLING),
-    ("bootstraps", TREES | {"replicates": 4000}),
+    ("bootstraps", TREES | {"replicates": 20_000}),
     ("cross-validations", {"data": FIR["data"], "models": [f"cones ~ dnorm(a + {SINES}, s)"], "folds": 242}),
 ]
 """The third takes a few seconds, so new jobs keep arriving. The others take far longer, and the last looks quick."""

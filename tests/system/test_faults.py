@@ -27,7 +27,7 @@ from wilks_worker.slots import shared_slots
 
 MEAN = {"data": {"columns": {"y": [1, 2, 6]}}, "model": "y ~ 1"}
 LATER = {"Prefer": "respond-async"}
-REPLICATES = 2000
+REPLICATES = 8000
 
 
 def pool_process(server):
