@@ -39,11 +39,11 @@ class Quantity:
 
     def derivatives(self, theta: Array) -> Expansion:
         (members, size), count = theta.shape, len(self.used)
-        hessian = np.zeros((members, size, size))
-        if self.tape:
-            second = self._outputs(theta)[count + 1 :].T.reshape(members, count, count)
-            hessian[np.ix_(range(members), self.used, self.used)] = second
-        return Expansion(self.value(theta), self.gradient(theta), hessian)
+        outputs = self._outputs(theta) if self.tape else np.array([self.value(theta), [1] * members, [0] * members])
+        gradient, hessian = np.zeros((members, size)), np.zeros((members, size, size))
+        gradient[:, self.used] = outputs[1 : count + 1].T
+        hessian[np.ix_(range(members), self.used, self.used)] = outputs[count + 1 :].T.reshape(members, count, count)
+        return Expansion(outputs[0], gradient, hessian)
 
     def gradient(self, theta: Array) -> Array:
         """As in `derivatives`, without the Hessian, which for many coefficients is large."""

@@ -49,8 +49,7 @@ class Separable(RowObjective):
 
     def project(self, theta: Array, free: Array) -> Array:
         """By the normal equations in the kernel, or where those would lose digits by QR."""
-        rows, form = self._with_closed_form
-        found, failed = projected(Compiled(rows, form), self.space, self.n, theta, free)
+        found, failed = projected(self._with_closed_form, self.space, self.n, theta, free)
         if len(failed):
             part, rest = self.select(failed), free[failed] & ~self.linear
             solved = part._by_qr(theta[failed], free[failed])
