@@ -59,12 +59,13 @@ def subsets(wilks, scratch):
     return [("1,024 subsets", "MuMIn", seconds, peer["seconds"])]
 
 
-def lasso(wilks, work, file, family, terms=". - fold"):
+def lasso(wilks, work, file, family, terms=". - fold", *, same_lambda=False):
     request = {"data": wilks.upload(file), "model": {"formula": f"y ~ {terms}", "family": family}, "folds": "fold"}
     seconds, result = timed(lambda: wilks.post("regularizations", request), 7)
     peer = in_r("lasso.R", file, family)
     # glmnet stops sooner, and interpolates each fold's path.
-    assert abs(min(step["cv_mean"] for step in result["path"]) / peer["value"] - 1) < 0.01
+    assert abs(min(step["cv_mean"] for step in result["path"]) / peer["value"]["deviance"] - 1) < 0.01
+    assert not same_lambda or abs(result["lambda_min"] / peer["value"]["lambda"] - 1) < 1e-6
     return (work, "glmnet", seconds, peer["seconds"])
 
 
@@ -74,7 +75,7 @@ def lassos(wilks, scratch):
     return [
         lasso(wilks, "10-fold normal lasso, 100 × 1,500", wide["gaussian"], "gaussian"),
         lasso(wilks, "10-fold logistic lasso, 100 × 1,500", wide["binomial"], "binomial"),
-        lasso(wilks, "10-fold logistic lasso, 5,000 × 200", tall, "binomial"),
+        lasso(wilks, "10-fold logistic lasso, 5,000 × 200", tall, "binomial", same_lambda=True),
         lasso(wilks, "10-fold Poisson lasso, 5,000 rows and 1,000 levels", levels, "poisson", "x + g"),
     ]
 
@@ -123,10 +124,10 @@ def bayesian_glms(wilks, scratch):
     ]
 
 
-def by_cpu(wilks, work, route, request):
+def by_cpu(wilks, work, route, request, **expected):
     """The CPU time of all the server's processes, since a long job is spread over them."""
     before = wilks.cpu_seconds()
-    wilks.post(route, request)
+    assert wilks.post(route, request).items() >= expected.items()
     return (f"{work} (CPU time)", None, wilks.cpu_seconds() - before, None)
 
 
@@ -161,6 +162,7 @@ def million_subsets(wilks, scratch):
             f"2²⁰ {family} subsets, {n:,} rows",
             "subsets",
             {"data": wilks.upload(file), "model": {"formula": "y ~ .", "family": family}},
+            count=2**20,
         )
         for (family, n), file in files.items()
     ]
