@@ -25,7 +25,7 @@ from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.table import Table
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.fits import FitRequest
-from wilks_schemas.models import Request
+from wilks_schemas.models import FittingRequest, Request
 from wilks_schemas.predictions import PredictionRequest
 from wilks_schemas.problems import Refusal
 from wilks_schemas.profiles import ProfileRequest
@@ -44,7 +44,7 @@ class InR:
     def models(self) -> dict[str, BoundModel]:
         """The request's models by name; none if they need more than its data to be bound, as a simulation's can."""
         with suppress(Refusal):
-            if "data" in self._tables and self._request.located_models():
+            if "data" in self._tables and isinstance(self._request, FittingRequest) and self._request.located_models():
                 bound = bind_request(self._request, self._tables["data"], keep_impossible=True)[0]
                 return {model.name: model for model in bound}
         return {}

@@ -6,7 +6,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.tolerances import EPSILON, RANK
+from wilks_engine.tolerances import EPSILON, RANK, TINY
 
 _FEW = 1000
 """With more numbers than this, it is quicker to square them and then look for the trouble."""
@@ -41,6 +41,14 @@ def column_norms(matrix: Array) -> Array:
     """The length of each column, with 1 for a column of zeros so that it can divide."""
     lengths = norms(matrix, -2)
     return np.where(lengths > 0, lengths, 1.0)
+
+
+def square_root(matrix: Array) -> Array:
+    """R with RᵀR the positive semidefinite part of each symmetric matrix, whatever the units of its columns."""
+    matrix = np.nan_to_num(matrix, posinf=0.0, neginf=0.0)
+    scale = np.sqrt(np.maximum(matrix.diagonal(axis1=1, axis2=2), TINY))[:, None, :]
+    sizes, vectors = np.linalg.eigh(matrix / scale / scale.swapaxes(1, 2))
+    return np.asarray(np.sqrt(np.where(sizes > RANK, sizes, 0.0))[..., None] * vectors.swapaxes(1, 2) * scale)
 
 
 class Subspaces(NamedTuple):

@@ -31,6 +31,15 @@ InferenceUsed = Annotated[
     Field(description="`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout."),
 ]
 
+Integration = Annotated[
+    Literal["auto", "laplace"],
+    ANY_CASE,
+    Field(description="For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's."),
+]
+IntegrationUsed = Annotated[
+    Literal["exact", "quadrature", "laplace"],
+    Field(description="How the random effects were integrated out. Null if there are none."),
+]
 Seed = Annotated[int | None, Field(ge=0, lt=2**31, description="Repeats a random result. Drawn afresh unless given.")]
 Replicates = Annotated[int, Field(ge=19, le=limits.REPLICATES, description="How many datasets to simulate.")]
 
@@ -45,6 +54,7 @@ WarningCode = Literal[
     "estimate_on_bound",
     "excess_zeros",
     "extrapolation",
+    "few_groups",
     "fit_restarted",
     "fold_failed",
     "high_pareto_k",
@@ -63,6 +73,7 @@ WarningCode = Literal[
     "not_identifiable",
     "not_smooth",
     "open_interval",
+    "out_of_range",
     "overdispersion",
     "path_cut_short",
     "perfect_fit",
@@ -72,6 +83,7 @@ WarningCode = Literal[
     "profile_failed",
     "refits_failed",
     "response_transformed",
+    "rough_integral",
     "rough_marginal",
     "rows_dropped",
     "selection_bias",

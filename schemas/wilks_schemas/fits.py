@@ -5,7 +5,7 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import Inference, InferenceUsed, Input, Level, Number, Output, Result
+from wilks_schemas.base import Inference, InferenceUsed, Input, IntegrationUsed, Level, Number, Output, Result
 from wilks_schemas.models import OneModelRequest
 
 FitStatus = Literal["optimum", "limit", "perfect_fit", "not_converged"]
@@ -70,6 +70,8 @@ class Coefficient(Output):
     wald_lower: Number = None
     """Under t, the SD has its exact chi-square limits here."""
     wald_upper: Number = None
+    r_laplace_estimate: Number = None
+    """Under quadrature, the estimate that glmmTMB gives."""
     r_glm_se: Number = None
     """For a GLM, the standard error that R's `lm`, `glm` or `glm.nb` prints."""
     statistic: Number = None
@@ -83,6 +85,21 @@ class Coefficient(Output):
 class Optimum(Output):
     loglik: float
     estimates: dict[str, Number]
+
+
+class GroupEffects(Output):
+    """One column of a random term, such as the intercept by site, with each group's effect as R's `ranef` gives it."""
+
+    name: str
+    """As its SD's, without `sd_`: `(Intercept)|site`."""
+    group: str
+    count: int
+    """The number of groups."""
+    levels: list[str]
+    effects: list[Number]
+    """The conditional modes, on the scale of the parameter's link."""
+    sds: list[Number]
+    """Their conditional SDs, with the coefficients at their estimates."""
 
 
 class FitResult(Result):
@@ -114,6 +131,16 @@ class FitResult(Result):
     other_optima: list[Optimum] = []
     """Other local maxima, best first. The first may be as good as the one reported."""
     penalty: PenaltyReport | None = None
+    integration: IntegrationUsed | None = None
+    nodes: int | None = None
+    """Of the quadrature, for each of a group's effects."""
+    reml: bool = False
+    """Whether `loglik` is the restricted one."""
+    groups: dict[str, int] = {}
+    """The number of levels of each grouping."""
+    random_effects: list[GroupEffects] = []
+    r_laplace_loglik: Number = None
+    """Under quadrature, the maximum that glmmTMB reports, by Laplace's approximation."""
     r_lm_sigma: Number = None
     """For a normal model, the residual standard error with divisor n − p."""
     r_glm_aic: Number = None

@@ -5,7 +5,7 @@ from typing import Annotated, Any, ClassVar, Literal, Self
 from pydantic import BeforeValidator, Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Input
+from wilks_schemas.base import ANY_CASE, Input, Integration
 from wilks_schemas.datasets import Data, InlineData
 
 LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt"]
@@ -76,6 +76,8 @@ class Model(Input):
     """A condition that holds where the true value is at least the one recorded."""
     left_censored: str | None = None
     """A condition that holds where the true value is at most the one recorded."""
+    reml: bool = False
+    """Restricted maximum likelihood, as `lmer` uses unless told not to. For a linear normal model."""
 
 
 def _from_formula(value: Any) -> Any:
@@ -116,14 +118,20 @@ class Request(Input):
         return {} if self.subset is None else {"subset": self.subset}
 
 
-class OneModelRequest(Request):
+class FittingRequest(Request):
+    """What every analysis of models takes."""
+
+    integration: Integration = "auto"
+
+
+class OneModelRequest(FittingRequest):
     model: ModelOrFormula
 
     def located_models(self) -> dict[str, Model]:
         return {"model": self.model}
 
 
-class ManyModelsRequest(Request):
+class ManyModelsRequest(FittingRequest):
     models: Models
 
     def located_models(self) -> dict[str, Model]:

@@ -7,7 +7,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from wilks_schemas import limits
 from wilks_schemas.base import Input, Level, Number, Output, Result, Seed
 from wilks_schemas.datasets import Data, InlineData
-from wilks_schemas.models import Label, Model, ModelOrFormula, Request
+from wilks_schemas.models import FittingRequest, Label, Model, ModelOrFormula
 
 
 class StanProgram(Input):
@@ -28,7 +28,7 @@ BayesianModel = Annotated[
 ]
 
 
-class SamplingRequest(Request):
+class SamplingRequest(FittingRequest):
     uses_priors = True
 
     data: Data | None = None  # type: ignore[assignment]

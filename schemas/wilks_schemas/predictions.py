@@ -8,10 +8,10 @@ from wilks_schemas import limits
 from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Level, Number, Output, Result
 from wilks_schemas.comparisons import Criterion
 from wilks_schemas.datasets import Data, InlineData
-from wilks_schemas.models import Model, ModelOrFormula, Models, Request
+from wilks_schemas.models import FittingRequest, Model, ModelOrFormula, Models
 
 
-class PredictionRequest(Request):
+class PredictionRequest(FittingRequest):
     model: ModelOrFormula | None = None
     models: Models | None = None
     at: Data | None = None

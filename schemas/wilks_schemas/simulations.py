@@ -8,12 +8,12 @@ from wilks_schemas import limits
 from wilks_schemas.base import Inference, InferenceUsed, Number, Output, Result, Seed
 from wilks_schemas.comparisons import TestMethod
 from wilks_schemas.datasets import Data, InlineData
-from wilks_schemas.models import Model, ModelOrFormula, Request
+from wilks_schemas.models import FittingRequest, Model, ModelOrFormula
 
 Method = Literal["aic", "aicc", "bic", "lasso_min", "lasso_1se"]
 
 
-class SimulationRequest(Request):
+class SimulationRequest(FittingRequest):
     truth: ModelOrFormula
     """Its `fixed` parameters are as given. Any others are estimated from the response in `data`."""
     models: list[ModelOrFormula] = Field(default=[], max_length=limits.MODELS)

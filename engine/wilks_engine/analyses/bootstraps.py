@@ -29,7 +29,7 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
     (model,), notices = bind_request(request, tables["data"])
     quantities = read_quantities(model, request.parameters, request.derived)
     fit, seed = require_maximum(maximise(model)), tables.seed(request.seed)
-    reference = reference_of(fit, request.inference)
+    model, reference = fit.model, reference_of(fit, request.inference)
     likelihood, simulator = unrolled(model.likelihood), Simulator(fit, request.replicates, seed)
     # Along these directions each quantity is hardest to estimate, and its score is the one whose skew matters.
     slopes = np.nan_to_num([quantity.gradient(fit.theta[None])[0] for quantity in quantities])

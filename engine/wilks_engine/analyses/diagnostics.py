@@ -18,7 +18,7 @@ from wilks_engine.inference.resampling import (
 )
 from wilks_engine.inference.residuals import listed_places, quantile_residuals
 from wilks_engine.model.binding import bind_request
-from wilks_engine.model.likelihood import Likelihood, row_wise
+from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.multiplicity import holm
 from wilks_engine.progress import Progress
 from wilks_engine.seeds import stream
@@ -63,6 +63,7 @@ def run_diagnostics(request: DiagnosticsRequest, tables: Tables, progress: Progr
     """
     (model,), notices = bind_request(request, tables["data"])
     fit, seed = require_maximum(maximise(model)), tables.seed(request.seed)
+    model = fit.model
     likelihood, distribution = unrolled(model.likelihood), model.distribution
     replicates = request.replicates or (999 if likelihood.n <= _LARGE else 199)
     residuals, fitted, observed = _measure(distribution, likelihood, fit.theta[None], stream(seed, 2))
@@ -102,7 +103,7 @@ def _measure(
     distribution: Distribution, likelihood: Likelihood, theta: Array, rng: np.random.Generator
 ) -> tuple[Array, Array, dict[CheckName, Array]]:
     """For each member the residuals, the fitted means, and every statistic that makes sense for the model."""
-    observed, args = likelihood.observed, row_wise(likelihood, "A check of fit").arguments(theta)
+    observed, args = likelihood.observed, likelihood.arguments(theta)
     residuals, n = quantile_residuals(distribution, observed, args, rng), likelihood.n
     fitted = np.broadcast_to(distribution.mean(args, observed.trials), residuals.shape)
     found: dict[CheckName, Array] = {}

@@ -1,10 +1,13 @@
 """The analysis behind `/v1/fits`."""
 
+from typing import Any
+
 import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.inference import criteria
 from wilks_engine.inference.coefficient_table import coefficient_table
+from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
@@ -12,6 +15,7 @@ from wilks_engine.inference.r_conventions import as_in_r
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import bind_request
+from wilks_engine.model.mixed.effects import group_effects
 from wilks_engine.progress import Progress
 from wilks_engine.table import Tables
 from wilks_schemas import limits
@@ -67,7 +71,23 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
         r_lm_sigma=in_r.sigma,
         r_glm_aic=in_r.gamma_aic,
         warnings=notices,
+        **random_fields(fit),
     )
+
+
+def random_fields(fit: Fit) -> dict[str, Any]:
+    """What a result says of a fit's random effects, if it has any."""
+    model, laplace = fit.model, fit.laplace
+    if (likelihood := model.mixed) is None:
+        return {}
+    return {
+        "integration": likelihood.integration,
+        "nodes": likelihood.integrand.order if likelihood.by_quadrature else None,
+        "reml": model.spec.reml,
+        "groups": {each.grouping.name: each.grouping.count for each in model.random},
+        "random_effects": group_effects(likelihood, model.random, fit.theta) if fit.reached_supremum else [],
+        "r_laplace_loglik": laplace.loglik if laplace and laplace.reached_supremum else None,
+    }
 
 
 def _matrices(reference: Reference) -> Array:

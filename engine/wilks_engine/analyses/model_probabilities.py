@@ -130,7 +130,7 @@ def _check(prepared: Prepared, models: ModelSpace) -> None:
 def _enumerated(
     integrals: SubsetMarginals, subsets: Array, log_odds: float, rng: np.random.Generator, progress: Progress
 ) -> _SubsetPosterior:
-    width = integrals.posterior.likelihood.units.count + len(integrals.mode) ** 2
+    width = integrals.posterior.likelihood.rows + len(integrals.mode) ** 2
     marginals, blocks = np.empty(len(subsets)), blocks_of(len(subsets), width, 4)
     for block in blocks:
         marginals[block] = integrals.proposals(subsets[block]).laplace

@@ -35,7 +35,7 @@ def run_regularization(request: RegularizationRequest, tables: Tables, progress:
     question = Question(request.causal, [model], request.subset) if request.causal else None
     factors, left_out = penalty_factors(model, request.unpenalised, question)
     problem = elastic_net_of(model, factors, request.standardise)
-    folds = assign_folds(request, model, np.arange(model.likelihood.units.count), tables.seed(request.seed))
+    folds = assign_folds(request, model, np.arange(model.likelihood.rows), tables.seed(request.seed))
     _check_variation(model, problem, folds)
     lambdas, share = np.unique(request.lambdas)[::-1] if request.lambdas else None, 1 / len(request.alpha)
     tried = [

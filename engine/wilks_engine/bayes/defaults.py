@@ -6,6 +6,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.bayes.priors import Prior
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
+from wilks_engine.model.mixed.binding import UNITLESS_LINKS
 from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.optimise.information import information_subspaces
 
@@ -13,7 +14,6 @@ _WIDTH = 2.5
 """That of rstanarm's default priors."""
 _WIDEST = 1e6
 """Times its size, for a coefficient on which the data have next to no information."""
-_UNITLESS_LINKS = ("log", "logit", "probit", "cloglog", "cauchit")
 
 
 def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Array) -> list[Prior]:
@@ -38,7 +38,7 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
         unit, linear[columns] = np.sqrt(np.mean((typical[columns] @ design) ** 2)), True
         if symbol == LINEAR_PREDICTOR:
             centres[columns] = guess[columns]
-        if layout.unknown.link in _UNITLESS_LINKS:
+        if layout.unknown.link in UNITLESS_LINKS:
             unit = 1.0
         elif symbol == LINEAR_PREDICTOR and layout.unknown.link == "identity":
             unit = model.distribution.rough_location(likelihood.observed).std() or 1.0
@@ -46,7 +46,7 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
         # as far out as the slopes can carry it from the middle of the data.
         reach = np.sqrt(1 + np.sum((means[spreads > 0] / spreads[spreads > 0]) ** 2))
         usual = _WIDTH * unit * np.where(spreads > 0, 1 / spreads, reach)
-        if symbol == LINEAR_PREDICTOR or layout.unknown.link in _UNITLESS_LINKS:
+        if symbol == LINEAR_PREDICTOR or layout.unknown.link in UNITLESS_LINKS:
             scales[columns] = _WIDTH * np.abs(typical - centres)[columns]
         scales[columns] = np.maximum(scales[columns], usual)
     return [

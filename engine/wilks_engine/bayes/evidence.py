@@ -97,9 +97,7 @@ class Evidence:
             return Estimate(0.0, 0.0)
         from scipy.stats import qmc
 
-        power = int(
-            np.clip(np.log2(_PRIOR_CELLS / max(posterior.likelihood.units.count, len(posterior.priors))), 10, 15)
-        )
+        power = int(np.clip(np.log2(_PRIOR_CELLS / max(posterior.likelihood.rows, len(posterior.priors))), 10, 15))
         chances = qmc.Sobol(len(posterior.priors), rng=stream(self.seed, 10)).random_base2(power)
         share = posterior.likelihood.in_range(posterior.theta(posterior.prior_quantiles(chances + 2.0**-32))).mean()
         return Estimate(np.log(share) if share else np.nan, np.sqrt((1 - share) / share / len(chances)))

@@ -146,7 +146,7 @@ def _dispersed_starts(posterior: Posterior, assignment: Assignment, typical: Arr
         inside = np.all((theta > posterior.lower) & (theta < posterior.upper), axis=1)
         return np.where(inside, objective.value(theta), np.inf)
 
-    tries = int(np.clip(_SCATTERED_CELLS // (posterior.likelihood.units.count * count), 64, 8192))
+    tries = int(np.clip(_SCATTERED_CELLS // (posterior.likelihood.rows * count), 64, 8192))
     chances = (rng.permuted(np.tile(np.arange(tries), (count, 1)), axis=1).T + 0.5) / tries
     changed = own & (rng.random(chances.shape) < rng.random((tries, 1)) + 1 / count)
     drawn = np.where(changed, posterior.prior_quantiles(chances), typical)

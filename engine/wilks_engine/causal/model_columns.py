@@ -2,13 +2,15 @@
 
 from wilks_engine.formula.tree import Call, Name, Tree, names_in
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.rows import predictors_read
+from wilks_engine.model.rows import groups_read, predictors_read
 
 
 def columns_used(model: BoundModel) -> frozenset[str]:
-    """Every column on the right side: in terms, offsets, submodels, nonlinear expressions and `size`."""
+    """Every column on the right side: in terms, groups, offsets, submodels, expressions and `size`."""
     unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
-    names = {name for _, tree in predictors_read(model.spec, unknowns) for name in names_in(tree)}
+    names = {
+        name for _, tree in (*predictors_read(model.spec, unknowns), *groups_read(unknowns)) for name in names_in(tree)
+    }
     return frozenset(names & model.data.table.columns.keys())
 
 

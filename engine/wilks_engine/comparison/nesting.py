@@ -57,7 +57,7 @@ def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding
         if large.regular.all() and model.structure.generalised_linear
         else generic_point(large, np.random.default_rng(1))
     )
-    for part in blocks_of(len(smaller), model.likelihood.units.count):
+    for part in blocks_of(len(smaller), model.likelihood.rows):
         targets = {}
         for at in range(len(smaller))[part]:
             small, theta = smaller[at]

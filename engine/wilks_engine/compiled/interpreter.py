@@ -33,7 +33,7 @@ from wilks_engine.compiled.kernels import allocating_subroutine, as_index, inlin
 from wilks_engine.compiled.ufunc_loops import call_loop
 from wilks_engine.compiled.vectors import clear, copy, dot, fill
 
-SOURCES = 5
+SOURCES = 6
 """A program loads from a tuple of so many arrays."""
 
 

@@ -106,7 +106,7 @@ def primitive(tree: Tree) -> Tree:
     return tree
 
 
-_SPELT_AS_OPERATORS = ("(", "!", "%/%", ":")
+_SPELT_AS_OPERATORS = ("(", "!", "%/%", ":", "||")
 
 
 def _rewritten(tree: Call) -> Tree:
@@ -123,6 +123,7 @@ def _rewritten(tree: Call) -> Tree:
     places = {
         "offset": "It is a term of a GLM formula. In an expression, add or multiply the column itself.",
         "cbind": "It is the response of a binomial model.",
+        "||": "It makes a random term, as in `(x || site)`. For a logical `or`, write a single `|`.",
         "c": "It lists values after `%in%`, or the `levels` of `factor`.",
         ":": "It crosses terms in a GLM formula. To multiply, write `*`.",
     }

@@ -9,7 +9,7 @@ from wilks_schemas.problems import Refusal
 
 _COMPARISON = 4
 _BINARY = {
-    "|": 1,
+    **dict.fromkeys(["|", "||"], 1),
     "&": 2,
     **dict.fromkeys(["==", "!=", "<", ">", "<=", ">="], _COMPARISON),
     **dict.fromkeys(["+", "-"], 5),
@@ -31,7 +31,6 @@ def parse_expression(text: str) -> Tree:
 
 
 @lru_cache(maxsize=64)
-@lru_cache(maxsize=32)
 def parse_formula(text: str) -> tuple[Tree | None, Tree]:
     """The two sides of `~`. The left one may be missing. A request is read more than once, so trees are cached."""
     parser = _Parser(text)

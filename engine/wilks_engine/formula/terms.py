@@ -5,11 +5,33 @@ from dataclasses import dataclass
 from functools import cached_property
 
 from wilks_engine.formula.functions import match_arguments
-from wilks_engine.formula.tree import Call, Constant, Name, Tree, spell
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, call, names_in, spell, walk
 from wilks_schemas import limits
 
 Term = frozenset[int]
 """The variables that a term crosses, by position."""
+_OPERATORS, _BARS = ("(", "+", "-", ":", "*", "/", "^", "%in%"), ("|", "||")
+
+
+@dataclass(frozen=True)
+class RandomTerm:
+    """lme4's `(x | g)`: coefficients that vary among groups, as draws from one normal distribution."""
+
+    columns: "Terms"
+    factors: tuple[Tree, ...]
+    """Each combination of their values is a group."""
+    correlated: bool
+    """False for `(x || g)`."""
+
+    @property
+    def group(self) -> str:
+        """The grouping's name, such as `cask:batch`."""
+        return ":".join(map(spell, self.factors))
+
+    @property
+    def labelling(self) -> list[Tree]:
+        """The `factors` as labels, whatever they hold."""
+        return [call("factor", tree) for tree in self.factors]
 
 
 @dataclass(frozen=True)
@@ -24,10 +46,12 @@ class Terms:
     offsets: tuple[Tree, ...]
     idle_powers: tuple[str, ...]
     """Each `x^2` outside `I()`. It crosses `x` with itself and so means just `x`, which is seldom what was meant."""
+    random: tuple[RandomTerm, ...] = ()
 
     def used(self) -> list[Tree]:
-        """The expressions whose values the design needs."""
-        return [*(self.variables[index] for index in sorted(frozenset().union(*self.terms))), *self.offsets]
+        """The expressions whose values the designs need, but for the groups of random terms."""
+        fixed = [self.variables[index] for index in sorted(frozenset().union(*self.terms))]
+        return [*fixed, *self.offsets, *(tree for term in self.random for tree in term.columns.used())]
 
     @cached_property
     def labels(self) -> tuple[str, ...]:
@@ -41,7 +65,8 @@ class Terms:
 
 def expand_terms(tree: Tree, dot: Sequence[str]) -> Terms:
     """The terms of a formula's right side, as R's `terms` gives them. `dot` lists the columns that `.` stands for."""
-    expansion = _Expansion(dot)
+    bars = [node for node in walk(tree) if isinstance(node, Call) and node.function in _BARS]
+    expansion = _Expansion([name for name in dot if not any(name in names_in(bar.arguments[1]) for bar in bars)])
     terms = expansion.expand(tree, adding=True)
     return Terms(
         tuple(expansion.variables),
@@ -49,7 +74,23 @@ def expand_terms(tree: Tree, dot: Sequence[str]) -> Terms:
         expansion.intercept,
         tuple(expansion.offsets.values()),
         tuple(expansion.idle_powers),
+        tuple(expansion.random),
     )
+
+
+def _random_terms(bar: Call) -> list[RandomTerm]:
+    """One for each grouping on the right of the bar: `a/b` gives `a` and `b:a`."""
+    columns, groups = (expand_terms(side, ()) for side in bar.arguments)
+    if columns.random or columns.offsets or groups.random or groups.offsets or not groups.terms:
+        hint = "Write terms, a bar and a grouping column, as in `(1 + x | site)`."
+        raise bar.span.refusal("invalid_model", f"`({spell(bar)})` is not a random term.", hint)
+    if not (columns.intercept or columns.terms):
+        raise bar.span.refusal("invalid_model", f"`({spell(bar)})` lets nothing vary.", "An intercept is `1`.")
+    nested = any(isinstance(node, Call) and node.function == "/" for node in walk(bar.arguments[1]))
+    return [
+        RandomTerm(columns, tuple(groups.variables[at] for at in sorted(term, reverse=nested)), bar.function == "|")
+        for term in groups.terms
+    ]
 
 
 class _Expansion:
@@ -60,6 +101,7 @@ class _Expansion:
         self.offsets: dict[str, Tree] = {}
         self.intercept = True
         self.idle_powers: list[str] = []
+        self.random: dict[RandomTerm, None] = {}
 
     def expand(self, tree: Tree, adding: bool) -> list[Term]:
         if isinstance(tree, Constant):
@@ -75,14 +117,21 @@ class _Expansion:
                 raise tree.span.refusal("invalid_model", "An offset cannot be subtracted.", "Write `+ offset(-x)`.")
             self.offsets[spell(tree)] = match_arguments(tree, ("object",), 1)["object"]
             return []
-        if tree.function == "|":
-            hint = "Enter the grouping column as a fixed factor. For a logical `or`, write `I(a | b)`."
-            raise tree.span.refusal("invalid_model", "Wilks does not fit random effects.", hint)
-        if tree.function not in ("(", "+", "-", ":", "*", "/", "^", "%in%"):
+        if tree.function in _BARS:
+            hint = "Put a random term in brackets, as in `y ~ x + (1 | site)`. For a logical `or`, write `I(a | b)`."
+            raise tree.span.refusal("invalid_model", f"`{tree.function}` cannot stand here.", hint)
+        if tree.function == "(" and isinstance(bar := tree.arguments[0], Call) and bar.function in _BARS:
+            if not adding:
+                raise bar.span.refusal("invalid_model", "A random term cannot be subtracted.", "Leave it out.")
+            self.random |= dict.fromkeys(_random_terms(bar))
+            return []
+        if tree.function not in _OPERATORS:
             return [self.variable(tree)]
         if len(tree.arguments) == 1:
             inner = self.expand(tree.arguments[0], adding != (tree.function == "-"))
             return [] if tree.function == "-" else inner
+        if tree.function not in ("+", "-") and (crossed := _bar_among(tree)):
+            raise crossed.span.refusal("invalid_model", "A random term can only be added.", "Cross terms inside it.")
         left = self.expand(tree.arguments[0], adding)
         if tree.function == "^":
             return self.power(left, tree)
@@ -111,6 +160,13 @@ class _Expansion:
         for _ in range(min(int(power.value), len(terms)) - 1):
             crossed = _distinct((a | b for a in terms for b in crossed), tree)
         return crossed
+
+
+def _bar_among(tree: Tree) -> Call | None:
+    """A random term among these terms, not counting any `|` inside a function."""
+    if not isinstance(tree, Call) or tree.function not in (*_OPERATORS, *_BARS):
+        return None
+    return tree if tree.function in _BARS else next(filter(None, map(_bar_among, tree.arguments)), None)
 
 
 def _combine(left: list[Term], right: list[Term], tree: Call) -> list[Term]:

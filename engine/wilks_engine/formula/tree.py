@@ -94,7 +94,7 @@ def unwrapped(tree: Tree) -> Tree:
 _PLAIN_NAME = re.compile(r"(?:[^\W\d_]|\.(?!\d))[\w.]*")
 _TIGHT_OPERATORS = {"^", "/", ":", "%%", "%/%"}
 _RESERVED = ("TRUE", "FALSE", "Inf")
-_LEVELS = ("|", "&", "!", "== != < > <= >=", "+ -", "* /", "%% %/% %in%", ":", "sign", "^")
+_LEVELS = ("| ||", "&", "!", "== != < > <= >=", "+ -", "* /", "%% %/% %in%", ":", "sign", "^")
 _BINDING = {operator: level for level, operators in enumerate(_LEVELS) for operator in operators.split()}
 
 
@@ -102,6 +102,8 @@ def spell_number(value: float) -> str:
     """Up to 15 digits, in the shorter of fixed and scientific notation, as R prints a level or a constant."""
     if np.isinf(value):
         return "Inf" if value > 0 else "-Inf"
+    if abs(value) < 1e15 and value == (whole := int(value)) and whole % 10_000:
+        return str(whole)
     fixed = np.format_float_positional(value + 0.0, 15, fractional=False, trim="-")
     scientific = np.format_float_scientific(value, 14, trim="-").replace(".e", "e")
     return fixed if len(fixed) <= len(scientific) else scientific

@@ -18,7 +18,7 @@ _GRID_WORK = 2_000_000
 def refine_at_kinks(model: BoundModel, theta: Array, rng: np.random.Generator) -> tuple[Minimum, Array]:
     """The best point near and far along each kinked coefficient, and which coefficients have no curvature there."""
     likelihood, structure = model.likelihood, model.structure
-    points = int(np.clip(_GRID_WORK // likelihood.units.count, 16, 512))
+    points = int(np.clip(_GRID_WORK // likelihood.rows, 16, 512))
     pool = likelihood.starts(min(points, 256), rng)
     value = likelihood.value(theta[None])[0]
     settled = False

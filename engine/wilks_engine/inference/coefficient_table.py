@@ -7,7 +7,6 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.inference.reference import Reference
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.likelihood import row_wise
 from wilks_schemas.fits import Coefficient
 
 _FIGURES = ("estimate", "se", "statistic", "p_value", "wald_lower", "wald_upper")
@@ -34,6 +33,7 @@ def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None
             status=fit.states[j],
             df=sd.df if sd and math.isfinite(statistics[j]) else None,
             **dict(zip(_FIGURES, figures[j], strict=True)),
+            r_laplace_estimate=fit.laplace.estimates[j] if fit.laplace and fit.laplace.reached_supremum else None,
             r_glm_se=None if r_glm_se is None else r_glm_se[j],
         )
         for slot in fit.model.slots
@@ -42,13 +42,13 @@ def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None
 
 def _zero_is_a_hypothesis(model: BoundModel, theta: Array) -> Array:
     """False where a coefficient's range leaves 0 out, or where 0 would take an SD, a shape or the like to its edge."""
-    likelihood, space = model.likelihood, model.likelihood.space
+    space = model.likelihood.space
     given = np.array([slot.options.lower == 0 for slot in model.slots if slot.index is not None], bool)
     possible = ((space.lower < 0) | given) & (space.upper >= 0)
     for j, domain in list(enumerate(model.distribution.arguments.values()))[1:]:
         for (at,) in (range(len(theta))[block.columns] for block in model.structure.blocks if block.size == 1):
             if possible[at] and model.structure.enters[j, at]:
                 zeroed = np.where(np.arange(len(theta)) == at, 0.0, theta)[None]
-                values = row_wise(likelihood, "A test of a dispersion").arguments(zeroed)[j]
+                values = model.pooled.likelihood.arguments(zeroed[:, : len(model.pooled.names)])[j]
                 possible[at] = np.any((values > domain.lower) & (values < domain.upper))
     return np.asarray(possible)

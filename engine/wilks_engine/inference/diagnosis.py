@@ -9,7 +9,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import REAL
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.likelihood import Likelihood, row_wise
+from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.optimise.minimise import Minimum
 from wilks_engine.optimise.objective import Objective
@@ -81,7 +81,7 @@ def is_perfect(likelihood: Likelihood, end: Minimum) -> bool:
         return False
     if next(iter(distribution.arguments.values())) is REAL:
         # A t with heavy tails has no variance, but its scale collapses all the same.
-        spread = np.min(row_wise(likelihood, "Judging a perfect fit").arguments(end.theta)[1])
+        spread = np.min(likelihood.arguments(end.theta)[1])
     else:
         spread = np.sqrt(np.min(likelihood.moments(end.theta).variance))
     return bool(spread <= _COLLAPSED * size + 1e-90)

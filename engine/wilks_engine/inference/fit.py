@@ -9,6 +9,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import BoundModel
+from wilks_engine.tolerances import IMPROVEMENT, SAME_OPTIMUM
 from wilks_schemas.fits import CoefficientStatus, FitStatus
 from wilks_schemas.problems import Refusal
 
@@ -43,6 +44,10 @@ class Fit:
     """Lesser optima, best first."""
     equal: tuple[OtherOptimum, ...] = ()
     """Another optimum that is as good, and is more than a change of signs or a swap of like terms."""
+    laplace: "Fit | None" = None
+    """For a fit by quadrature, the one by Laplace's approximation."""
+    integration_error: float = 0.0
+    """By how much the last nodes that were added changed the log-likelihood, if it never settled."""
 
     @cached_property
     def loglik(self) -> float:
@@ -79,6 +84,12 @@ class Fit:
     def having(self, *states: CoefficientStatus) -> list[str]:
         """The names of the coefficients in any of these states."""
         return [name for name, state in zip(self.model.names, self.states, strict=True) if state in states]
+
+
+def better_of(fit: Fit, other: Fit) -> Fit:
+    """The one with the higher likelihood. Of two that all but tie, one that reached its supremum."""
+    margin = IMPROVEMENT * (other.reached_supremum - fit.reached_supremum) - SAME_OPTIMUM
+    return other if other.value < fit.value + margin and other.status != "perfect_fit" else fit
 
 
 def require_maximum(fit: Fit) -> Fit:

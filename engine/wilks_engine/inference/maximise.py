@@ -10,7 +10,8 @@ from wilks_engine.formula.design import finite_numbers
 from wilks_engine.inference.breakpoints import refine_at_kinks
 from wilks_engine.inference.diagnosis import diagnose, ordinary_values
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
-from wilks_engine.inference.fit import Fit, OtherOptimum
+from wilks_engine.inference.fit import Fit, OtherOptimum, better_of
+from wilks_engine.inference.mixed_fit import maximise_mixed
 from wilks_engine.inference.search import SCOUTING, SEED, equal_values, explore, promising, scout, screening_sample
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
@@ -39,6 +40,8 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     They and the user's own starts are followed beside the search, which they do not change, so they can only help.
     """
     known, at_limit = np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), None
+    if model.mixed and model.names:
+        return maximise_mixed(model, model.mixed, maximise(model.pooled), known)
     if model.structure.generalised_linear or not model.names:
         direct = _direct(model, known)
         if direct.value[0] < np.inf:
@@ -51,14 +54,14 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
     if not model.names or not np.any((found := _searched(model, known)).value < np.inf):
         raise _no_valid_start(model)
     # A search that only goes further towards the same limit has derivatives that say less about the way there.
-    fit = _better(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
+    fit = better_of(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
     return replace(fit, others=_lesser_optima(model.likelihood, found, fit), equal=_equal_optima(found, fit))
 
 
 def resume(model: BoundModel, coefficients: Sequence[Coefficient]) -> Fit:
     """The fit that gave these coefficients. It needs no search, unless some of them have no estimate."""
     known = {row.name: row for row in coefficients if row.status in ("estimated", "not_smooth")}
-    if not model.names or not known.keys() >= set(model.names):
+    if model.mixed or not model.names or not known.keys() >= set(model.names):
         return maximise(model)
     theta = np.array([[known[name].estimate for name in model.names]], float)
     unsmooth = np.array([known[name].status == "not_smooth" for name in model.names])
@@ -103,7 +106,7 @@ def _across_dispersions(fit: Fit, dispersions: Array) -> Fit:
     found = multistart(model.likelihood, Start(np.where(dispersions, drawn, fit.theta)[:, None], SCOUTING))
     if not found.value[0] < fit.value - SAME_OPTIMUM:
         return fit
-    return _better(fit, diagnose(model, minimise(model.likelihood, found.theta), model.structure.kinked))
+    return better_of(fit, diagnose(model, minimise(model.likelihood, found.theta), model.structure.kinked))
 
 
 def _searched(model: BoundModel, known: Array) -> Minimum:
@@ -169,18 +172,12 @@ def _best_fit(model: BoundModel, found: Minimum) -> Fit:
         if not fit.reached_supremum or (
             not found.converged[at] and 10 * IMPROVEMENT < found.value[at] - fit.value < _IN_CONTENTION
         ):
-            fit = _better(fit, judged(at))
+            fit = better_of(fit, judged(at))
     if fit.mirrored is not None:
         mirrored = bounded.space.clip(fit.mirrored[None])
         if (end := minimise(bounded, mirrored, None, Settings(project=True))).value[0] < fit.value + IMPROVEMENT:
-            fit = _better(fit, diagnose(model, relabelled(model, end), kinked, bounded))
+            fit = better_of(fit, diagnose(model, relabelled(model, end), kinked, bounded))
     return fit
-
-
-def _better(fit: Fit, other: Fit) -> Fit:
-    """The one with the higher likelihood. Of two that all but tie, one that reached its supremum."""
-    margin = IMPROVEMENT * (other.reached_supremum - fit.reached_supremum) - SAME_OPTIMUM
-    return other if other.value < fit.value + margin and other.status != "perfect_fit" else fit
 
 
 def _lesser_optima(likelihood: Likelihood, found: Minimum, fit: Fit) -> tuple[OtherOptimum, ...]:
@@ -212,7 +209,7 @@ def _no_valid_start(model: BoundModel) -> Refusal:
                 finite_numbers(part, model.data, model.rows)
     likelihood = model.likelihood
     points = likelihood.starts(16, np.random.default_rng(SEED))
-    blocks = blocks_of(likelihood.units.count, len(points))
+    blocks = blocks_of(likelihood.rows, len(points))
     possible = [np.isfinite(likelihood.take(block).pointwise(points)).any(axis=0) for block in blocks]
     never = (model.rows[~np.concatenate(possible)] + 1).tolist()
     return Refusal(

@@ -137,5 +137,5 @@ def linear_model_sd(fit: Fit) -> CommonSd | None:
 
 def _is_normal(fit: Fit) -> bool:
     likelihood = fit.model.likelihood
-    independent = likelihood.units.count == likelihood.rows
+    independent = not likelihood.structure.latent
     return isinstance(likelihood.distribution, Normal) and likelihood.observed.censoring is None and independent

@@ -8,7 +8,6 @@ from scipy import special
 
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.likelihood import row_wise
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import Criterion, quasi_scale
 from wilks_schemas.problems import Refusal
@@ -124,5 +123,5 @@ def _same_variance_function(one: BoundModel, other: BoundModel) -> bool:
     if one.distribution.name != other.distribution.name:
         return False
     further = slice(1, len(one.distribution.arguments))
-    ours, theirs = (row_wise(m.likelihood, "QAIC").arguments(np.ones((1, len(m.names))))[further] for m in (one, other))
+    ours, theirs = (m.likelihood.arguments(np.ones((1, len(m.names))))[further] for m in (one.pooled, other.pooled))
     return all(np.all(a == b) for a, b in zip(ours, theirs, strict=True))

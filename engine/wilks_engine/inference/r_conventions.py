@@ -42,7 +42,11 @@ def as_in_r(fit: Fit) -> AsInR:
     sigma = float(sd.coefficient_at(np.array([sd.inflation]))[0]) if sd else np.nan
     glm, p = model.spec.glm, len(model.layouts[LINEAR_PREDICTOR].estimated) if model.spec.glm else 0
     spread = np.zeros((len(fit.theta), p))
-    plain = not (model.spec.submodels or model.spec.censoring) and fit.regular[:p].all() and 0 < p < likelihood.n
+    plain = (
+        not (model.mixed or model.spec.submodels or model.spec.censoring)
+        and fit.regular[:p].all()
+        and 0 < p < likelihood.n
+    )
     if not (glm and plain and glm.family in _FAMILIES):
         return AsInR(spread, sigma=sigma)
     spread = information_subspaces(likelihood, fit.theta[None], np.arange(len(spread)) < p).inverse_root[0]

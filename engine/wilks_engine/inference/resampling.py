@@ -51,7 +51,7 @@ def observation_places(likelihood: Likelihood) -> Array:
     if likelihood.n > limits.ROWS:
         detail = f"The weights stand for {likelihood.n:,} observations; up to {limits.ROWS:,} can be taken one by one."
         raise Refusal("limit_exceeded", detail, "With so many, the chi-square approximations and AIC are accurate.")
-    places = np.arange(likelihood.units.count)
+    places = np.arange(likelihood.rows)
     return (
         places if likelihood.units.frequencies is None else np.repeat(places, likelihood.units.frequencies.astype(int))
     )

@@ -30,7 +30,7 @@ SCOUTING = Settings(SAME_OPTIMUM / 100, iterations=40, damping=1e-3, project=Tru
 def screening_sample(likelihood: Likelihood) -> Likelihood:
     """Enough of a large dataset to tell good starts from bad."""
     size = max(_SAMPLE_UNITS, 10 * likelihood.space.size)
-    return likelihood if likelihood.units.count <= 2 * size else likelihood.sample(size, np.random.default_rng(SEED))
+    return likelihood if likelihood.rows <= 2 * size else likelihood.sample(size, np.random.default_rng(SEED))
 
 
 def explore(sample: Likelihood) -> Minimum:

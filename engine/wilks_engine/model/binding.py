@@ -13,11 +13,14 @@ from wilks_engine.distributions.real import Normal
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import Terms
 from wilks_engine.formula.tree import spell
-from wilks_engine.model.coefficients import Designs, Layout, Slot, lay_out, option_array
+from wilks_engine.model.coefficients import Designs, Layout, Slot, check_names, lay_out, option_array
 from wilks_engine.model.implied_ranges import implied_constraints, implied_space
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.model.lowering import Lowered, form, lower, lower_alike
+from wilks_engine.model.mixed.binding import marginal_of
+from wilks_engine.model.mixed.layout import RandomLayout, lay_out_random, random_notices
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.response import bind_response, check_support
 from wilks_engine.model.rows import RowChoice
 from wilks_engine.model.specification import Specification, read_models
@@ -26,8 +29,8 @@ from wilks_engine.model.structure import Structure
 from wilks_engine.model.structure_analysis import analyse
 from wilks_engine.model.unknowns import Unknown, find_unknowns
 from wilks_engine.table import Table
-from wilks_schemas.base import Notice
-from wilks_schemas.models import Parameter, Request
+from wilks_schemas.base import Integration, Notice
+from wilks_schemas.models import FittingRequest, Parameter
 from wilks_schemas.problems import within
 
 
@@ -43,6 +46,7 @@ class BoundModel:
     likelihood: Likelihood
     success_level: str | None
     notices: tuple[Notice, ...]
+    random: tuple[RandomLayout, ...] = ()
 
     @property
     def name(self) -> str:
@@ -57,7 +61,11 @@ class BoundModel:
     @cached_property
     def slots(self) -> list[Slot]:
         """Every coefficient that results list, the fixed and aliased ones too."""
-        return [slot for layout in self.layouts.values() for slot in layout.slots]
+        return [
+            slot
+            for slots in (*(each.slots for each in self.layouts.values()), *(each.slots for each in self.random))
+            for slot in slots
+        ]
 
     @cached_property
     def names(self) -> list[str]:
@@ -68,6 +76,16 @@ class BoundModel:
     def structure(self) -> Structure:
         """That of its likelihood."""
         return self.likelihood.structure
+
+    @property
+    def mixed(self) -> Marginal | None:
+        """Its likelihood, if that integrates out random effects, or under REML the mean."""
+        return self.likelihood if isinstance(self.likelihood, Marginal) else None
+
+    @cached_property
+    def pooled(self) -> "BoundModel":
+        """The model without its random terms."""
+        return replace(self, likelihood=self.mixed.pooled, random=()) if self.mixed else self
 
     def with_response(self, observed: Observed) -> "BoundModel":
         """The same model for simulated values of the same rows."""
@@ -80,18 +98,26 @@ class BoundModel:
 
 
 def bind_request(
-    request: Request, table: Table, *, keep_aliased: bool = False, keep_impossible: bool = False
+    request: FittingRequest, table: Table, *, keep_aliased: bool = False, keep_impossible: bool = False
 ) -> tuple[list[BoundModel], list[Notice]]:
     """A request's models, all on the rows that every one of them can use."""
     specs = read_models(request.located_models())
     aliased_in = specs if keep_aliased else ()
-    return bind_models(specs, Evaluator(table), request.subset, aliased_in=aliased_in, keep_impossible=keep_impossible)
+    return bind_models(
+        specs,
+        Evaluator(table),
+        request.subset,
+        request.integration,
+        aliased_in=aliased_in,
+        keep_impossible=keep_impossible,
+    )
 
 
 def bind_models(
     specs: dict[str, Specification],
     data: Evaluator,
     subset: str | None,
+    integration: Integration = "auto",
     *,
     aliased_in: Collection[str] = (),
     only: int | None = None,
@@ -114,7 +140,19 @@ def bind_models(
             models.append(_bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings))
             if not keep_impossible:
                 check_support(spec, models[-1].likelihood.observed, rows)
+    # Approximations differ by more than most models do, so all that need one take the same.
+    if integration == "laplace" or any(model.mixed and model.mixed.integration == "laplace" for model in models):
+        models = [_by_laplace(model) for model in models]
     return models, notices
+
+
+def _by_laplace(model: BoundModel) -> BoundModel:
+    return replace(model, likelihood=replace(model.mixed, by_quadrature=False)) if model.mixed else model
+
+
+def _rebound(model: BoundModel, spec: Specification, unknowns: dict[str, Unknown], designs: Designs) -> BoundModel:
+    found = _bind(model.field, spec, unknowns, designs, {})
+    return _by_laplace(found) if model.mixed and model.mixed.integration == "laplace" else found
 
 
 def with_fixed(model: BoundModel, values: Array) -> BoundModel:
@@ -127,7 +165,7 @@ def with_fixed(model: BoundModel, values: Array) -> BoundModel:
         symbol: replace(layout.unknown, options=options.get(layout.unknown.name, layout.unknown.options))
         for symbol, layout in model.layouts.items()
     }
-    return _bind(model.field, replace(model.spec, parameters=options), unknowns, Designs(model.data, model.rows), {})
+    return _rebound(model, replace(model.spec, parameters=options), unknowns, Designs(model.data, model.rows))
 
 
 def with_terms(model: BoundModel, terms: dict[str, Terms]) -> BoundModel:
@@ -136,9 +174,11 @@ def with_terms(model: BoundModel, terms: dict[str, Terms]) -> BoundModel:
     designs = Designs(model.data, model.rows)
     if options := model.spec.parameters:
         plain = lay_out(replace(model.spec, parameters={}), unknowns, designs)[0]
-        gone = {slot.name for slot in model.slots} - {slot.name for layout in plain.values() for slot in layout.slots}
+        gone = {slot.name for slot in model.pooled.slots} - {
+            slot.name for layout in plain.values() for slot in layout.slots
+        }
         options = {name: option for name, option in options.items() if name not in gone}
-    return _bind(model.field, replace(model.spec, parameters=options), unknowns, designs, {})
+    return _rebound(model, replace(model.spec, parameters=options), unknowns, designs)
 
 
 def _bind(
@@ -147,6 +187,8 @@ def _bind(
     data, rows = designs.data, designs.rows
     response = bind_response(spec, data, rows)
     layouts, matrices, notices = lay_out(spec, unknowns, designs)
+    random = lay_out_random(spec, layouts, data, rows)
+    check_names(spec, layouts, [slot for each in random for slot in each.slots])
     if earlier := lowerings.get(key := form(spec, layouts)):
         lowered = lower_alike(earlier, layouts, matrices)
     else:
@@ -166,12 +208,20 @@ def _bind(
         },
         option_array([slot for layout in layouts.values() for slot in layout.slots], "start", np.nan),
     )
-    likelihood = IndependentRows(
+    likelihood: Likelihood
+    likelihood = pooled = IndependentRows(
         lowered.predictor, density, observed, response.weights, space, constraints, distribution, structure, given
     )
+    if random or spec.reml:
+        predictor, shifted = lowered.predictor, {each.symbol for each in random}
+        if not all(layouts[symbol].estimated for symbol in shifted):
+            predictor = lower(spec, layouts, matrices, data, rows, shifted).predictor
+        values = [each.values(data, rows) for each in random]
+        likelihood = marginal_of(pooled, predictor, layouts, random, values, reml=spec.reml)
+        notices += random_notices(random, layouts, observed)
     for name, value in spec.statement.defaults.items():
         message = (
             f"`{name}` was not given, so it is fixed at R's default of {value:g}. To estimate it, write `{name} = ...`."
         )
         notices.append(Notice(code="default_argument", message=message))
-    return BoundModel(field, spec, data, rows, layouts, likelihood, response.success_level, tuple(notices))
+    return BoundModel(field, spec, data, rows, layouts, likelihood, response.success_level, tuple(notices), random)

@@ -1,6 +1,6 @@
 """Lays a model's parameters out as named coefficients."""
 
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -110,13 +110,13 @@ def lay_out(
         ):
             detail = f"The model has more than {limits.COEFFICIENTS:,} coefficients or {limits.DESIGN_CELLS:,} cells."
             raise Refusal("limit_exceeded", detail, "Simplify its submodels.", field=unknown.field)
-    _check_names(spec, layouts)
     return layouts, matrices, notices
 
 
-def _check_names(spec: Specification, layouts: dict[str, Layout]) -> None:
+def check_names(spec: Specification, layouts: dict[str, Layout], others: Sequence[Slot]) -> None:
+    """Refuses two coefficients of one name, and options for a name that the model lacks."""
     parameters = [layout.unknown.name for layout in layouts.values() if layout.unknown.name]
-    coefficients = [slot.name for layout in layouts.values() for slot in layout.slots]
+    coefficients = [slot.name for layout in layouts.values() for slot in layout.slots] + [slot.name for slot in others]
     if len(set(coefficients)) < len(coefficients):
         twice = next(name for name in coefficients if coefficients.count(name) > 1)
         detail = f"Two coefficients would both be named `{twice}`."

@@ -18,11 +18,13 @@ LARGEST_ARGUMENT = 1e100
 
 @dataclass(frozen=True)
 class Units:
-    """The independent parts of the data, which are what is held out, resampled and scored: rows, groups or sites."""
+    """The independent parts of the data: rows, or clusters of rows that share random effects."""
 
     count: int
     frequencies: Array | None = None
-    """How often each was seen, if not once. It has a leading axis when each member of a batch has its own."""
+    """How often each row was seen, if not once. It has a leading axis when each member of a batch has its own."""
+    of_row: Array | None = None
+    """Each row's unit; None if each row is one."""
 
 
 class Moments(NamedTuple):
@@ -55,22 +57,28 @@ class Likelihood(Objective, Protocol):
         """The log-likelihood, with all its constants, that goes with a `value`."""
 
     def pointwise(self, theta: Array) -> Array:
-        """Each unit's log-likelihood, counted once: (members, units). It is −∞ where the unit is impossible."""
+        """Each unit's log-likelihood: (members, units), with −∞ for one that is impossible.
+
+        A unit that is a row is counted once, however often it was seen.
+        """
+
+    def arguments(self, theta: Array) -> list[Array]:
+        """Each argument of the distribution as (members, rows), with any random effects at their modes."""
 
     def moments(self, theta: Array) -> Moments:
-        """The mean and variance of each row's response."""
+        """The mean and variance of each row's response, at those arguments."""
 
     def simulate(self, theta: Array, rng: np.random.Generator) -> Observed:
-        """A new response for each member, censored as the study would have."""
+        """A new response for each member, with new random effects, and censored as the study would have."""
 
     def in_range(self, theta: Array) -> Array:
         """Whether each member keeps every mean, probability and bounded submodel within its range."""
 
-    def take(self, units: Rows) -> Self:
-        """The likelihood of these units, which may repeat."""
+    def take(self, rows: Rows) -> Self:
+        """The likelihood of these rows, which may repeat."""
 
     def with_frequencies(self, frequencies: Array | None) -> Self:
-        """With each unit counted this often."""
+        """With each row counted this often."""
 
     def with_response(self, observed: Observed) -> Self:
         """Of another response in the same rows, or of one for each member."""
@@ -88,7 +96,7 @@ class Likelihood(Objective, Protocol):
         """A stand-in to search on: it is defined wherever the curve is, and its `project` is `guess_linear`."""
 
     def sample(self, size: int, rng: np.random.Generator) -> Self:
-        """About `size` of the units, with the extremes of every predictor, on which to screen starts."""
+        """About `size` of the rows, with the extremes of every predictor, on which to screen starts."""
 
     def generic_null_space(self, points: Array, free: Array) -> tuple[Array, int]:
         """The coefficients that no data could tell apart at any of `points`, and how many directions that costs."""

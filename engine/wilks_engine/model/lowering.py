@@ -1,6 +1,6 @@
 """Lowers a model's expressions, for given rows, to a predictor."""
 
-from collections.abc import Hashable
+from collections.abc import Collection, Hashable
 from dataclasses import replace
 from typing import NamedTuple
 
@@ -38,7 +38,8 @@ def lower_alike(earlier: Lowered, layouts: dict[str, Layout], matrices: dict[str
     """For a model of the same `form` as an earlier one. They share a tape, and differ only in their designs."""
     blocks: list[Block] = []
     for symbol, layout in layouts.items():
-        _add_block(blocks, layout, matrices.get(symbol))
+        if layout.estimated:
+            _add_block(blocks, layout, matrices.get(symbol))
     return earlier._replace(predictor=replace(earlier.predictor, blocks=tuple(blocks)))
 
 
@@ -50,15 +51,25 @@ def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
 
 
 def lower(
-    spec: Specification, layouts: dict[str, Layout], matrices: dict[str, DesignMatrix], data: Evaluator, rows: Array
+    spec: Specification,
+    layouts: dict[str, Layout],
+    matrices: dict[str, DesignMatrix],
+    data: Evaluator,
+    rows: Array,
+    shifted: Collection[str] = (),
 ) -> Lowered:
-    """Builds the map from the coefficients, through each parameter's submodel and link, to the arguments."""
+    """Builds the map from the coefficients, through each parameter's submodel and link, to the arguments.
+
+    A parameter that random effects are to be added to is `shifted`, and has a block even if that is empty.
+    """
     graph = Graph()
     blocks: list[Block] = []
     parameters = {}
     for symbol, layout in layouts.items():
         with within(layout.unknown.field):
-            parameters[symbol] = _parameter(graph, blocks, layout, matrices.get(symbol), data, rows)
+            if varies := bool(layout.estimated) or symbol in shifted:
+                _add_block(blocks, layout, matrices.get(symbol))
+            parameters[symbol] = _parameter(graph, layout, matrices.get(symbol), data, rows, varies)
 
     def leaf(tree: Tree) -> int | None:
         if isinstance(tree, Name) and tree.name in parameters:
@@ -83,22 +94,19 @@ def lower(
 
 
 def _parameter(
-    graph: Graph, blocks: list[Block], layout: Layout, matrix: DesignMatrix | None, data: Evaluator, rows: Array
+    graph: Graph, layout: Layout, matrix: DesignMatrix | None, data: Evaluator, rows: Array, varies: bool
 ) -> int:
-    """The node of a parameter's value. Its estimated coefficients, if any, join `blocks`."""
+    """The node of a parameter's value. One that `varies` is a function of a new input."""
     known = np.array([slot.options.fixed or 0.0 for slot in layout.slots])
     if layout.design is None or matrix is None:
         node = graph.constant(known[0])
     else:
         node = graph.constant(layout.design.offset(data, rows) + (known @ matrix if known.any() else 0.0))
-    if _add_block(blocks, layout, matrix):
+    if varies:
         node = graph.apply("+", graph.input(), node)
     return graph.substitute(INVERSE_LINKS[layout.unknown.link], x=node)
 
 
-def _add_block(blocks: list[Block], layout: Layout, matrix: DesignMatrix | None) -> bool:
-    if estimated := layout.estimated:
-        start = blocks[-1].columns.stop if blocks else 0
-        design = matrix and matrix.select(estimated)
-        blocks.append(Block(slice(start, start + len(estimated)), design))
-    return bool(estimated)
+def _add_block(blocks: list[Block], layout: Layout, matrix: DesignMatrix | None) -> None:
+    start, estimated = blocks[-1].columns.stop if blocks else 0, layout.estimated
+    blocks.append(Block(slice(start, start + len(estimated)), matrix and matrix.select(estimated)))

@@ -1,6 +1,6 @@
 """From coefficients to the distribution's arguments in every row, with derivatives."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from typing import NamedTuple
 
@@ -29,6 +29,8 @@ class Predictor:
     """One for each input of the graph."""
     places: Array
     """Where each of its rows stands in the columns of the graph."""
+    shifts: dict[int, Array] = field(default_factory=dict)
+    """By block, what given random effects add to its linear predictor: (members or 1, rows)."""
 
     @property
     def rows(self) -> int:
@@ -70,16 +72,22 @@ class Predictor:
         """The predictor of these rows."""
         constants = {node: value[rows] if np.ndim(value) else value for node, value in self.constants.items()}
         blocks = tuple(Block(columns, design and design.take(rows)) for columns, design in self.blocks)
-        return Predictor(self.tape, constants, blocks, self.places[rows])
+        shifts = {block: shift[:, rows] for block, shift in self.shifts.items()}
+        return Predictor(self.tape, constants, blocks, self.places[rows], shifts)
+
+    def select(self, members: Array) -> "Predictor":
+        """The predictor of these members of a batch."""
+        own = {block: shift[members] for block, shift in self.shifts.items() if len(shift) > 1}
+        return replace(self, shifts=self.shifts | own) if own else self
 
     def nodes(
         self, theta: Array, order: int = 0, absorbing: bool = False, errors: Array | None = None
     ) -> dict[int, Values]:
         """The value of each node of the tape that derivatives up to `order` need."""
         spend(self.cost, len(theta) * self.rows)
-        inputs = [
-            theta[:, columns] if design is None else theta[:, columns] @ design for columns, design in self.blocks
-        ]
+        inputs = [block.values(theta) for block in self.blocks]
+        for block, shift in self.shifts.items():
+            inputs[block] = inputs[block] + shift
         return self.tape.code.run(self.constants, inputs, order, absorbing, errors)
 
     def outputs(self, theta: Array, *, perturbed: bool = False) -> list[Values]:
@@ -100,13 +108,13 @@ class Predictor:
             if design is not None:
                 units[:, columns] = 1.0
         given = {scaled.tape.units[node]: units[:, at, None] for node, at in plain.items()}
-        return Predictor(scaled.tape, scaled.constants | given, self.blocks, self.places), units
+        return replace(scaled, constants=scaled.constants | given), units
 
     @cached_property
     def _in_units(self) -> "Predictor":
         tape = self.tape.in_units(tuple(self.plain_inputs()))
         constants = {node: value[self.places] if np.ndim(value) else value for node, value in tape.constants.items()}
-        return Predictor(tape, constants, self.blocks, self.places)
+        return replace(self, tape=tape, constants=constants)
 
     def along(self, theta: Array, basis: Array | None, order: int, absorbing: bool) -> "Along":
         """Derivatives along the columns of `basis`, (members, coefficients, directions), or else of the identity."""

@@ -43,15 +43,15 @@ class RowObjective:
     def rows(self) -> int:
         return self.predictor.rows
 
-    def take(self, units: Rows) -> Self:
-        weights = None if self.weights is None else self.weights[..., units]
-        return replace(self, predictor=self.predictor.take(units), observed=self.observed.take(units), weights=weights)
+    def take(self, rows: Rows) -> Self:
+        weights = None if self.weights is None else self.weights[..., rows]
+        return replace(self, predictor=self.predictor.take(rows), observed=self.observed.take(rows), weights=weights)
 
     def select(self, members: Array) -> Self:
         weights = self.weights if self.weights is None or self.weights.ndim == 1 else self.weights[members]
-        observed = self.observed.select(members)
-        unchanged = weights is self.weights and observed is self.observed
-        return self if unchanged else replace(self, weights=weights, observed=observed)
+        observed, predictor = self.observed.select(members), self.predictor.select(members)
+        unchanged = weights is self.weights and observed is self.observed and predictor is self.predictor
+        return self if unchanged else replace(self, predictor=predictor, weights=weights, observed=observed)
 
     def with_space(self, space: Space) -> Self:
         return replace(self, space=space)
@@ -129,8 +129,13 @@ class RowObjective:
 
     def row_sum(self, task: Task, predictor: Predictor, given: Array | None = None, sd: Sd | None = None) -> RowSum:
         """For the kernel. The terms of a density that cannot be traced are `given`."""
+        form, data = self.form_and_data(predictor, given)
+        form = form._replace(weighted=False, barrier=0.0) if task == "pointwise" else form._replace(sd=sd)
+        return RowSum(program_for(form, task), predictor.designs, data, predictor.cost)
+
+    def form_and_data(self, predictor: Predictor, given: Array | None = None) -> tuple[Form, tuple[Array, ...]]:
+        """What a program for these rows depends on, and the arrays that it loads from."""
         (columns, by_row, numbers, single), y = predictor.stacked, self.observed.y
-        weights = None if task == "pointwise" else self.weights
         form = Form(
             predictor.tape.code,
             columns,
@@ -138,13 +143,14 @@ class RowObjective:
             tuple(design is not None for _, design in predictor.blocks),
             self.density,
             len(y) if y.ndim == 3 else 0,
-            weights is not None,
+            self.weights is not None,
             self.constraints,
-            0.0 if task == "pointwise" else self.space.barrier,
-            sd,
+            self.space.barrier,
+            tuple(predictor.shifts),
         )
-        data = (by_row, single, *map(_loadable, (y if given is None else given, self.observed.trials, weights)))
-        return RowSum(program_for(form, task), predictor.designs, data, predictor.cost)
+        shifts = np.array(np.broadcast_arrays(*predictor.shifts.values())) if predictor.shifts else None
+        others = (y if given is None else given, self.observed.trials, self.weights, shifts)
+        return form, (by_row, single, *map(_loadable, others))
 
     @cached_property
     def _compiled(self) -> Compiled:

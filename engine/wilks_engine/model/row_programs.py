@@ -16,7 +16,7 @@ from wilks_engine.formula.tape import TapeCode
 from wilks_engine.model.chain_rule import Nodes, RowTerm
 from wilks_engine.model.constraints import Constraint
 
-COLUMNS, NUMBERS, RESPONSE, TRIALS, WEIGHTS = range(5)
+COLUMNS, NUMBERS, RESPONSE, TRIALS, WEIGHTS, SHIFTS = range(6)
 """The places of the arrays that a program loads from."""
 
 Task = Literal["value", "pointwise", "derivatives", "absorbing"]
@@ -46,6 +46,8 @@ class Form(NamedTuple):
     weighted: bool
     constraints: tuple[Constraint, ...]
     barrier: float
+    shifted: tuple[int, ...]
+    """The blocks whose linear predictors have something added in each row."""
     sd: Sd | None = None
 
 
@@ -54,33 +56,52 @@ def flattened(terms: Terms, information: Sequence[Values]) -> list[Values]:
     return [terms.value, *terms.score, *(entry for row in terms.hessian for entry in row), *information]
 
 
+class Loaded(NamedTuple):
+    """What a row's term is made from, as symbols or as arrays."""
+
+    constants: dict[int, Values]
+    inputs: list[Values]
+    """Each parameter's linear predictor."""
+    observed: Observed
+    weights: Values | None
+
+
+def load(trace: Trace, source: int, at: int = 0) -> Values:
+    """One quantity of one of a program's arrays."""
+    return trace.record("load", details=(source, at), by_row=source != NUMBERS)
+
+
+def loaded(trace: Trace, form: Form) -> Loaded:
+    """The symbols for a row's data and linear predictors."""
+    constants = {node: load(trace, COLUMNS, at) for at, node in enumerate(form.columns)}
+    constants |= {node: load(trace, NUMBERS, at) for at, node in enumerate(form.numbers)}
+    inputs: list[Values] = [
+        trace.record("design" if by_row else "coefficient", details=(at,), by_row=by_row)
+        for at, by_row in enumerate(form.has_design)
+    ]
+    for at, block in enumerate(form.shifted):
+        inputs[block] = inputs[block] + load(trace, SHIFTS, at)
+    y: Values = [load(trace, RESPONSE, at) for at in range(form.responses)] or load(trace, RESPONSE)
+    return Loaded(constants, inputs, Observed(y, load(trace, TRIALS)), load(trace, WEIGHTS) if form.weighted else None)
+
+
 @lru_cache(maxsize=256)
 def program_for(form: Form, task: Task) -> Program:
     """It takes a few milliseconds, which is more than a small fit does."""
     trace, derivatives = Trace(), task in ("derivatives", "absorbing")
 
-    def load(source: int, at: int = 0) -> Values:
-        return trace.record("load", details=(source, at), by_row=source != NUMBERS)
-
     def summed(name: str, value: Values, *blocks: int) -> Symbol:
         return trace.record(name, value, details=blocks, by_row=True)
 
-    constants = {node: load(COLUMNS, at) for at, node in enumerate(form.columns)}
-    constants |= {node: load(NUMBERS, at) for at, node in enumerate(form.numbers)}
-    inputs = [
-        trace.record("design" if by_row else "coefficient", details=(at,), by_row=by_row)
-        for at, by_row in enumerate(form.has_design)
-    ]
+    constants, inputs, observed, frequencies = loaded(trace, form)
     absorbing = task == "absorbing"
     nodes = Nodes(form.code, form.code.run(constants, inputs, 2 * derivatives, absorbing), absorbing)
-    term = RowTerm(nodes, load(WEIGHTS) if form.weighted else None, form.constraints, form.barrier)
-    y: Values = [load(RESPONSE, at) for at in range(form.responses)] or load(RESPONSE)
-    observed = Observed(y, load(TRIALS))
+    term = RowTerm(nodes, frequencies, form.constraints, form.barrier)
     if form.density.traceable:
         terms = form.density.terms(observed, nodes.outputs, derivatives)
         information = form.density.information(observed, nodes.outputs) if derivatives else []
     else:
-        terms, information = _given((load(RESPONSE, at) for at in count()), len(form.density.arguments))
+        terms, information = _given((load(trace, RESPONSE, at) for at in count()), len(form.density.arguments))
     value = summed("store" if task == "pointwise" else "value", term.value(terms.value))
     sections = [] if derivatives else [[value]]
     for weights in (information, None) if derivatives else ():

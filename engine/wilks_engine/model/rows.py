@@ -42,6 +42,13 @@ def predictors_read(spec: Specification, unknowns: dict[str, Unknown]) -> Iterat
             yield unknown.field, variable
 
 
+def groups_read(unknowns: dict[str, Unknown]) -> Iterator[tuple[str, Tree]]:
+    """Each factor that groups the rows for a random term, with the field that holds it."""
+    for unknown in unknowns.values():
+        for term in unknown.terms.random if unknown.terms else ():
+            yield from ((unknown.field, tree) for tree in term.labelling)
+
+
 class RowChoice:
     """Starts from the request's subset, and loses each row that any model cannot use."""
 
@@ -66,6 +73,9 @@ class RowChoice:
         for field, tree in needed:
             with within(field):
                 self.gaps[tree.name if isinstance(tree, Name) else spell(tree)] = self.data.missing(tree)
+        for field, tree in groups_read(unknowns):
+            with within(field):
+                self.gaps[", ".join(names_in(tree))] = self.data.missing(tree)
         if precisions := spec.precisions:
             # A row of precision 0 says nothing, and `lm` leaves it out too.
             with within("precisions"):

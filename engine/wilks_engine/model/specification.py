@@ -8,7 +8,7 @@ from wilks_engine.distributions.families import FAMILIES
 from wilks_engine.distributions.notation import NOTATIONS, Statement, read_statement
 from wilks_engine.formula.functions import FUNCTIONS, check_functions
 from wilks_engine.formula.parser import parse_expression, parse_formula
-from wilks_engine.formula.tree import Call, Constant, Name, Tree, unwrapped
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, unwrapped, walk
 from wilks_engine.phrases import suggestion
 from wilks_schemas.models import FamilyName, LinkName, Model, Parameter
 from wilks_schemas.problems import Refusal, within
@@ -43,6 +43,7 @@ class Specification:
     precisions: Tree | None
     censoring: dict[str, Tree]
     """The conditions, by the name of the field that gave each."""
+    reml: bool
 
 
 def read_model(model: Model, name: str | None = None) -> Specification:
@@ -82,6 +83,7 @@ def _read(model: Model, name: str | None) -> Specification:
         "frequencies" if model.weights is None else "weights",
         _precisions(model, statement),
         censoring,
+        model.reml,
     )
 
 
@@ -146,6 +148,18 @@ def _submodel(text: str, parameter: str) -> Tree:
     return right
 
 
+def _check_no_random_term(tree: Tree) -> None:
+    """In an expression `(1 | site)` would be a logical `or`, which is always true."""
+    for node in walk(tree):
+        if isinstance(node, Call) and node.function in ("|", "||"):
+            left = node.arguments[0]
+            while isinstance(left, Call) and left.function == "+":
+                left = left.arguments[0]
+            if isinstance(left, Constant):
+                hint = 'Give it to a parameter: "parameters": {"a": {"formula": "~ 1 + (1 | site)"}}.'
+                raise node.span.refusal("invalid_model", "A random term cannot stand in an expression.", hint)
+
+
 def _right_side(model: Model, right: Tree) -> tuple[Statement, Glm | None]:
     if isinstance(right, Call) and right.function in NOTATIONS:
         if model.family or model.link:
@@ -158,6 +172,7 @@ def _right_side(model: Model, right: Tree) -> tuple[Statement, Glm | None]:
         with within("formula"):
             for argument in right.arguments:
                 check_functions(argument)
+                _check_no_random_term(argument)
             return read_statement(right), None
     with within("formula"):
         if isinstance(right, Call) and right.function not in FUNCTIONS and right.function.lower().startswith("d"):

@@ -23,6 +23,10 @@ class Block(NamedTuple):
         """The number of coefficients."""
         return int(self.columns.stop - self.columns.start)
 
+    def values(self, theta: Array) -> Array:
+        """Its linear predictor for each member: (members, 1 or rows)."""
+        return theta[:, self.columns] if self.design is None else np.asarray(theta[:, self.columns] @ self.design)
+
     def coefficients_for(self, values: Array) -> Array:
         """The coefficients that bring the parameter nearest to `values`, (members, 1 or rows), by least squares."""
         design = self.design
@@ -60,6 +64,8 @@ class Structure:
     """Whether the `linear` coefficients have a closed form given the others, as with uncensored normal errors."""
     constrained: bool = False
     """Whether some coefficients within the bounds would put a row's mean or probability out of range."""
+    latent: bool = False
+    """Whether there are random effects. Their SDs and correlations are the last coefficients, and in no block."""
     form: Hashable = field(default_factory=object)
     """Equal for models that differ only in the columns of their designs."""
     locations: dict[int, Array] = field(default_factory=dict)
@@ -72,4 +78,4 @@ class Structure:
     @property
     def concave(self) -> bool:
         """Whether the log-likelihood is concave, or as good as, so that wherever a descent converges is the maximum."""
-        return self.generalised_linear and int(np.count_nonzero(self.enters.any(axis=1))) == 1
+        return self.generalised_linear and not self.latent and int(np.count_nonzero(self.enters.any(axis=1))) == 1

@@ -1,6 +1,8 @@
 """Reads a model's `Structure` from its graph."""
 
+from collections.abc import Sequence
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -21,8 +23,7 @@ _COMPARING = ("<", "<=", ">", ">=", "pmin", "pmax", "-")
 
 def analyse(predictor: Predictor, distribution: Distribution, *, separable: bool, constrained: bool) -> Structure:
     """The structure by coefficient. What depends only on the tape is worked out once for each formula."""
-    if (found := predictor.tape.memo.get(distribution)) is None:
-        found = predictor.tape.memo[distribution] = _by_parameter(predictor.tape, distribution)
+    found = analyse_by_parameter(predictor.tape, distribution)
     widths = [block.columns.stop - block.columns.start for block in predictor.blocks]
     masks = {name: getattr(found, name).repeat(widths, axis=-1) for name in ("enters", "linear", "kinked", "stepped")}
     found = replace(
@@ -36,6 +37,29 @@ def analyse(predictor: Predictor, distribution: Distribution, *, separable: bool
         exchangeable=exchangeable_terms(predictor),
         domain=attainable_bounds(predictor),
     )
+
+
+def analyse_by_parameter(tape: Tape, distribution: Distribution) -> Structure:
+    """The structure with one entry in its masks for each parameter, whatever its number of coefficients."""
+    if distribution not in tape.memo:
+        tape.memo[distribution] = _by_parameter(tape, distribution)
+    return cast(Structure, tape.memo[distribution])
+
+
+def jointly_linear(tape: Tape, required: Sequence[int]) -> Array | None:
+    """Parameters in all of which together the location is linear, and which enter nothing else.
+
+    They are the `required` ones and as many others as can join them; None if the required ones are not such a set.
+    """
+    graph, (location, *others), found = tape.graph, tape.outputs, list[int]()
+    for at in dict.fromkeys([*required, *range(len(graph.inputs))]):
+        slope = graph.derivative(location, variable := graph.inputs[at])
+        alone = not any(graph.needs[variable] & graph.needs[node] for node in others)
+        if alone and slope != ZERO and not any(graph.needs[slope] & graph.needs[graph.inputs[k]] for k in (*found, at)):
+            found.append(at)
+        elif at in required:
+            return None
+    return np.array([at in found for at in range(len(graph.inputs))], bool)
 
 
 def _locations(predictor: Predictor) -> dict[int, Array]:

@@ -1,6 +1,7 @@
 """The optimiser: Newton's method, whitened where it is ill-conditioned, and with a barrier at a constraint."""
 
 from dataclasses import dataclass, replace
+from typing import cast
 
 import numpy as np
 
@@ -46,7 +47,10 @@ class Minimum(Batch):
 def minimise(
     objective: Objective, start: Array, free: Array | None = None, settings: Settings | None = None
 ) -> Minimum:
-    """Minimises from each row of `start`, holding the coefficients that are not `free`."""
+    """Minimises from each row of `start`, holding the coefficients that are not `free`.
+
+    An objective that is better solved in other coordinates has a method `minimum`, which calls this in those.
+    """
     free = np.full(start.shape, True if free is None else free)
     settings = settings or _USUAL
     parts = blocks_of(len(start), max(objective.rows, start.shape[1] ** 2))
@@ -62,6 +66,8 @@ def with_barrier(objective: Objective, weight: float = BARRIERS[-1]) -> Objectiv
 
 
 def _minimise(objective: Objective, start: Array, free: Array, settings: Settings) -> Minimum:
+    if start.shape[1] and (own := getattr(objective, "minimum", None)):
+        return cast(Minimum, own(start, free, settings))
     if not start.shape[1]:
         value, ones = objective.value(start), np.ones(len(start))
         return Minimum(start, value, start, start, start, 0 * ones, ones, value < np.inf, ones < 0)

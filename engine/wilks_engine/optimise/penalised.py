@@ -6,10 +6,9 @@ from typing import Protocol, Self
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.linear_algebra import qr_factor
+from wilks_engine.linear_algebra import qr_factor, square_root
 from wilks_engine.optimise.objective import Expansion, Objective, in_basis
 from wilks_engine.optimise.space import Space
-from wilks_engine.tolerances import RANK, TINY
 
 
 class Term(Protocol):
@@ -58,10 +57,7 @@ class Penalised:
 
     def information_factor(self, theta: Array, basis: Array | None = None) -> Array:
         curvature = self.term.derivatives(theta, np.zeros(len(theta), bool)).curvature
-        curvature = np.nan_to_num(curvature, posinf=0.0, neginf=0.0)
-        scale = np.sqrt(np.maximum(curvature.diagonal(axis1=1, axis2=2), TINY))[:, None, :]
-        sizes, vectors = np.linalg.eigh(curvature / scale / scale.swapaxes(1, 2))
-        root = np.sqrt(np.where(sizes > RANK, sizes, 0.0))[..., None] * vectors.swapaxes(1, 2) * scale
+        root = square_root(curvature)
         return qr_factor([self.objective.information_factor(theta, basis), root if basis is None else root @ basis])
 
     def compiled(self, *, projected: bool = False) -> None:

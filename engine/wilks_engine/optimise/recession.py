@@ -9,7 +9,7 @@ then held, and the rest are judged again.
 from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 import numpy as np
 
@@ -74,8 +74,13 @@ class Classified(Batch):
 
 
 def classify(objective: Objective, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
-    """Judges where the optimiser stopped, and finishes any descent that it left undone."""
+    """Judges where the optimiser stopped, and finishes any descent that it left undone.
+
+    An objective that is solved in other coordinates has a method `classified`, which calls this in those.
+    """
     ordinary, free, space = cache(ordinary), np.full(end.theta.shape, free), objective.space
+    if own := getattr(objective, "classified", None):
+        return cast(Classified, own(end, free, ordinary))
     found, doubts = _by_derivatives(objective, end, free, ordinary)
     if not np.count_nonzero(doubts):
         return found

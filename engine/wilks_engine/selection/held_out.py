@@ -43,9 +43,9 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
     frequency of 0 for the units left out. Any other fold gets a full search.
     """
     likelihood, count = unrolled(fit.model.likelihood), len(folds.names)
-    found, settled = HeldOut(np.full(likelihood.units.count, np.nan)), np.zeros(count, bool)
+    found, settled = HeldOut(np.full(likelihood.rows, np.nan)), np.zeros(count, bool)
     single = fit.model.structure.generalised_linear or (count > _SEARCHED_FOLDS and not fit.others)
-    if count == likelihood.units.count and linear_model_sd(fit):
+    if count == likelihood.rows and linear_model_sd(fit):
         found.pointwise = _by_hat_values(fit, row_wise(likelihood, "Leave-one-out"))
         settled[folds.of_unit] = np.isfinite(found.pointwise)
     rest = np.flatnonzero(~settled)

@@ -31,7 +31,7 @@ def search_other_branches(fitter: ConstrainedFitter, sides: list[Side], rise: fl
     # Thresholds between the same two observations give one and the same fit.
     distinct = np.unique(values.round(6), return_index=True)[1]
     chosen = distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), _MOST_SEEDS)).astype(int)]
-    count = int(np.clip(_SCATTERED_CELLS // (len(sides) * fitter.likelihood.units.count), 2, 24))
+    count = int(np.clip(_SCATTERED_CELLS // (len(sides) * fitter.likelihood.rows), 2, 24))
     known, rng = np.vstack([seeds[chosen], fitter.plain_guess]), np.random.default_rng(0)
     seeds, values = np.vstack([seeds, *(point.theta for point in visited)]), np.r_[values, [p.value for p in visited]]
     for _ in range(_MOST_EXTENSIONS):

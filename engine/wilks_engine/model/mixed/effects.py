@@ -1,0 +1,39 @@
+"""The effect of each fitted group."""
+
+from collections.abc import Sequence
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.model.mixed.layout import RandomLayout
+from wilks_engine.model.mixed.marginal import Marginal
+from wilks_schemas.fits import GroupEffects
+
+
+def group_effects(likelihood: Marginal, random: Sequence[RandomLayout], theta: Array) -> list[GroupEffects]:
+    """The conditional modes and their SDs, as lme4's `ranef(condVar = TRUE)`."""
+    modes, design = likelihood.modes(theta[None])[1], likelihood.integrand.design
+    pattern, inverse, found = design.sparsity.pattern, modes.precision.inverse()[0], []
+    factors = np.linalg.solve(likelihood.covariances.entries.whitening, modes.scaling.factor[0])
+    entries, values = likelihood.covariances.entries, likelihood.covariances.entries.values(theta[None])[0]
+    for each, block in zip(random, design.blocks, strict=False):
+        rows, levels = np.empty(each.grouping.count, np.intp), each.grouping.levels
+        rows[each.grouping.codes] = np.arange(likelihood.rows)
+        columns = np.arange(block.start, block.stop)
+        high, low = np.maximum.outer(columns, columns), np.minimum.outer(columns, columns)
+        spherical = inverse[pattern.positions[(high * (high + 1) // 2 + low)[..., None], rows]]
+        factor = factors[block, block] * (values[entries.diagonal][block, None] > 0)
+        effects = factor @ modes.u[0, pattern.effects[block, rows]] + 0.0
+        sds = np.sqrt(np.einsum("ej,ek,jkg->eg", factor, factor, spherical))
+        found += [
+            GroupEffects(
+                name=f"{each.prefix}{name}|{each.grouping.name}",
+                group=each.grouping.name,
+                count=len(levels),
+                levels=levels,
+                effects=own.tolist(),
+                sds=spread.tolist(),
+            )
+            for name, own, spread in zip(each.names, effects, sds, strict=True)
+        ]
+    return found

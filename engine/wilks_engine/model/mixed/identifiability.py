@@ -1,0 +1,57 @@
+"""Which SDs and correlations no data could tell from each other, or from a normal model's own SD."""
+
+import numpy as np
+
+from wilks_engine.arrays import Array
+from wilks_engine.distributions.real import Normal
+from wilks_engine.linear_algebra import null_space, qr_factor
+from wilks_engine.model.mixed.curvature import covariance_variates
+from wilks_engine.model.mixed.integrated import Integrated
+from wilks_engine.model.mixed.products import sums
+from wilks_engine.tolerances import INVOLVED
+
+_PROBES = 3
+"""A change in the rows' covariance that sends so many random vectors to 0 is no change at all."""
+
+
+def covariance_changes(objective: Integrated, theta: Array, probes: Array) -> Array:
+    """dV × probes for a unit of each entry of Σ, where V is the covariance that the effects give to the arguments.
+
+    That is to first order, at one point. `probes` is (arguments, vectors, rows), and the result has a leading axis
+    for the entries.
+    """
+    conditional, design, entries = (
+        objective.integrand.conditional,
+        objective.integrand.design,
+        objective.covariances.entries,
+    )
+    slopes = conditional.argument_slopes(conditional.whitened(theta))[:, : len(probes)]
+    scores = sums(design.sparsity.pattern, design.values[None], np.einsum("sar,avr->svr", slopes, probes))
+    variates = covariance_variates(design, entries, scores)
+    return np.asarray(slopes[design.owners[entries.rows], :, None] * variates[:, None])
+
+
+def covariance_null_space(objective: Integrated, theta: Array, free: Array) -> tuple[Array, int]:
+    """The `free` coefficients that can move together and leave V as it is, and in how many directions."""
+    conditional, entries = objective.integrand.conditional, objective.covariances.entries
+    rows, values = conditional.rows, entries.values(theta)
+    probes = np.random.default_rng(0).standard_normal((len(rows.distribution.arguments), _PROBES, objective.rows))
+    probes *= 1.0 if rows.weights is None else np.atleast_2d(rows.weights)[0] > 0
+    changes = covariance_changes(objective, theta, probes).reshape(len(entries.rows), -1)
+    columns = list((objective.covariances.derivatives(values, 0 * values)[0][0].T @ changes)[entries.estimated])
+    places = entries.places[entries.estimated].tolist()
+    if isinstance(rows.distribution, Normal) and len(
+        of_sd := np.flatnonzero(rows.structure.enters[1] & ~rows.structure.enters[0])
+    ):
+        outputs, jacobians = rows.jacobians(conditional.whitened(theta), np.eye(rows.space.size)[None, :, of_sd])
+        # Rows that were seen several times tell their own scatter from their group's.
+        repeats = 0.0 if rows.weights is None else np.atleast_2d(rows.weights)[0] > 1
+        for place, slope in zip(of_sd.tolist(), jacobians[1][0] * outputs[1], strict=True):
+            columns.append(np.array([slope * probes[0], slope * probes[1] * repeats]).ravel())
+            places.append(place)
+    involved, chosen = np.zeros(len(free), bool), free[places]
+    if not chosen.any():
+        return involved, 0
+    found = null_space(qr_factor([np.nan_to_num(np.array(columns)[chosen].T)]), probes.size)
+    involved[np.array(places)[chosen]] = found.shares() > INVOLVED
+    return involved, int(chosen.sum() - found.rank)
