@@ -11,6 +11,8 @@ attempt <- function(fitting) {
   )
   list(loglik = value, warned = warned)
 }
+# By default glmer stops short of the modes, which can overstate its own likelihood.
+tight <- glmerControl(tolPwrss = 1e-12)
 results <- lapply(jsonlite::read_json(commandArgs(TRUE)[1], simplifyVector = FALSE), function(design) {
   d <- as.data.frame(lapply(design$columns, unlist))
   f <- as.formula(design$formula)
@@ -19,7 +21,7 @@ results <- lapply(jsonlite::read_json(commandArgs(TRUE)[1], simplifyVector = FAL
     lme4 = attempt(function() switch(design$family,
       gaussian = as.numeric(logLik(lmer(f, d, REML = design$reml))),
       negbin = NA,
-      as.numeric(logLik(glmer(f, d, family)))
+      as.numeric(logLik(glmer(f, d, family, control = tight)))
     )),
     # Its logLik is NA where the Hessian is singular, so the objective is read.
     glmmTMB = attempt(function() -glmmTMB(f, d, family(), REML = design$reml)$fit$objective)

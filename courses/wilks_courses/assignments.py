@@ -3,6 +3,7 @@
 import json
 import math
 from collections.abc import Callable
+from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
 from typing import Any
@@ -21,7 +22,6 @@ from wilks_courses.targets import QuestionKey
 from wilks_courses.variants import variants
 from wilks_engine.analyses.running import Load, run_analysis
 from wilks_engine.bayes.sampling import Sampler
-from wilks_engine.distributions.real import Normal
 from wilks_engine.model.specification import read_models
 from wilks_engine.progress import Progress
 from wilks_engine.table import Reading, Table, Tables
@@ -137,7 +137,7 @@ class AssignmentRunner:
         reference = ReferenceResults(
             result,
             self._conventions(question.analysis, request),
-            partial(self._other_inference, question.analysis, request),
+            partial(self._other_methods, question.analysis, request),
             self._reruns(question.analysis, request, result),
         )
         if question.answer != "model" and question.kind != "model":
@@ -155,13 +155,12 @@ class AssignmentRunner:
             self._in_r[known] = InR(request, tables, self._run(analysis, request))
         return self._in_r[known]
 
-    def _other_inference(self, analysis: str, request: Request) -> list[dict[str, Any]]:
-        """The result of a normal model by z in place of t, or the reverse. `lm` and `nls` use t, and `mle2` uses z."""
-        asked, specs = getattr(request, "inference", None), read_models(request.located_models()).values()
-        if asked is None or not any(isinstance(spec.statement.distribution, Normal) for spec in specs):
-            return []
-        other = request.model_copy(update={"inference": "asymptotic" if asked == "auto" else "auto"})
-        return [self._run(analysis, other)]
+    def _other_methods(self, analysis: str, request: Request) -> list[dict[str, Any]]:
+        results = []
+        for other in self._conventions(analysis, request).other_requests():
+            with suppress(Refusal):
+                results.append(self._run(analysis, other))
+        return results
 
     def _reference_levels(self, analysis: str, request: Request) -> dict[str, str]:
         """Each factor's reference level, spelt as in the file that students download."""

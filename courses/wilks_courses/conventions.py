@@ -1,6 +1,7 @@
 """The numbers that R's usual calls give for a request, where R's conventions are not those of maximum likelihood."""
 
 from collections import Counter
+from collections.abc import Iterator
 from contextlib import suppress
 from dataclasses import replace
 from functools import cached_property
@@ -21,7 +22,7 @@ from wilks_engine.inference.reference import Reference, reference_of
 from wilks_engine.model.binding import BoundModel, bind_request, with_fixed
 from wilks_engine.model.new_rows import bind_new_rows, new_evaluator
 from wilks_engine.model.quantities import coefficient
-from wilks_engine.model.specification import LINEAR_PREDICTOR
+from wilks_engine.model.specification import LINEAR_PREDICTOR, read_models
 from wilks_engine.table import Table
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.fits import FitRequest
@@ -30,6 +31,8 @@ from wilks_schemas.predictions import PredictionRequest
 from wilks_schemas.problems import Refusal
 from wilks_schemas.profiles import ProfileRequest
 from wilks_schemas.subsets import SubsetsRequest
+
+_BY_REML = (FitRequest, ComparisonRequest, PredictionRequest)
 
 
 class InR:
@@ -56,8 +59,25 @@ class InR:
         counts = Counter(model.formula for model in self._request.located_models().values())
         return {name: formula for name, formula in given.items() if counts[formula] == 1}
 
+    def other_requests(self) -> Iterator[Request]:
+        """The request by the methods that R's packages would take in its place.
+
+        `lm` and `nls` use t, and `mle2` uses z. glmmTMB and `glmer` use Laplace's approximation. `lmer` uses REML,
+        which is as good an answer unless a model says which to use.
+        """
+        request, models = self._request, self._request.located_models()
+        asked = getattr(request, "inference", None)
+        if asked and any(isinstance(spec.statement.distribution, Normal) for spec in read_models(models).values()):
+            yield request.model_copy(update={"inference": "asymptotic" if asked == "auto" else "auto"})
+        if self._result.get("integration") == "quadrature":
+            yield request.model_copy(update={"integration": "laplace"})
+        unstated = not any("reml" in model.model_fields_set for model in models.values())
+        if self._result.get("integration") == "exact" and unstated and isinstance(request, _BY_REML):
+            restricted = [model.model_copy(update={"reml": True}) for model in models.values()]
+            yield request.model_copy(update={"model": restricted[0]} if "model" in models else {"models": restricted})
+
     def unlisted(self, entry: Entry) -> set[str]:
-        """The coefficients that R's tables leave out: a GLM family's own, and the SD of a curve that `nls` fits."""
+        """The coefficients that R's tables leave out: a family's own, that of `nls`'s SD, and random terms'."""
         if (model := self._model_at(entry)) is None:
             return set()
         names = set()
@@ -68,6 +88,7 @@ class InR:
             of_mean, of_sd = model.structure.enters
             alone = [model.names[at] for at in np.flatnonzero(of_sd & ~of_mean)]
             names = set(alone) if len(alone) == 1 else set()
+        names |= {slot.name for each in model.random for slot in each.slots}
         return names - set(getattr(self._request, "parameters", None) or ())
 
     def values(self, entry: Entry) -> list[Any]:
@@ -85,6 +106,10 @@ class InR:
                     return self._summary(entry)
                 case (FitRequest(), (_,)) | (ComparisonRequest() | SubsetsRequest(), ("table", _) | ("best",)):
                     return _found(self._ranking, entry)
+                case ComparisonRequest(), ("tests", field) if self.models[entry.row["full"]].random:
+                    # lme4's `anova` gives the plain chi-square, on a boundary too.
+                    plain = entry.row["deviance"] is not None and field == "p_value"
+                    return [special.chdtrc(entry.row["df"], entry.row["deviance"])] if plain else []
                 case ComparisonRequest(), ("tests", _) if entry.row["method"] in ("f", "chisq"):
                     largest = max(result["table"], key=lambda row: row["k"] if row["aic"] is not None else 0)
                     fits = map(self._fit, (entry.row["reduced"], entry.row["full"], largest["name"]))
@@ -145,7 +170,9 @@ class InR:
     @cached_property
     def _ranking(self) -> dict[str, dict[str, Any]]:
         """R's table of criteria. It differs only where a model is a gamma GLM."""
-        if not any(model.spec.glm and model.spec.glm.family == "gamma" for model in self.models.values()):
+        if not any(
+            model.spec.glm and model.spec.glm.family == "gamma" and not model.mixed for model in self.models.values()
+        ):
             return {}
         if isinstance(self._request, SubsetsRequest):
             return self._dredged.get("table", {})

@@ -42,7 +42,7 @@ def question_key(question: Question, reference: ReferenceResults) -> QuestionKey
 
     cells: dict[str, dict[str, Target]] = {}
     for place, entry in entries.items():
-        others, reruns = entries_in(reference.other_inference, place), partial(entries_in, reference.reruns, place)
+        others, reruns = entries_in(reference.other_methods, place), partial(entries_in, reference.reruns, place)
         cells.setdefault(place[0], {})[place[1]] = _target(question, entry, others, reference, reruns)
     first = next(iter(entries.values()))
     # A row that the path picks by its rank, as the best model's, is not named to the reader of answers.
@@ -130,11 +130,11 @@ def _target(
     reference: ReferenceResults,
     reruns: Callable[[], list[Entry]],
 ) -> Target:
-    """The accepted values of one number. `others` are its values by the other kind of inference, which also pass."""
+    """The accepted values of one number. `others` are its values by other methods, which also pass."""
     if entry.value is None:
         return Target(value=None)
     value, own, counted = entry.value, question.tolerance, isinstance(entry.value, int)
-    conventions = [value, others[0].value if others else None, *reference.in_r.values(entry)]
+    conventions = [value, *([other.value for other in others] or [None]), *reference.in_r.values(entry)]
     rights = {number: at for number, at in enumerate(conventions) if at is not None and math.isfinite(at)}
     slips = [(at, slip) for each in (entry, *others) for at, slip in slips_of(each, reference) if math.isfinite(at)]
     slips = [(at, slip) for at, slip in dict.fromkeys(slips) if not any(_same(at, right) for right in rights.values())]
@@ -186,7 +186,8 @@ def _worded_key(question: Question, kind: Kind, found: Found, reference: Referen
     in_r = (
         [[name] for name in reference.in_r.values(found)] if isinstance(found, Entry) and found.field == "best" else []
     )
-    rerun = _in_others(question, reference.reruns(), lambda there: read(_marked_rows(question, kind, there, reference)))
+    results = reference.other_methods() + reference.reruns()
+    rerun = _in_others(question, results, lambda there: read(_marked_rows(question, kind, there, reference)))
     for others in (in_r, *rerun):
         names += [other for other in others if other not in names]
     if question.choices and not any(term_set(right) <= term_set(question.choices) for right in names):

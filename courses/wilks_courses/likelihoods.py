@@ -32,7 +32,11 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     Jacobian. They must then agree row by row there; or, at a boundary, where unlike models can meet, one must reproduce
     the other at a generic point.
     """
-    models = [answer.model_copy(update={"name": "yours"}), key.model_copy(update={"name": "key"})]
+    if "reml" in key.model_fields_set and answer.reml != key.reml:
+        return f"Your model must be fitted by {'REML' if key.reml else 'maximum likelihood'}."
+    models = [
+        model.model_copy(update={"name": name, "reml": False}) for name, model in (("yours", answer), ("key", key))
+    ]
     both = ComparisonRequest(data="", models=models, subset=subset, tests=[])
     (wanted,), _ = bind_request(both.model_copy(update={"models": models[1:]}), table)
     with metered() as of_key:
@@ -94,7 +98,8 @@ def _counts_failures(own: BoundModel, wanted: BoundModel) -> bool:
 
 
 def _agree_by_row(one: Fit, other: Fit) -> bool:
-    return np.allclose(_by_row(one), _by_row(other), rtol=0, atol=_SAME_ROW)
+    ours, theirs = _by_row(one), _by_row(other)
+    return ours.shape == theirs.shape and np.allclose(ours, theirs, rtol=0, atol=_SAME_ROW)
 
 
 def _by_row(fit: Fit) -> Array:

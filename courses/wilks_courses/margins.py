@@ -25,8 +25,8 @@ _ERROR_PER_SD = {"mean": 1.0, "bias": 1.0, "median": 1.26, "sd": 1.0, "se": 1.0,
 class ReferenceResults:
     result: dict[str, Any]
     in_r: InR
-    other_inference: Callable[[], list[dict[str, Any]]]
-    """The result by z and chi-square in place of t and F, or the reverse; none if that is the same."""
+    other_methods: Callable[[], list[dict[str, Any]]]
+    """The result by each other method that R's packages use, such as z in place of t, or REML."""
     reruns: Callable[[], list[dict[str, Any]]]
     """The result under other seeds; none if nothing in it is random."""
 

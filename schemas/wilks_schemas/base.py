@@ -128,3 +128,9 @@ class Result(Output):
     warnings: list[Notice]
     draws_csv: SkipJsonSchema[str | None] = Field(default=None, exclude=True, repr=False)
     """Posterior draws, which are stored beside the result and fetched apart from it."""
+
+
+class FittedResult(Result):
+    """That of an analysis which maximises likelihoods."""
+
+    integration: IntegrationUsed | None = None

@@ -16,6 +16,8 @@ class BayesianComparisonRequest(SamplingRequest):
     """Repairs the rows whose Pareto k is too high."""
     max_refits: int = Field(default=10, ge=1, le=200)
     """For each model."""
+    groups: str | None = None
+    """A column whose groups are each left out whole, in the place of single rows."""
     bayes_factors: bool = False
     causal: Causal | None = None
 
@@ -74,6 +76,9 @@ class BayesianComparisonResult(Result):
     seed: int
     table: list[BayesianRow]
     rows: list[int]
+    """With `groups`, the first row of each."""
+    groups: list[str] = []
+    """The groups that were left out in turn, if any."""
     causal: CausalSummary | None
 
 

@@ -1,6 +1,6 @@
 """`/v1/bootstraps`: intervals from refits to data simulated from the fit."""
 
-from wilks_schemas.base import InferenceUsed, Number, Replicates, Result, Seed
+from wilks_schemas.base import FittedResult, InferenceUsed, Number, Replicates, Seed
 from wilks_schemas.profiles import IntervalRequest, Limits
 
 
@@ -23,7 +23,7 @@ class BootstrapInterval(Limits):
     """Replicates with an infinite estimate. They count as lying beyond all others."""
 
 
-class BootstrapResult(Result):
+class BootstrapResult(FittedResult):
     name: str
     level: float
     inference: InferenceUsed = "asymptotic"

@@ -5,7 +5,17 @@ from typing import Annotated, Literal
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Level, Number, Output, Replicates, Result, Seed
+from wilks_schemas.base import (
+    ANY_CASE,
+    FittedResult,
+    Inference,
+    InferenceUsed,
+    Level,
+    Number,
+    Output,
+    Replicates,
+    Seed,
+)
 from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.fits import Coefficient, FitStatus
 from wilks_schemas.models import ManyModelsRequest
@@ -68,6 +78,8 @@ class ComparedModel(Output):
     qaicc: Number
     delta_qaicc: Number
     weight_qaicc: Number
+    r_laplace_loglik: Number = None
+    """Under quadrature, the maximum that glmmTMB reports."""
     coefficients: list[Coefficient]
     exposure_coefficients: list[Coefficient] | None = None
     """With `causal`, those of `coefficients` that describe the exposure."""
@@ -96,7 +108,7 @@ class LikelihoodRatioTest(Output):
     """Whether a warning gives cause to think this p-value too small."""
 
 
-class ComparisonResult(Result):
+class ComparisonResult(FittedResult):
     best: str | None
     criterion: Criterion
     inference: InferenceUsed = "asymptotic"

@@ -4,7 +4,7 @@ from typing import Self
 
 from pydantic import model_validator
 
-from wilks_schemas.base import Number, Output, Result
+from wilks_schemas.base import FittedResult, Number, Output
 from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.datasets import Data, InlineData
 from wilks_schemas.folds import Folding
@@ -49,7 +49,7 @@ class ValidatedModel(Scored):
     failed_folds: list[str]
 
 
-class CrossValidationResult(Result):
+class CrossValidationResult(FittedResult):
     best: str | None
     n: int
     """The observations that were scored."""
@@ -59,3 +59,7 @@ class CrossValidationResult(Result):
     """Each observation's fold."""
     seed: int | None
     causal: CausalSummary | None
+    new_groups: dict[str, float] = {}
+    """For each grouping of a random term, the share of scored rows whose group was not among those fitted."""
+    question: str | None = None
+    """With random effects, what these scores measure."""

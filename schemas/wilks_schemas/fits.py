@@ -5,7 +5,15 @@ from typing import Literal, Self
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import Inference, InferenceUsed, Input, IntegrationUsed, Level, Number, Output, Result
+from wilks_schemas.base import (
+    FittedResult,
+    Inference,
+    InferenceUsed,
+    Input,
+    Level,
+    Number,
+    Output,
+)
 from wilks_schemas.models import OneModelRequest
 
 FitStatus = Literal["optimum", "limit", "perfect_fit", "not_converged"]
@@ -102,7 +110,7 @@ class GroupEffects(Output):
     """Their conditional SDs, with the coefficients at their estimates."""
 
 
-class FitResult(Result):
+class FitResult(FittedResult):
     name: str
     distribution: str
     converged: bool
@@ -131,7 +139,6 @@ class FitResult(Result):
     other_optima: list[Optimum] = []
     """Other local maxima, best first. The first may be as good as the one reported."""
     penalty: PenaltyReport | None = None
-    integration: IntegrationUsed | None = None
     nodes: int | None = None
     """Of the quadrature, for each of a group's effects."""
     reml: bool = False

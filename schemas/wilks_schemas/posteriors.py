@@ -7,6 +7,7 @@ from pydantic import Discriminator, Field, Tag, model_validator
 from wilks_schemas import limits
 from wilks_schemas.base import Input, Level, Number, Output, Result, Seed
 from wilks_schemas.datasets import Data, InlineData
+from wilks_schemas.fits import GroupEffects
 from wilks_schemas.models import FittingRequest, Label, Model, ModelOrFormula
 
 
@@ -128,3 +129,5 @@ class PosteriorResult(Result):
     posterior_checks: list[PredictiveCheck]
     prior_curves: list[PriorCurve]
     """For the first 12 coefficients whose prior has a closed form."""
+    random_effects: list[GroupEffects] = []
+    """With each effect's posterior mean and SD."""

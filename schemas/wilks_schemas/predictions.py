@@ -1,11 +1,11 @@
 """`/v1/predictions`: means and new observations at given values of the predictors."""
 
-from typing import Annotated, Self
+from typing import Annotated, Literal, Self
 
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Level, Number, Output, Result
+from wilks_schemas.base import ANY_CASE, FittedResult, Inference, InferenceUsed, Level, Number, Output
 from wilks_schemas.comparisons import Criterion
 from wilks_schemas.datasets import Data, InlineData
 from wilks_schemas.models import FittingRequest, Model, ModelOrFormula, Models
@@ -20,6 +20,8 @@ class PredictionRequest(FittingRequest):
     """The column that the grid runs along. Unless given, the first numeric predictor."""
     steps: int = Field(default=50, ge=2, le=limits.POINTS // 12)
     """Values along the grid."""
+    group: Annotated[Literal["average", "typical"], ANY_CASE] = "average"
+    """For a row that names no fitted group: the mean over groups, or that of a group whose effects are 0."""
     criterion: Annotated[Criterion, ANY_CASE] = "aic"
     """For the weights of several models. A quasi one also widens errors and intervals by √c-hat."""
     c_hat: float | None = Field(default=None, ge=1, le=1e12)
@@ -57,6 +59,9 @@ class Prediction(Output):
     prediction_lower: Number
     """The interval for one new observation, allowing for the error of the estimates."""
     prediction_upper: Number
+    group_lower: Number = None
+    """With random effects, the interval for the mean of one new group. Null for a fitted group."""
+    group_upper: Number = None
 
 
 class ModelPredictions(Output):
@@ -65,10 +70,12 @@ class ModelPredictions(Output):
     predictions: list[Prediction]
 
 
-class PredictionResult(Result):
+class PredictionResult(FittedResult):
     response: str
     level: float
     inference: InferenceUsed | None = None
+    group: Literal["average", "typical"] | None = None
+    """Null without random effects."""
     along: str | None
     """Null unless the rows are a grid along a column."""
     predictions: list[Prediction]

@@ -5,7 +5,7 @@ from typing import Literal
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Inference, InferenceUsed, Level, Number, Output, Result
+from wilks_schemas.base import FittedResult, Inference, InferenceUsed, Level, Number, Output
 from wilks_schemas.models import Label, OneModelRequest
 
 LimitStatus = Literal["found", "at_bound", "unbounded", "failed"]
@@ -60,7 +60,7 @@ class Curve(Output):
     points: list[CurvePoint]
 
 
-class ProfileResult(Result):
+class ProfileResult(FittedResult):
     name: str
     level: float
     inference: InferenceUsed = "asymptotic"

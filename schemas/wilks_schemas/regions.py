@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import Inference, InferenceUsed, Level, Number, Output, Result
+from wilks_schemas.base import FittedResult, Inference, InferenceUsed, Level, Number, Output
 from wilks_schemas.models import OneModelRequest
 from wilks_schemas.profiles import Limits
 
@@ -44,7 +44,7 @@ class Evaluation(Output):
     """Those that were given, and the best values of the rest."""
 
 
-class RegionResult(Result):
+class RegionResult(FittedResult):
     name: str
     level: float
     inference: InferenceUsed = "asymptotic"

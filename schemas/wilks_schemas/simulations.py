@@ -24,6 +24,8 @@ class SimulationRequest(FittingRequest):
     """Where to judge predictions. Unless given, a grid over the predictors."""
     n: int | None = Field(default=None, ge=1, le=limits.ROWS)
     """The size of each study, made by cycling through the rows of `data`, or from a random few of them."""
+    extend: list[str] = Field(default=[], max_length=limits.PARAMETERS)
+    """Grouping columns that get new groups each time that `n` cycles through the rows. Others keep theirs."""
     replicates: Annotated[int, Field(ge=1, le=limits.REPLICATES)] | None = None
     """Unless given, 1,000, or 200 with `select`."""
     test_level: float = Field(default=0.05, gt=0, lt=1)

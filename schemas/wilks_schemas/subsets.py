@@ -5,7 +5,7 @@ from typing import Annotated
 from pydantic import Field
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, Inference, InferenceUsed, Number, Output, Result
+from wilks_schemas.base import ANY_CASE, FittedResult, Inference, InferenceUsed, Number, Output
 from wilks_schemas.causal import Causal, CausalSummary
 from wilks_schemas.comparisons import Criterion
 from wilks_schemas.models import OneModelRequest
@@ -60,7 +60,7 @@ class Average(Output):
     """MuMIn's `Adjusted SE`, which first widens each se by t / z."""
 
 
-class SubsetsResult(Result):
+class SubsetsResult(FittedResult):
     best: str | None
     criterion: Criterion
     inference: InferenceUsed = "asymptotic"

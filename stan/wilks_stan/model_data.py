@@ -5,9 +5,12 @@ from typing import Any
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.bayes.correlations import side_of
 from wilks_engine.bayes.laplace import LaplaceApproximation
 from wilks_engine.bayes.posterior import Posterior
 from wilks_engine.model.likelihood import Likelihood, Programmable, programmable
+from wilks_engine.model.mixed.joint import joint_form
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.program import Program
 from wilks_stan.source import DISTRIBUTION_CODES, PRIOR_CODES, uninflated
 
@@ -17,7 +20,7 @@ def _in_runs(likelihood: Likelihood, inflated: bool) -> tuple[Likelihood, list[l
 
     Gives the sorted likelihood; each run's first row, last row and side of censoring; and each run's weight.
     """
-    observed, rows = likelihood.observed, likelihood.units.count
+    observed, rows = likelihood.observed, likelihood.rows
     sides = np.zeros(rows) if observed.censoring is None else observed.censoring
     weights = np.ones(rows) if likelihood.units.frequencies is None else likelihood.units.frequencies
     alone = np.where(inflated & ((sides < 0) | (observed.y == 0)), np.arange(rows), -1)
@@ -29,14 +32,23 @@ def _in_runs(likelihood: Likelihood, inflated: bool) -> tuple[Likelihood, list[l
 
 
 def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, Any]:
-    """The data with which the program's log density at z is the posterior's at `laplace.centre + laplace.root z`."""
+    """The data with which the program's log density at z is the posterior's at `laplace.centre + laplace.root z`.
+
+    With random effects, that is so once they are integrated out.
+    """
     base = uninflated(posterior.likelihood.distribution)
     inflated, transform = base is not posterior.likelihood.distribution, posterior.transform
     likelihood, runs, weights = _in_runs(posterior.likelihood, inflated)
-    written, observed = programmable(likelihood, "Stan"), likelihood.observed
+    observed = likelihood.observed
     trials = np.zeros(len(observed.y)) if observed.trials is None else observed.trials
     fits_int = base.discrete and max(observed.y.max(), trials.max()) < 2**31
-    glm = _as_glm(written) if fits_int or not base.discrete else None
+    if isinstance(likelihood, Marginal):
+        joint = joint_form(likelihood)
+        steps = _as_steps(joint.program, runs, weights) | _random_terms(joint.shapes, joint.places, joint.fixed)
+    else:
+        written = programmable(likelihood, "Stan")
+        glm = _as_glm(written) if fits_int or not base.discrete else None
+        steps = (glm or _as_steps(written.program(), runs, weights)) | _random_terms([], np.empty(0), np.empty(0))
     return {
         "D": len(posterior.priors),
         "centre": laplace.centre,
@@ -52,6 +64,8 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
         "mixed_count": len(transform.mixed),
         "mixed": transform.mixed + 1,
         "basis": transform.basis,
+        "matrix_count": len(transform.correlations),
+        "matrices": [[places[0] + 1, side_of(len(places))] for places in transform.correlations],
         "prior_code": [PRIOR_CODES[prior.family] for prior in posterior.priors],
         "prior_arguments": [[*prior.arguments, 0.0, 0.0][:3] for prior in posterior.priors],
         "constant": transform.log_determinant - float(posterior.log_masses.sum()),
@@ -59,7 +73,7 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
         "location": posterior.location,
         "scales": posterior.scales + 1,
         "N": len(observed.y),
-        **(glm or _as_steps(written.program(), runs, weights)),
+        **steps,
         "distribution": DISTRIBUTION_CODES[type(base)],
         "discrete": int(base.discrete),
         "has_trials": int(base.has_trials),
@@ -67,6 +81,17 @@ def stan_data(posterior: Posterior, laplace: LaplaceApproximation) -> dict[str, 
         "y": observed.y,
         "n": trials,
         "fits_int": int(fits_int),
+    }
+
+
+def _random_terms(shapes: list[tuple[int, int]], places: Array, fixed: Array) -> dict[str, Any]:
+    return {
+        "Q": sum(width * count for width, count in shapes),
+        "block_count": len(shapes),
+        "shapes": np.array(shapes, int),
+        "entry_count": len(places),
+        "entry_places": places,
+        "entry_values": fixed,
     }
 
 

@@ -33,7 +33,8 @@ class CmdStan:
     def sample(
         self, posterior: Posterior, laplace: LaplaceApproximation, inits: Array, tuning: Tuning, progress: Progress
     ) -> Chains:
-        starts = [{"z": z} for z in inits]
+        size = len(laplace.centre)
+        starts = [{"z": point[:size], "effects": point[size:]} for point in inits]
         chains = self._run(self._toolchain().own_program(), stan_data(posterior, laplace), starts, tuning, progress)
         return Chains(chains.values, chains.divergences)
 

@@ -12,6 +12,7 @@ from wilks_engine.bayes.transform import MOST_STEPS, SOLVED
 from wilks_engine.distributions.base import Distribution
 from wilks_engine.distributions.notation import NOTATIONS
 from wilks_engine.distributions.zero_inflated import ZeroInflated
+from wilks_engine.model.mixed.joint import SHRINKAGE
 from wilks_engine.model.program import LOADS, OPCODES
 
 VECTOR_OPERATIONS = {
@@ -79,6 +80,7 @@ def own_source() -> str:
         scalar_operations=_dispatch((OPCODES[name], text) for name, text in SCALAR_OPERATIONS.items()),
         most_steps=MOST_STEPS,
         solved=SOLVED,
+        shrinkage=SHRINKAGE,
     )
 
 

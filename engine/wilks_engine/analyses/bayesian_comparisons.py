@@ -20,6 +20,7 @@ from wilks_engine.inference.resampling import observation_places
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress, portion
 from wilks_engine.seeds import stream
+from wilks_engine.selection.folds import labels_of
 from wilks_engine.selection.scores import causal_verdicts, rank_scores
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
@@ -51,19 +52,23 @@ def run_bayesian_comparison(
     models = [prepared.model for prepared in entries.prepared.values()]
     by_model, notices = log_jacobians(models) if models else ([], [])
     question = Question(request.causal, models, request.subset) if request.causal else None
+    groups, labels = labels_of(models[0], request.groups, models[0].rows, "groups") if request.groups else (None, [])
     sampled, scores = [], []
     for at, field in enumerate(fields):
         own = portion(progress, at / len(fields), (at + 1) / len(fields))
         sampled.append(entries.sample(sampler, field, seed, portion(own, 0.0, 0.6)))
         with within(field):
-            scores.append(score(sampler, sampled[-1], request, seed, portion(own, 0.6, 1.0)))
+            scores.append(score(sampler, sampled[-1], request, groups, seed, portion(own, 0.6, 1.0)))
         if _needs_more_draws(request, sampled[-1], scores[-1]):
             longer = replace(entries, request=request.model_copy(update={"draws": _LONGER * request.draws}))
             sampled[-1] = longer.sample(sampler, field, seed, lambda _: None)
             with within(field):
-                scores[-1] = score(sampler, sampled[-1], request, seed, lambda _: None)
+                scores[-1] = score(sampler, sampled[-1], request, groups, seed, lambda _: None)
     rows = models[0].rows + 1 if models else np.arange(len(scores[0].pointwise.elpd)) + 1
     places = observation_places(models[0].likelihood) if models else np.arange(len(rows))
+    if groups is not None:
+        by_model = [np.bincount(groups[places], jacobian[places]) for jacobian in by_model]
+        rows, places = rows[np.unique(groups, return_index=True)[1]], np.arange(len(labels))
     jacobians = dict(zip(entries.prepared, by_model, strict=True))
     shifts = np.array(
         [
@@ -125,6 +130,7 @@ def run_bayesian_comparison(
         seed=seed,
         table=table,
         rows=rows[places].tolist(),
+        groups=labels,
         causal=question.summary() if question else None,
         warnings=entries.notices
         + notices
@@ -144,10 +150,10 @@ def _check(request: BayesianComparisonRequest, entries: Entries) -> None:
     names = [prepared.model.name for prepared in entries.prepared.values()]
     for field, entry in request.entries().items():
         if isinstance(entry, StanProgram):
-            if request.bayes_factors or request.causal:
+            if request.bayes_factors or request.causal or request.groups:
                 detail = "Wilks can see neither the constants nor the predictors of a Stan program."
                 raise Refusal(
-                    "invalid_request", detail, "Compare it without `bayes_factors` and `causal`.", field=field
+                    "invalid_request", detail, "Compare it without `bayes_factors`, `causal` and `groups`.", field=field
                 )
             if entry.name in names:
                 raise Refusal("invalid_request", f"Two models are named `{entry.name}`.", "Rename one.", field=field)

@@ -11,7 +11,7 @@ from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.inference.resampling import Simulator, failure_notices, refit, unrolled, usual_starts
-from wilks_engine.model.binding import bind_request
+from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, read_quantities
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress
@@ -58,6 +58,7 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
         name=model.name,
         level=request.level,
         inference=inference_used([reference]),
+        integration=integration_of(model),
         replicates=draws.shape[1],
         failed=failed,
         seed=seed,

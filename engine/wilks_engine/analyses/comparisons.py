@@ -10,7 +10,7 @@ from wilks_engine.comparison.ranking import ranked
 from wilks_engine.comparison.ratio_tests import NestedPair, ratio_test
 from wilks_engine.inference.overdispersion import CommonDispersion, common_dispersion
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
-from wilks_engine.model.binding import bind_request
+from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.phrases import suggestion
 from wilks_engine.progress import Progress, portion
 from wilks_engine.table import Tables
@@ -38,6 +38,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
         best=table[0].name if table[0].eligible else None,
         criterion=request.criterion,
         inference=inference_used(references),
+        integration=integration_of(*models),
         n=models[0].likelihood.n,
         c_hat=dispersion.c_hat,
         se_inflation=np.sqrt(dispersion.scale),

@@ -2,19 +2,23 @@
 
 import numpy as np
 
+from wilks_engine.arrays import Array, Rows
 from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.responses import log_jacobians
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices, labelled
 from wilks_engine.inference.resampling import observation_places, unrolled
-from wilks_engine.model.binding import BoundModel, bind_request
-from wilks_engine.model.new_rows import blamed_on, new_evaluator, on_new_rows
+from wilks_engine.model.binding import BoundModel, bind_request, integration_of
+from wilks_engine.model.likelihood import Likelihood
+from wilks_engine.model.mixed.marginal import Marginal
+from wilks_engine.model.new_rows import blamed_on, new_evaluator, on_new_rows, with_more_rows
 from wilks_engine.model.rows import RowChoice
 from wilks_engine.phrases import listed
 from wilks_engine.progress import Progress, portion
 from wilks_engine.selection.folds import Folds, assign_folds
 from wilks_engine.selection.held_out import HeldOut, cross_validate, score
+from wilks_engine.selection.predictive import Predictive, check_effort, new_group_shares, question_of
 from wilks_engine.selection.scores import causal_verdicts, rank_scores, total_se
 from wilks_engine.table import Table, Tables
 from wilks_schemas.base import Notice
@@ -36,11 +40,17 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
     fits = [maximise(model) for model in models]
     if "validation" in tables:
         folds = Folds(np.zeros(len(places), int), ["validation"])
-        held = [_validate(fit, model) for fit, model in zip(fits, scored, strict=True)]
+        with blamed_on("validation"):
+            whole = [with_more_rows(fit.model, scored[0].data, scored[0].rows) for fit in fits if fit.model.random]
+        both = dict(zip((model.name for model in whole), whole, strict=True))
+        held = [_validate(fit, model, both.get(model.name)) for fit, model in zip(fits, scored, strict=True)]
+        is_new = np.arange(len(models[0].rows) + len(scored[0].rows)) >= len(models[0].rows)
+        shares = new_group_shares(_groupings(whole, slice(None)), is_new * 1, is_new)
     else:
         folds = assign_folds(request, models[0], places, tables.seed(request.seed))
         stages = [portion(progress, at / len(fits), (at + 1) / len(fits)) for at in range(len(fits))]
         held = [cross_validate(fit, folds, stage) for fit, stage in zip(fits, stages, strict=True)]
+        shares = new_group_shares(_groupings(models, places), folds.of_unit, folds.of_unit >= 0)
     failures = [_failure(model.name, own.failures) for model, own in zip(models, held, strict=True) if own.failures]
     if len(failures) == len(models):
         hint = 'Draw stratified folds, as with "folds": 5 and "stratify": true, or simplify the models.'
@@ -73,6 +83,9 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
         rows=(scored[0].rows[places] + 1).tolist(),
         folds=[folds.names[at] for at in folds.of_unit],
         seed=folds.seed,
+        integration=integration_of(*models),
+        new_groups=shares,
+        question=question_of(shares),
         causal=question.summary() if question else None,
         warnings=notices + failures + ranking.notices,
     )
@@ -100,6 +113,15 @@ def _on_new_rows(models: list[BoundModel], table: Table, subset: str | None) -> 
     return moved, [Notice(code=notice.code, message=f"In `validation`: {notice.message}") for notice in notices]
 
 
-def _validate(fit: Fit, scored: BoundModel) -> HeldOut:
-    pointwise, why = score(fit, unrolled(scored.likelihood), fit.k)
+def _groupings(models: list[BoundModel], places: Rows) -> list[tuple[str, Array]]:
+    return [(each.grouping.name, each.grouping.codes[places]) for model in models for each in model.random]
+
+
+def _validate(fit: Fit, scored: BoundModel, both: BoundModel | None) -> HeldOut:
+    """With random effects, `both` is the model on the fitted rows and then the scored ones."""
+    held: Likelihood | Predictive = unrolled(scored.likelihood)
+    if both and isinstance(likelihood := unrolled(both.likelihood), Marginal):
+        held = Predictive(likelihood, np.arange(likelihood.rows) >= fit.model.likelihood.n, None)
+        check_effort(likelihood, None, held.held, "validation")
+    pointwise, why = score(fit, held, fit.k)
     return HeldOut(pointwise, {"validation": why} if why else {})

@@ -15,8 +15,8 @@ def run_densities(request: DensitiesRequest, tables: Tables, _: Progress) -> Den
     estimates = {row.name: row.estimate for row in request.estimates.get(model.name, ())}
     theta, trials = np.array([[estimates.get(name) for name in model.names]], float), model.likelihood.observed.trials
     in_proportions = trials is not None and (model.spec.statement.trials is None or np.ptp(trials))
-    if np.isnan(theta).any() or in_proportions:
+    if np.isnan(theta).any() or in_proportions or model.random:
         return DensitiesResult(densities=None, warnings=notices)
-    alike = model.likelihood.take(np.zeros(len(request.at), int))
+    alike = model.pooled.likelihood.take(np.zeros(len(request.at), int))
     asked = alike.with_response(Observed(np.array(request.at), alike.observed.trials))
     return DensitiesResult(densities=np.exp(asked.pointwise(theta)[0]).tolist(), warnings=notices)

@@ -53,7 +53,8 @@ def run_model_probabilities(
     Independently, a term's coefficients are all 0 (the spike), or else have their priors (the slab).
     """
     (model,), notices = bind_request(request, tables["data"], keep_aliased=True)
-    models, prepared = ModelSpace(model, request.keep), prepare(model, request.model.priors)
+    prepared = prepare(model, request.model.priors)
+    models = ModelSpace(prepared.model, request.keep)
     seed = tables.seed(request.seed)
     _check(prepared, models)
     subsets, log_odds = None, float(special.logit(request.prior_inclusion))

@@ -5,13 +5,13 @@ from dataclasses import replace
 
 import numpy as np
 
-from wilks_engine.analyses.fits import run_fit
+from wilks_engine.analyses.fits import random_fields, run_fit
 from wilks_engine.arrays import Array
 from wilks_engine.inference.diagnosis import diagnose
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
-from wilks_engine.model.binding import BoundModel, bind_request
+from wilks_engine.model.binding import BoundModel, bind_request, require_ml
 from wilks_engine.model.quantities import coefficient_indices
 from wilks_engine.progress import Progress
 from wilks_engine.selection.model_space import model_terms
@@ -31,9 +31,11 @@ def run_any_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitR
     (model,), notices = bind_request(request, tables["data"], keep_aliased=True)
     likelihood, unpenalised = model.likelihood, None
     penalty = Penalty(_penalised(model, asked.on), asked.alpha, asked.price or 0.0)
+    require_ml(model, "A penalty")
     if len(model.names) < likelihood.n:
         with suppress(Refusal):
             unpenalised = maximise(model)
+            model, likelihood = unpenalised.model, unpenalised.model.likelihood
     progress(0.3)
     if asked.budget == 0:
         found = at_price(model, replace(penalty, alpha=1.0, price=_PROHIBITIVE), None)
@@ -79,6 +81,7 @@ def run_any_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitR
             objective=(found.price * size if size else 0.0) - loglik,
         ),
         warnings=notices + fit_notices(fit),
+        **random_fields(fit),
     )
 
 

@@ -13,7 +13,6 @@ from wilks_engine.inference.maximise import resume
 from wilks_engine.inference.resampling import unrolled
 from wilks_engine.inference.residuals import listed_places, quantile_residuals
 from wilks_engine.model.binding import BoundModel, bind_request
-from wilks_engine.model.likelihood import row_wise
 from wilks_engine.progress import Progress
 from wilks_engine.seeds import stream
 from wilks_engine.table import Tables
@@ -43,15 +42,14 @@ def run_residuals(request: ResidualsRequest, tables: Tables, _: Progress) -> Res
     (model,), notices = bind_request(request, tables["data"])
     fit = require_maximum(resume(model, request.estimates.get(model.name, ())))
     everything = unrolled(model.likelihood)
-    places = listed_places(everything.n)
+    places, arguments = listed_places(everything.n), everything.arguments(fit.theta[None])
     while True:
-        likelihood = everything.take(places)
-        args = row_wise(likelihood, "A plot of residuals").arguments(fit.theta[None])
+        observed, args = everything.observed.take(places), [values[:, places] for values in arguments]
         with suppress(OverBudget), metered(_EFFORT):
-            residuals = quantile_residuals(model.distribution, likelihood.observed, args, stream(1, 2))
+            residuals = quantile_residuals(model.distribution, observed, args, stream(1, 2))
             break
         places = np.sort(stream(1, 3).choice(places, len(places) // 2, replace=False))
-    fitted = np.broadcast_to(model.distribution.mean(args, likelihood.observed.trials), residuals.shape)
+    fitted = np.broadcast_to(model.distribution.mean(args, observed.trials), residuals.shape)
     return ResidualsResult(
         name=model.name, n=everything.n, fitted=fitted[0].tolist(), residuals=residuals[0].tolist(), warnings=notices
     )

@@ -39,6 +39,7 @@ def run_posterior(sampler: Sampler, request: PosteriorRequest, tables: Tables, p
         prior_checks=before,
         posterior_checks=after,
         prior_curves=curves,
+        random_effects=sampled.group_effects(),
         draws_csv=sampled.draws_csv(),
         warnings=entries.notices + sampled.notices(),
     )

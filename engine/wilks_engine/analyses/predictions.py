@@ -13,10 +13,11 @@ from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import common_dispersion, dispersion, overdispersion_notices
 from wilks_engine.inference.prediction.forecast import ORDERS, forecast
 from wilks_engine.inference.prediction.grid import automatic_grid
+from wilks_engine.inference.prediction.grouped import grouped_forecast
 from wilks_engine.inference.prediction.mixture import summarise
 from wilks_engine.inference.reference import inference_used, reference_of
-from wilks_engine.model.binding import BoundModel, bind_request
-from wilks_engine.model.new_rows import bind_new_rows, blamed_on, columns_read, new_evaluator
+from wilks_engine.model.binding import BoundModel, bind_request, integration_of
+from wilks_engine.model.new_rows import bind_new_rows, blamed_on, columns_read, group_columns, new_evaluator
 from wilks_engine.model.response import assumed_precision
 from wilks_engine.model.response_scale import on_one_scale
 from wilks_engine.phrases import counted, listed, quoted
@@ -63,10 +64,16 @@ def run_prediction(
         raise Refusal("invalid_request", detail, "Leave that model out, or use `aic`.", field="criterion")
     names = columns_read(models)
     precisions = (name for model in models if model.spec.precisions for name in names_in(model.spec.precisions))
-    names = list(dict.fromkeys([*names, *(name for name in precisions if name in table.columns)]))
+    optional = (*precisions, *group_columns(models))
+    names = list(dict.fromkeys([*names, *(name for name in optional if name in table.columns)]))
     points = labelled_rows(table, names)
     references = [reference_of(fit, request.inference, common.scale) for fit in fits]
-    forecasts = [forecast(reference, rows, orders) for reference, rows in zip(references, new, strict=True)]
+    forecasts = [
+        grouped_forecast(reference, rows, rows.groups, average=request.group == "average")
+        if rows.groups
+        else forecast(reference, rows, orders)
+        for reference, rows in zip(references, new, strict=True)
+    ]
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
@@ -88,11 +95,13 @@ def run_prediction(
     best = fits[int(np.argmax(weights))]
     notices += found.notices() if request.models else fit_notices(best)
     notices += common.notices if quasi else overdispersion_notices(best, dispersion(best))
-    notices += _assumed_precisions(models, table)
+    notices += _assumed_precisions(models, table) + _unseen_groups(models, table, request.group)
     return PredictionResult(
         response=spell(models[0].spec.response),
         level=request.level,
         inference=inference_used(references),
+        integration=integration_of(*models),
+        group=request.group if any(model.random for model in models) else None,
         along=along,
         predictions=average,
         models=each,
@@ -120,6 +129,21 @@ def _assumed_precisions(models: list[BoundModel], table: Table) -> list[Notice]:
         for model in models
         if (tree := model.spec.precisions) and (assumed := assumed_precision(model.spec, new_evaluator(model, table)))
     ]
+
+
+def _unseen_groups(models: list[BoundModel], table: Table, group: str) -> list[Notice]:
+    """A misspelt level would otherwise pass for a new group without a word."""
+    messages = []
+    for grouping in {each.grouping.name: each.grouping for model in models for each in model.random}.values():
+        if all(name in table.columns for tree in grouping.factors for name in names_in(tree)):
+            data = new_evaluator(models[0], table)
+            named = ~np.any([np.isnan(data.variable(tree).values) for tree in grouping.factors], axis=0)
+            if rows := (np.flatnonzero(named & (grouping.find(data, np.arange(table.rows)) < 0)) + 1).tolist():
+                messages.append(
+                    f"The fit never saw the `{grouping.name}` of {counted(len(rows), 'row')} ({listed(rows)}), so that "
+                    f"is taken as a new group, and the mean is the {group} one."
+                )
+    return [Notice(code="extrapolation", message=message) for message in messages]
 
 
 def _extrapolation(model: BoundModel, table: Table, names: list[str]) -> list[Notice]:

@@ -10,7 +10,7 @@ from wilks_engine.inference.profile.invariance import profile_by_invariance, sd_
 from wilks_engine.inference.profile.trace import Profile
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.linear_algebra import norms
-from wilks_engine.model.binding import bind_request
+from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, read_quantities
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress, portion
@@ -45,6 +45,7 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         name=model.name,
         level=request.level,
         inference=inference_used([reference]),
+        integration=integration_of(model),
         loglik=fit.loglik,
         cutoff=rise - fit.loglik,
         cutoff_delta=rise,

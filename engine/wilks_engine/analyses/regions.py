@@ -15,7 +15,7 @@ from wilks_engine.inference.profile.intervals import profile_all
 from wilks_engine.inference.profile.outline import trace_outline
 from wilks_engine.inference.profile.surface import evaluations, grid_of, read_points
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
-from wilks_engine.model.binding import BoundModel, bind_request
+from wilks_engine.model.binding import BoundModel, bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, coefficient, coefficient_index
 from wilks_engine.phrases import counted, quoted
 from wilks_engine.progress import Progress, portion
@@ -59,6 +59,7 @@ def run_region(request: RegionRequest, tables: Tables, progress: Progress) -> Re
         name=model.name,
         level=request.level,
         inference=inference_used([reference]),
+        integration=integration_of(model),
         loglik=fit.loglik,
         cutoff=rise - fit.loglik,
         cutoff_delta=rise,

@@ -140,7 +140,12 @@ def _refit(fit: Fit, observed: Observed) -> Refits:
 
 
 def _means(model: BoundModel, rows: NewRows, theta: Array) -> Array:
-    means = model.distribution.mean(rows.curve.arguments(theta), rows.trials)
+    """With random effects, on average over groups, since each replicate draws its own."""
+    if rows.groups:
+        groups = replace(rows.groups, effects=np.full(rows.groups.effects.shape, -1))
+        means = groups.moments(theta, groups.fitted_shifts(theta), rows.trials, average=True).mean
+    else:
+        means = model.distribution.mean(rows.curve.arguments(theta), rows.trials)
     return np.where(rows.estimable, means, np.nan)
 
 

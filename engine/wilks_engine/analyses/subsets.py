@@ -13,7 +13,7 @@ from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.normal_models import common_sd
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import common_dispersion
-from wilks_engine.model.binding import bind_request
+from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.phrases import counted, quoted
 from wilks_engine.progress import Progress
 from wilks_engine.selection.averaging import averages, mumin_inflation, partial_sums
@@ -21,12 +21,16 @@ from wilks_engine.selection.model_space import ModelSpace
 from wilks_engine.selection.subset_fits import SubsetFitter
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
+from wilks_schemas.problems import Refusal
 from wilks_schemas.subsets import Average, Importance, Subset, SubsetsRequest, SubsetsResult
 
 
 def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> SubsetsResult:
     """Ranks every subset of a model's terms and averages over them, as MuMIn's `dredge`, `sw` and `model.avg`."""
     (model,), notices = bind_request(request, tables["data"], keep_aliased=True)
+    if model.spec.reml:
+        detail = "Restricted likelihoods with different fixed effects are likelihoods of different data."
+        raise Refusal("incomparable_models", detail, "Leave `reml` out to choose among subsets.", field="model.reml")
     model_space, n = ModelSpace(model, request.keep), model.likelihood.n
     subsets = model_space.subsets(request.max_terms)
     question = Question(request.causal, [model], request.subset) if request.causal else None
@@ -79,6 +83,7 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
         best=table[0].name if table[0].eligible else None,
         criterion=request.criterion,
         inference="finite_sample" if finite_sample else "asymptotic",
+        integration=integration_of(model),
         n=n,
         c_hat=dispersion.c_hat,
         count=len(subsets),

@@ -80,4 +80,9 @@ def _keys_by_coefficient(model: BoundModel) -> list[list[str]]:
         for symbol, layout in model.layouts.items()
         for slot in layout.slots
         if slot.index is not None
+    ] + [
+        [slot.name, "sds" if j == k else "correlations"]
+        for each in model.random
+        for slot, (j, k) in zip(each.slots, each.pairs, strict=True)
+        if slot.index is not None
     ]

@@ -5,8 +5,10 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.priors import Prior
 from wilks_engine.inference.fit import Fit
+from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.mixed.binding import UNITLESS_LINKS
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.optimise.information import information_subspaces
 
@@ -49,6 +51,8 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
         if symbol == LINEAR_PREDICTOR or layout.unknown.link in UNITLESS_LINKS:
             scales[columns] = _WIDTH * np.abs(typical - centres)[columns]
         scales[columns] = np.maximum(scales[columns], usual)
+    if model.mixed:
+        scales[len(model.pooled.names) :] = _sd_scales(model, model.mixed, typical)
     return [
         Prior("uniform", (low, high))
         if high - low < np.inf
@@ -59,6 +63,19 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
             space.lower.tolist(), space.upper.tolist(), centres.tolist(), scales, linear, strict=True
         )
     ]
+
+
+def _sd_scales(model: BoundModel, likelihood: Marginal, typical: Array) -> Array:
+    """As in brms: 2.5 units of the linear predictor, which for a slope is 2.5 for each SD of its column."""
+    entries, conditional, units = likelihood.covariances.entries, likelihood.integrand.conditional, []
+    sizes = np.sqrt(np.mean(conditional.shifted_predictors(conditional.whitened(typical[None])) ** 2, axis=(1, 2)))
+    for each, block in zip(model.random, likelihood.integrand.design.blocks, strict=True):
+        link, unit = model.layouts[each.symbol].unknown.link, sizes[likelihood.integrand.design.owners[block.start]]
+        if each.symbol == LINEAR_PREDICTOR and link == "identity":
+            unit = model.distribution.rough_location(likelihood.observed).std()
+        units += [1.0 if link in UNITLESS_LINKS else unit] * len(each.columns)
+    usual = (np.array(units) * norms(np.linalg.inv(entries.whitening)))[entries.rows[entries.estimated]]
+    return np.asarray(_WIDTH * np.maximum(usual, np.abs(typical[len(model.pooled.names) :])))
 
 
 def rounded(value: float, scale: float | None = None) -> float:

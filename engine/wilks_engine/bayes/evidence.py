@@ -9,6 +9,7 @@ from scipy import special
 from wilks_engine.bayes.bridge import Estimate, log_normaliser, log_ratio
 from wilks_engine.bayes.fitted import Prepared
 from wilks_engine.bayes.laplace import laplace_approximation, starts_for
+from wilks_engine.bayes.left_out import LeftOut
 from wilks_engine.bayes.posterior import Posterior
 from wilks_engine.bayes.psis import smoothed_weights
 from wilks_engine.bayes.sampling import CHAINS, Draws, Sampler, draw
@@ -60,17 +61,14 @@ class Evidence:
         mass = self._log_valid_mass(other)
         return Estimate(found.value - mass.value, float(np.hypot(found.error, mass.error)))
 
-    def left_out(self, unit: int) -> Estimate:
+    def left_out(self, units: LeftOut, unit: int) -> Estimate:
         """log p(yᵢ | y₋ᵢ) = log p(y) − log p(y₋ᵢ) for one unit, by sampling again without it and bridging.
 
         Averaging the unit's likelihood over the new draws would fail for an outlier, which those never come near.
         """
         posterior, likelihood = self.prepared.posterior, self.prepared.posterior.likelihood
-        units = likelihood.units
-        weights = np.ones(units.count) if units.frequencies is None else units.frequencies.copy()
-        weights[unit] -= 1
-        rest = replace(posterior, likelihood=likelihood.with_frequencies(weights))
-        without, alone = self._sample(rest), likelihood.take(np.array([unit]))
+        rest = replace(posterior, likelihood=likelihood.with_frequencies(units.frequencies_without(unit)))
+        without = self._sample(rest)
         unmixed = (
             self.draws.report.trustworthy
             and not without.report.trustworthy
@@ -79,7 +77,8 @@ class Evidence:
         if unmixed or rest.underflows(without.u):
             return Estimate(np.nan, np.inf)
         direct = log_ratio(
-            *(alone.pointwise(draws.theta)[:, 0] for draws in (self.draws, without)), second_is_chained=True
+            *(units.pointwise(draws, slice(unit, unit + 1))[:, 0] for draws in (self.draws, without)),
+            second_is_chained=True,
         )
         if direct.error < _SMALL_ERROR:
             return direct
@@ -92,8 +91,9 @@ class Evidence:
         return draw(self.sampler, posterior, laplace, len(self.draws.u) // CHAINS, self.seed, lambda _: None)
 
     def _log_valid_mass(self, posterior: Posterior) -> Estimate:
-        """The log prior probability that every row's mean or probability is in range, to which the prior is cut."""
-        if not (posterior.likelihood.structure.constrained and posterior.priors):
+        """The log prior probability of valid means, probabilities and correlations, to which the prior is cut."""
+        structure = posterior.likelihood.structure
+        if not ((structure.constrained or structure.latent) and posterior.priors):
             return Estimate(0.0, 0.0)
         from scipy.stats import qmc
 

@@ -16,10 +16,13 @@ from wilks_engine.bayes.sampling import CHAINS, Chains, Draws, Sampler, draw, dr
 from wilks_engine.bayes.valid_region import within_constraints
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Name
-from wilks_engine.model.binding import BoundModel
+from wilks_engine.model.binding import BoundModel, require_ml
+from wilks_engine.model.mixed.effects import listed_effects
 from wilks_engine.phrases import counted, listed
 from wilks_engine.progress import Progress
+from wilks_schemas import limits
 from wilks_schemas.base import Notice
+from wilks_schemas.fits import GroupEffects
 from wilks_schemas.posteriors import PosteriorCoefficient, Sampling, StanProgram
 from wilks_schemas.problems import Refusal, within
 
@@ -63,8 +66,16 @@ class Prepared:
 
 def prepare(model: BoundModel, priors: dict[str, str]) -> Prepared:
     """Joins a model with the priors that its request wrote."""
+    require_ml(model, "A posterior")
+    if model.mixed and (size := model.mixed.integrand.design.size) > limits.SAMPLED_EFFECTS:
+        detail = f"The model has {size:,} random effects, and Stan samples up to {limits.SAMPLED_EFFECTS:,}."
+        raise Refusal(
+            "limit_exceeded", detail, "With so many groups, /v1/profiles gives much the same.", field=model.field
+        )
     with within(model.field):
         assignment = assign_priors(model, priors)
+        # The fit has settled how many nodes any quadrature needs.
+        model = assignment.mle.model if assignment.mle else model
         return Prepared(model, assignment, build_posterior(model, assignment))
 
 
@@ -118,6 +129,15 @@ class Sampled:
             for at, name in enumerate(self.names)
         ]
 
+    def group_effects(self) -> list[GroupEffects]:
+        """The posterior mean and SD of each random effect."""
+        if not (self.own and (likelihood := self.own[0].model.mixed)):
+            return []
+        effects, design = self.own[2].effects, likelihood.integrand.design
+        means, sds = effects.mean(axis=0), effects.std(axis=0, ddof=1)
+        blocks = zip(self.own[0].model.random, design.sparsity.places, strict=True)
+        return [row for each, places in blocks for row in listed_effects(each, means[places], sds[places])]
+
     def draws_csv(self) -> str:
         """The draws as CSV, with the columns of `posterior::draws_df`."""
         text, count = io.StringIO(), self.chains.values.shape[1]
@@ -152,6 +172,8 @@ def sample_model(sampler: Sampler, prepared: Prepared, count: int, seed: int, pr
         if model.names:
             prepared, laplace = ready_to_sample(prepared)
             draws = draw(sampler, prepared.posterior, laplace, count, seed, progress)
+        elif model.random:
+            raise Refusal("invalid_model", "Every coefficient is fixed.", "Leave one to be estimated.")
         elif posterior.log_density(np.empty((1, 0)))[0] > -np.inf:
             nothing, shown = np.empty((CHAINS * count, 0)), Chains(np.empty((CHAINS, count, 0)), 0)
             laplace = LaplaceApproximation(np.empty(0), nothing[:0])

@@ -12,7 +12,7 @@ from wilks_engine.bayes.priors import Prior
 from wilks_engine.inference.search import screened
 from wilks_engine.linear_algebra import qr_factor
 from wilks_engine.model.likelihood import Likelihood
-from wilks_engine.optimise.minimise import minimise
+from wilks_engine.optimise.minimise import minimise, with_barrier
 from wilks_engine.optimise.newton import quadratic_model
 from wilks_engine.optimise.objective import Expansion
 from wilks_engine.optimise.orthant_wise import minimise_with_corners
@@ -117,7 +117,9 @@ def smoothed(posterior: Posterior, multipliers: Array | float = 1.0) -> Penalise
     faces, weights = posterior.transform.faces()
     own = faces[:, :count].any(axis=1)
     term = PriorTerm(priors, (faces[own][:, [*range(count), -1]], weights[own]) if own.any() else None)
-    return Penalised(_bounded(posterior), term)
+    # The faces keep each correlation from ±1, and the barrier keeps several from making a singular matrix.
+    bounded = _bounded(posterior)
+    return Penalised(with_barrier(bounded, 1.0) if posterior.transform.correlations else bounded, term)
 
 
 def starts_for(posterior: Posterior, assignment: Assignment) -> Array:

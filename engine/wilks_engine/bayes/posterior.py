@@ -156,7 +156,15 @@ def build_posterior(model: BoundModel, assignment: Assignment) -> Posterior:
             raise Refusal("invalid_prior", detail, "Give it a link, or a plain prior.", field=f"priors.{key}")
     supports = np.reshape([prior.support for prior in priors], (-1, 2))
     low, high = np.maximum(lower, supports[:, 0]), np.minimum(upper, supports[:, 1])
-    posterior = Posterior(model.likelihood, priors, low, high, location, scales, named, Transform(low, high))
+    matrices = tuple(
+        np.array(places)
+        for each in model.random
+        if len(places := [slot.index for slot in each.slots[len(each.columns) :]]) > 1
+        and all(at is not None and (low[at], high[at]) == (-1, 1) for at in places)
+    )
+    posterior = Posterior(
+        model.likelihood, priors, low, high, location, scales, named, Transform(low, high, correlations=matrices)
+    )
     for at in np.flatnonzero((low >= high) | ~(posterior.log_masses > _LOG_NO_MASS)).tolist():
         name = model.names[at] if at < count else next(key for key, place in named.items() if place == at)
         detail = f"`{priors[at]}` gives no chance to the valid range of `{name}`, {lower[at]:g} to {upper[at]:g}."

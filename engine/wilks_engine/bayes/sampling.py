@@ -1,7 +1,7 @@
 """Draws from a posterior by way of a sampler that is handed in, and judges whether the draws can be trusted."""
 
 from collections.abc import Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any, Protocol
 
@@ -11,6 +11,8 @@ from wilks_engine.arrays import Array
 from wilks_engine.bayes.laplace import LaplaceApproximation
 from wilks_engine.bayes.modes import move_between_modes, substantial_modes
 from wilks_engine.bayes.posterior import Posterior
+from wilks_engine.model.mixed.joint import effects_of
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.progress import Progress, portion
 from wilks_engine.seeds import stream
 from wilks_schemas.base import Notice
@@ -98,7 +100,10 @@ class Sampler(Protocol):
     def sample(
         self, posterior: Posterior, laplace: LaplaceApproximation, inits: Array, tuning: Tuning, progress: Progress
     ) -> Chains:
-        """Draws of z, where u = laplace.centre + laplace.root z, from one row of `inits` for each chain."""
+        """Draws of z, where u = laplace.centre + laplace.root z, from one row of `inits` for each chain.
+
+        Any random effects follow z in both, standardised.
+        """
 
     def inputs_of(self, source: str) -> dict[str, Any]:
         """The data variables of a user's program, which is refused unless it is valid and has a `log_lik`."""
@@ -117,6 +122,8 @@ class Draws:
     shown: Chains
     """The coefficients, then the named scales."""
     report: Sampling
+    effects: Array = field(default_factory=lambda: np.empty((0, 0)))
+    """Any random effects, as `effects_of` gives them."""
 
 
 def draw(
@@ -127,6 +134,9 @@ def draw(
     If the diagnostics are poor, it samples again in coordinates from those draws, with full adaptation and small steps.
     """
 
+    mixed = posterior.likelihood if isinstance(posterior.likelihood, Marginal) else None
+    latent = mixed.integrand.design.size if mixed else 0
+
     def described(u: Array, divergences: int, as_sampled: Chains | None = None) -> tuple[Array, Chains]:
         theta = posterior.theta(x := posterior.transform.constrained(u)[0])
         values = np.c_[theta, x[:, list(posterior.named_scales.values())]].reshape(CHAINS, count, -1)
@@ -134,17 +144,20 @@ def draw(
 
     def run(scaling: LaplaceApproximation, starts: Array, tuning: Tuning, report: Progress) -> Draws:
         inits = np.linalg.solve(scaling.root, (starts - scaling.centre).T).T
-        chains = sampler.sample(posterior, scaling, inits, tuning, report)
-        u = scaling.centre + chains.values.reshape(CHAINS * tuning.draws, -1) @ scaling.root.T
+        chains = sampler.sample(posterior, scaling, np.c_[inits, np.zeros((CHAINS, latent))], tuning, report)
+        z, effects = np.hsplit(chains.values.reshape(CHAINS * tuning.draws, -1), [len(scaling.centre)])
+        u = scaling.centre + z @ scaling.root.T
         theta, shown = described(u, chains.divergences)
-        if laplace.other_modes:
+        if mixed:
+            effects = effects_of(mixed, theta, effects)
+        elif laplace.other_modes:
             u = move_between_modes(posterior, laplace, u, stream(tuning.seed, 12))
             theta, shown = described(u, chains.divergences, shown)
-        return Draws(u, theta, shown, shown.report(careful=tuning.warmup >= 1000))
+        return Draws(u, theta, shown, shown.report(careful=tuning.warmup >= 1000), effects)
 
     starts = _starts(posterior, laplace, stream(seed, 5))
     quick = Tuning(count, seed, 150, "unit_e", 0.8)
-    if posterior.is_hierarchical:
+    if posterior.is_hierarchical or mixed:
         quick = Tuning(count, seed, 500, "diag_e", 0.95)
     elif posterior.likelihood.structure.generalised_linear and posterior.likelihood.n >= _ALL_BUT_NORMAL * len(
         laplace.centre
@@ -157,7 +170,7 @@ def draw(
     dense = size <= 50 and not posterior.is_hierarchical
     covariance = np.atleast_2d(np.cov(first.u.T)) + _RIDGE * laplace.root @ laplace.root.T
     root = np.linalg.cholesky(covariance * np.where(np.eye(size), 1.0, _SHRINKAGE * dense))
-    careful = Tuning(count, seed + 1, 1000, "dense_e" if dense else "diag_e", 0.99, 12)
+    careful = Tuning(count, seed + 1, 1000, "dense_e" if dense and not mixed else "diag_e", 0.99, 12)
     return run(LaplaceApproximation(np.median(first.u, axis=0), root), starts, careful, portion(progress, 0.7, 1.0))
 
 

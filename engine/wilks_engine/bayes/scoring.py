@@ -8,6 +8,7 @@ from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.bayes.bridge import Estimate
 from wilks_engine.bayes.evidence import SCALES, Evidence
 from wilks_engine.bayes.fitted import Sampled
+from wilks_engine.bayes.left_out import LeftOut
 from wilks_engine.bayes.psis import Pointwise, pointwise_loo
 from wilks_engine.bayes.sampling import Sampler
 from wilks_engine.progress import Progress
@@ -31,9 +32,14 @@ class Scores:
 
 
 def score(
-    sampler: Sampler, sampled: Sampled, request: BayesianComparisonRequest, seed: int, progress: Progress
+    sampler: Sampler,
+    sampled: Sampled,
+    request: BayesianComparisonRequest,
+    groups: Array | None,
+    seed: int,
+    progress: Progress,
 ) -> Scores:
-    """PSIS-LOO over the likelihood's independent units, with refits for those of highest Pareto k.
+    """PSIS-LOO over the rows, or over their `groups`, with refits for those of highest Pareto k.
 
     The relative efficiency of the draws is taken from the least bulk ESS of any parameter.
     """
@@ -46,23 +52,25 @@ def score(
         return Scores(pointwise_loo(blocks, np.full(matrix.shape[1], efficiency)))
     prepared, _, draws = sampled.own
     likelihood, mle = prepared.model.likelihood, prepared.assignment.mle
-    units = likelihood.units.count
+    left_out = LeftOut(likelihood, groups)
+    units = left_out.count
 
     def block_of(part: slice) -> Array:
         progress(0.3 * part.start / units)
-        return likelihood.take(part).pointwise(draws.theta)
+        return left_out.pointwise(draws, part)
 
     found = Scores(pointwise_loo(map(block_of, blocks_of(units, total)), np.full(units, efficiency)))
-    found.deviance_at_mean = -2 * float(
-        likelihood.loglik_of(likelihood.value(draws.theta.mean(axis=0, keepdims=True)))[0]
-    )
+    if left_out.is_marginal:
+        found.deviance_at_mean = -2 * float(
+            likelihood.loglik_of(likelihood.value(draws.theta.mean(axis=0, keepdims=True)))[0]
+        )
     found.aic = 2 * (mle.k - mle.loglik) if mle and mle.reached_supremum else np.nan
     evidence, shapes = Evidence(sampler, prepared, draws, seed), found.pointwise.pareto_k
     worst = np.argsort(-shapes)[
         : min(int(np.sum(shapes > found.pointwise.threshold)), request.max_refits * request.refit)
     ]
     for done, unit in enumerate(worst.tolist()):
-        if (estimate := evidence.left_out(unit)).error < _USABLE_ERROR:
+        if (estimate := evidence.left_out(left_out, unit)).error < _USABLE_ERROR:
             found.pointwise.elpd[unit] = estimate.value
             found.repaired.append(unit)
         progress(0.3 + 0.6 * (done + 1) / len(worst))

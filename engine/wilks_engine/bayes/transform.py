@@ -10,6 +10,7 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.bayes.correlations import from_partial, to_partial
 from wilks_engine.tolerances import EPSILON
 
 SOLVED = 1e-8
@@ -83,6 +84,8 @@ class Transform:
     coupled: Array = field(default_factory=lambda: np.empty(0, int))
     """The places of y that lie in the `polytope`."""
     polytope: Polytope = field(default_factory=Polytope)
+    correlations: tuple[Array, ...] = ()
+    """For each matrix of three rows or more, the places at which y holds the partial correlations of x."""
 
     @property
     def log_determinant(self) -> float:
@@ -103,11 +106,14 @@ class Transform:
         if len(self.mixed):
             x[:, self.mixed] = x[:, self.mixed] @ self.basis.T
             terms[:, self.mixed[0]] += self.log_determinant
+        for places in self.correlations:
+            x[:, places], volume = from_partial(x[:, places])
+            terms[:, places[0]] += volume
         return x, terms
 
     def unconstrained(self, x: Array) -> Array:
         """u, for each point."""
-        y, low, high = x @ self._to_y().T if len(self.mixed) else x, np.isfinite(self.lower), np.isfinite(self.upper)
+        y, low, high = self._y(x), np.isfinite(self.lower), np.isfinite(self.upper)
         logs = np.where(low, np.log(y - self.lower), 0) - np.where(high, np.log(self.upper - y), 0)
         u = np.where(low, logs, np.where(high, -logs, y))
         u[:, self.coupled] = self.polytope.unconstrained(y[:, self.coupled])
@@ -115,7 +121,10 @@ class Transform:
 
     def jacobian(self, x: Array) -> Array:
         """The matrix du/dx at one point."""
-        y, low, high = (to_y := self._to_y()) @ x, np.isfinite(self.lower), np.isfinite(self.upper)
+        y, low, high, to_y = self._y(x[None])[0], np.isfinite(self.lower), np.isfinite(self.upper), self._to_y()
+        for places in self.correlations:
+            # A complex step gives derivatives with no cancellation.
+            to_y[np.ix_(places, places)] = to_partial(x[places] + 1e-100j * np.eye(len(places))).imag.T * 1e100
         slopes = 1 / (y - self.lower) + np.where(low, 1, -1) / (self.upper - y)
         matrix, normals = np.diag(np.where(low | high, slopes, 1.0)), self.polytope.normals
         gaps = self.polytope.gaps(y[self.coupled])
@@ -135,6 +144,12 @@ class Transform:
         leverages = np.sum(np.abs(hat), axis=1, where=np.isclose(hat**2, np.outer(hat.diagonal(), hat.diagonal())))
         faces = np.r_[bounds, np.c_[normals @ to_y[self.coupled], self.polytope.offsets]]
         return faces, np.r_[np.ones(len(bounds)), leverages]
+
+    def _y(self, x: Array) -> Array:
+        y = x @ self._to_y().T if len(self.mixed) else x.copy()
+        for places in self.correlations:
+            y[:, places] = to_partial(x[:, places])
+        return np.asarray(y)
 
     def _to_y(self) -> Array:
         matrix = np.eye(len(self.lower))

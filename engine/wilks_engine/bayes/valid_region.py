@@ -25,6 +25,8 @@ def within_constraints(posterior: Posterior, modes: Array) -> Posterior:
     For `k ~ g` with `k` positive, those are the logs of `k` in each group. Priors stay on the coefficients as written,
     and the density gains the Jacobian. `modes` are values of the coefficients that must stay within reach, best first.
     """
+    if posterior.likelihood.structure.latent:
+        return posterior
     faces = programmable(posterior.likelihood, "Stan").linear_constraints(modes[0])
     # A coefficient with an estimated scale is a product of parameters, in which no constraint is linear.
     scaled = faces[:, :-1][:, posterior.scales[:, 0] >= 0].any(axis=1)

@@ -34,9 +34,10 @@ def evident_nesting(fits: list[Fit], large: int, known: dict[tuple[int, int], Em
 
 
 def _is_plain(fit: Fit) -> bool:
-    """Whether the estimates are regular, and the user has set no bounds."""
+    """Whether the estimates are regular, with no bounds of the user's and no random effects."""
     options = [slot.options for slot in fit.model.slots]
-    return all(each.lower is None and each.upper is None for each in options) and bool(fit.regular.all())
+    unbounded = all(each.lower is None and each.upper is None for each in options)
+    return unbounded and not fit.model.mixed and bool(fit.regular.all())
 
 
 def _places(small: Fit, large: Fit) -> list[int] | None:

@@ -5,6 +5,7 @@ That one test covers design spans, parameters fixed at a constant, other paramet
 """
 
 from dataclasses import replace
+from typing import cast
 
 import numpy as np
 
@@ -15,8 +16,10 @@ from wilks_engine.comparison.special_cases import as_special_case, near_limit, s
 from wilks_engine.comparison.warm_starts import carried_over
 from wilks_engine.formula.tree import Constant, walk
 from wilks_engine.inference.fit import Fit
+from wilks_engine.inference.maximise import maximise
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.likelihood import row_wise
+from wilks_engine.model.mixed.marginal import Marginal
+from wilks_engine.model.mixed.nesting import matching_covariances
 from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.optimise.minimise import minimise
 from wilks_engine.optimise.objective import Objective
@@ -49,6 +52,8 @@ def generic_point(fit: Fit, rng: np.random.Generator) -> Array:
 
 def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding | None]:
     """For each smaller model at the given coefficients, the point of `large` that reproduces it, if there is one."""
+    if large.model.mixed:
+        return _with_random_effects(large, smaller)
     model, space = large.model, large.model.likelihood.space
     found: list[Embedding | None] = [None] * len(smaller)
     # An estimate can be special though regular, as that of `s` in `s^2` is at 0.
@@ -61,9 +66,9 @@ def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding
         targets = {}
         for at in range(len(smaller))[part]:
             small, theta = smaller[at]
-            args = [
-                values[0] for values in row_wise(small.likelihood, "A likelihood ratio test").arguments(theta[None])
-            ]
+            if small.mixed:
+                continue
+            args = [values[0] for values in small.likelihood.arguments(theta[None])]
             wanted = as_special_case(small.distribution, args, model.distribution)
             if wanted is not None and same_variable(small, model):
                 targets[at] = wanted
@@ -83,6 +88,24 @@ def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding
                 found[at] = located(large, small, single, match, limits, home) or _jointly_at_limit(
                     large, small, targets[at], match
                 )
+    return found
+
+
+def _with_random_effects(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding | None]:
+    """The models must be nested with every effect at 0, and then in the covariance that the effects give the rows.
+
+    Each dimension that the larger one's covariance matrices must lose for that is one boundary.
+    """
+    likelihood, found = cast(Marginal, large.model.mixed), list[Embedding | None]()
+    fixed_parts = [(small.pooled, theta[: len(small.pooled.names)]) for small, theta in smaller]
+    for (small, theta), fixed in zip(smaller, embed(maximise(large.model.pooled), fixed_parts), strict=True):
+        own = small.mixed if small.random else None
+        if fixed is None or (match := matching_covariances(likelihood, fixed.theta, own, theta)) is None:
+            found.append(None)
+            continue
+        edges = match[1] + {"interior": 0, "edge": 1}.get(fixed.place, 2)
+        place: Place = "singular" if fixed.place == "singular" else ("interior", "edge", "corner")[min(edges, 2)]
+        found.append(Embedding(match[0], place))
     return found
 
 

@@ -36,6 +36,7 @@ def ranked(
             k=fit.k,
             loglik=fit.loglik + found.jacobians[at],
             log_jacobian=found.jacobians[at],
+            r_laplace_loglik=fit.laplace and fit.laplace.loglik + found.jacobians[at],
             coefficients=coefficient_table(references[at], request.level),
             **{name: values[at] for name, values in columns.items()},
         )

@@ -11,6 +11,9 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import has_known_sd
 from wilks_engine.inference.reference import Reference
 from wilks_engine.inference.resampling import Simulator
+from wilks_engine.linear_algebra import norms
+from wilks_engine.model.mixed.layout import Grouping
+from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.progress import Progress
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
@@ -112,16 +115,34 @@ def ratio_test(
     if failed:
         message = f"In `{name}`, {failed:,} of {tally.done:,} replicates could not be refitted and are left out."
         notices.append(Notice(code="refits_failed", message=message))
-    return test, notices + _small_sample_notices(test, full)
+    return test, notices + _small_sample_notices(test, reduced, full)
 
 
-def _small_sample_notices(test: LikelihoodRatioTest, full: Fit) -> list[Notice]:
+def _deciding_groups(reduced: Fit, full: Fit) -> Grouping | None:
+    """The smallest grouping, if the variation among groups is most of the error of some coefficient that is tested."""
+    pooled = full.model.pooled
+    tested = np.array([name not in reduced.model.names for name in pooled.names], bool)
+    if not (full.model.random and tested.any()):
+        return None
+    alone = norms(information_subspaces(pooled.likelihood, full.theta[None, : len(tested)]).inverse_root[0])
+    among = tested & (full.se[: len(tested)] > np.sqrt(2) * alone)
+    return min((each.grouping for each in full.model.random), key=lambda each: each.count) if among.any() else None
+
+
+def _small_sample_notices(test: LikelihoodRatioTest, reduced: Fit, full: Fit) -> list[Notice]:
     """Where the scatter is estimated too, the measure is the F test, which is exact for a normal linear model."""
-    n, has_scatter = full.model.likelihood.n, full.model.structure.enters.any(axis=1).sum() > 1
-    if test.method != "chisq" or not has_scatter or n < full.k or test.p_value is None or test.p_value > 0.1:
+    if test.method != "chisq" or test.p_value is None or test.p_value > 0.1:
         return []
-    residual_df = n - full.k + 1
-
+    n, has_scatter = full.model.likelihood.n, full.model.structure.enters.any(axis=1).sum() > 1
+    residual_df, few = n - full.k + 1, f"{n} rows for {full.k} parameters"
+    if groups := _deciding_groups(reduced, full):
+        n, residual_df, few = (
+            groups.count,
+            max(groups.count - test.df - 1, 1),
+            f"{groups.count} groups of `{groups.name}`",
+        )
+    elif not has_scatter or n < full.k:
+        return []
     assert test.deviance is not None
 
     def f_test_p(deviance: float) -> float:
@@ -130,7 +151,7 @@ def _small_sample_notices(test: LikelihoodRatioTest, full: Fit) -> list[Notice]:
     if f_test_p(special.chdtri(test.df, 0.05)) < _TOO_LENIENT or f_test_p(test.deviance) < 0.001:
         return []
     message = (
-        f"With {n} rows for {full.k} parameters, the chi-square p-value of `{test.name}` is too small. As a guide, "
-        f'an F test on as few rows would give {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
+        f"With {few}, the chi-square p-value of `{test.name}` is too small. As a guide, "
+        f'an F test on as few would give {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
     )
     return [Notice(code="small_sample", message=message)]

@@ -4,10 +4,13 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.linear_algebra import null_space, qr_factor
 from wilks_engine.model.binding import BoundModel
+from wilks_engine.model.likelihood import row_wise
 from wilks_engine.model.response import response_parts
 from wilks_engine.model.response_slope import response_slope
 from wilks_engine.phrases import listed
+from wilks_engine.tolerances import NO_CHANGE
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
 
@@ -24,6 +27,11 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
             raise _incomparable(first, model, detail, "Compare count models, and continuous ones, among themselves.")
         if not _same(model.likelihood.units.frequencies, first.likelihood.units.frequencies, 1.0):
             raise _incomparable(first, model, "They count the rows differently.", "Give all the same `frequencies`.")
+        if model.spec.reml != first.spec.reml:
+            raise _incomparable(first, model, "Only one is fitted by REML.", "Give `reml` to all, or to none.")
+        if model.spec.reml and not _same_mean(first, model):
+            detail = "Restricted likelihoods with different fixed effects are likelihoods of different data."
+            raise _incomparable(first, model, detail, "Leave `reml` out to compare fixed effects.")
         if _totals_differ(first, model):
             raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
     differing = [model for model in models if not _same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0)]
@@ -58,6 +66,18 @@ def _same(a: Array | None, b: Array | None, absent: float) -> bool:
         return True
     left, right = absent if a is None else a, absent if b is None else b
     return bool(np.all(np.abs(left - right) <= 1e-14 * np.abs(left)))
+
+
+def _same_mean(first: BoundModel, other: BoundModel) -> bool:
+    """Whether two linear means have the same span, and the same volume, on which REML's constant depends."""
+    parts = []
+    for model in (first.pooled, other.pooled):
+        of_mean, theta = model.structure.enters[0], np.ones((1, len(model.names)))
+        jacobians = row_wise(model.likelihood, "REML").jacobians(theta, np.eye(theta.size)[None][..., of_mean])[1]
+        parts.append(jacobians[0][0].T)
+    size, both = parts[0].shape[1], qr_factor([np.hstack(parts)])
+    volumes = [np.log(np.abs(qr_factor([own]).diagonal())).sum() for own in np.hsplit(both, [size])]
+    return bool(null_space(both, len(first.rows)).rank == size == parts[1].shape[1] and np.ptp(volumes) < NO_CHANGE)
 
 
 def _totals_differ(first: BoundModel, other: BoundModel) -> bool:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wilks_engine.inference.fit import Fit
+from wilks_engine.inference.mixed_notices import random_effect_notices, singular_names
 from wilks_engine.optimise.space import near_overflow
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas.base import Notice, WarningCode
@@ -30,7 +31,7 @@ def fit_notices(fit: Fit) -> list[Notice]:
         )
         found.append(("not_converged", message))
     else:
-        found += _coefficient_notices(fit)
+        found += _coefficient_notices(fit) + random_effect_notices(fit)
     if fit.others and fit.status != "perfect_fit":
         message = (
             f"The likelihood has {counted(len(fit.others), 'other local optimum').replace('optimums', 'optima')} or "
@@ -66,7 +67,8 @@ def _coefficient_notices(fit: Fit) -> list[tuple[WarningCode, str]]:
             "but a chi-square test can be too lenient."
         )
         found.append(("infinite_estimate", message))
-    if names := fit.having("on_bound"):
+    explained = singular_names(fit)
+    if names := [name for name in fit.having("on_bound") if name not in explained]:
         space = fit.model.likelihood.space
         stopped = fit.model.structure.constrained or np.any((fit.limits <= space.lower) | (fit.limits >= space.upper))
         edge = "at the edge of the allowed range" if stopped else "at the edge of what the curve can do"
@@ -75,7 +77,7 @@ def _coefficient_notices(fit: Fit) -> list[tuple[WarningCode, str]]:
             "applies there, and the other standard errors assume that it stays there."
         )
         found.append(("estimate_on_bound", message))
-    if names := fit.having("not_identifiable"):
+    if names := [name for name in fit.having("not_identifiable") if name not in explained]:
         lost = len(fit.theta) - fit.k
         message = f"The data do not determine {quoted(names)}: many values fit equally well. " + (
             f"The likelihood has a flat ridge, so k counts {fit.k} parameters, not {len(fit.theta)}. Fix one of "
@@ -112,6 +114,8 @@ def _likely_cause(fit: Fit) -> str:
         for name, uses in zip(model.distribution.arguments, model.structure.enters, strict=True)
         if uses[infinite].any()
     }
+    if model.mixed and infinite[len(model.pooled.names) :].any():
+        return "The groups are separated: each has nothing but successes, or nothing but failures or zeros."
     if moved and moved <= {"size", "theta"}:
         return f"The data vary no more than a {'binomial' if model.distribution.has_trials else 'Poisson'} allows."
     if moved == {"df"}:

@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import get_args
 
 import numpy as np
 
@@ -29,9 +30,9 @@ from wilks_engine.model.structure import Structure
 from wilks_engine.model.structure_analysis import analyse
 from wilks_engine.model.unknowns import Unknown, find_unknowns
 from wilks_engine.table import Table
-from wilks_schemas.base import Integration, Notice
+from wilks_schemas.base import Integration, IntegrationUsed, Notice
 from wilks_schemas.models import FittingRequest, Parameter
-from wilks_schemas.problems import within
+from wilks_schemas.problems import Refusal, within
 
 
 @dataclass(frozen=True)
@@ -146,13 +147,35 @@ def bind_models(
     return models, notices
 
 
+def require_ml(model: BoundModel, purpose: str) -> None:
+    """Refuses REML for a method that weighs one set of coefficients of the mean against another."""
+    if model.spec.reml:
+        detail = f"{purpose} needs the likelihood of the mean's coefficients, which REML integrates out."
+        raise Refusal("invalid_model", detail, "Leave `reml` out.", field=f"{model.field}.reml")
+
+
+def integration_of(*models: BoundModel) -> IntegrationUsed | None:
+    """The least exact method that any of them uses; None if none has random effects."""
+    used = {model.mixed.integration for model in models if model.mixed}
+    return next((method for method in get_args(get_args(IntegrationUsed)[0])[::-1] if method in used), None)
+
+
+def rebound_to(model: BoundModel, data: Evaluator) -> BoundModel:
+    """The model on all the rows of another table, which must give it the same coefficients."""
+    unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
+    return _rebound(model, model.spec, unknowns, Designs(data, np.arange(data.table.rows)))
+
+
 def _by_laplace(model: BoundModel) -> BoundModel:
     return replace(model, likelihood=replace(model.mixed, by_quadrature=False)) if model.mixed else model
 
 
 def _rebound(model: BoundModel, spec: Specification, unknowns: dict[str, Unknown], designs: Designs) -> BoundModel:
     found = _bind(model.field, spec, unknowns, designs, {})
-    return _by_laplace(found) if model.mixed and model.mixed.integration == "laplace" else found
+    if not (model.mixed and found.mixed):
+        return found
+    likelihood = found.mixed.with_order(model.mixed.integrand.order)
+    return replace(found, likelihood=replace(likelihood, by_quadrature=model.mixed.by_quadrature))
 
 
 def with_fixed(model: BoundModel, values: Array) -> BoundModel:

@@ -12,7 +12,7 @@ from wilks_engine.distributions.censored import censored_alike, density_for
 from wilks_engine.model.constraints import holds
 from wilks_engine.model.divergence import divergence
 from wilks_engine.model.identifiability import generic_null_space
-from wilks_engine.model.likelihood import LARGEST_ARGUMENT, Moments, Units
+from wilks_engine.model.likelihood import Moments, Units, within_domains
 from wilks_engine.model.linear_constraints import linear_constraints
 from wilks_engine.model.program import GlmForm, Program, glm_form, write_program
 from wilks_engine.model.remote_starts import across_poles, separating_zeros
@@ -21,7 +21,6 @@ from wilks_engine.model.starts import GivenStarts, draw_starts
 from wilks_engine.model.structure import Structure
 from wilks_engine.model.variable_projection import Separable, separable
 from wilks_engine.optimise.objective import Compiled, Objective
-from wilks_engine.tolerances import EPSILON
 
 
 @dataclass(frozen=True)
@@ -48,10 +47,7 @@ class IndependentRows(RowObjective):
         return Moments(self.distribution.mean(args, trials), self.distribution.variance(args, trials))
 
     def simulate(self, theta: Array, rng: np.random.Generator) -> Observed:
-        args, trials = self.arguments(theta), self.observed.trials
-        for j, domain in enumerate(self.distribution.arguments.values()):
-            lower = max(domain.lower + 1 / LARGEST_ARGUMENT, -LARGEST_ARGUMENT)
-            args[j] = np.clip(np.nan_to_num(args[j]), lower, min(domain.upper - EPSILON / 2, LARGEST_ARGUMENT))
+        args, trials = within_domains(self.distribution, self.arguments(theta)), self.observed.trials
         y = self.distribution.draw(args, trials, rng)
         return Observed(y, trials) if self.observed.censoring is None else censored_alike(y, self.observed, rng)
 

@@ -10,6 +10,7 @@ from wilks_engine.distributions.base import Distribution, Observed
 from wilks_engine.model.program import GlmForm, Program
 from wilks_engine.model.structure import Structure
 from wilks_engine.optimise.objective import Objective
+from wilks_engine.tolerances import EPSILON
 from wilks_schemas.problems import Refusal
 
 LARGEST_ARGUMENT = 1e100
@@ -32,6 +33,15 @@ class Moments(NamedTuple):
 
     mean: Array
     variance: Array
+
+
+def within_domains(distribution: Distribution, args: list[Array]) -> list[Array]:
+    """The arguments, each brought just inside its range, so that they can be drawn from."""
+    found = list(args)
+    for j, domain in enumerate(distribution.arguments.values()):
+        lower = max(domain.lower + 1 / LARGEST_ARGUMENT, -LARGEST_ARGUMENT)
+        found[j] = np.clip(np.nan_to_num(args[j]), lower, min(domain.upper - EPSILON / 2, LARGEST_ARGUMENT))
+    return found
 
 
 class Likelihood(Objective, Protocol):
@@ -133,7 +143,7 @@ def row_wise(likelihood: Likelihood, purpose: str) -> RowWise:
     """The likelihood with that capability. This is the one place that refuses a method for the lack of it."""
     if not hasattr(likelihood, "divergence"):
         detail = f"{purpose} needs a model in which each row has a distribution of its own."
-        raise Refusal("invalid_model", detail, "Use a model whose rows are independent.")
+        raise Refusal("invalid_model", detail, "Use a model with no random effects.")
     return cast(RowWise, likelihood)
 
 

@@ -7,13 +7,15 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Tree, names_in
 from wilks_engine.model.aliasing import keeps_relations
-from wilks_engine.model.binding import BoundModel
+from wilks_engine.model.binding import BoundModel, rebound_to
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Arguments
 from wilks_engine.model.lowering import lower
+from wilks_engine.model.mixed.new_groups import NewGroups, new_groups_of
 from wilks_engine.model.predictor import Predictor
 from wilks_engine.model.response import bind_response, bind_trials, check_support
 from wilks_engine.model.rows import predictors_read
@@ -30,12 +32,20 @@ class NewRows:
     trials: Array | None
     estimable: Array
     """False for a row that needs a column which the fit dropped as aliased."""
+    groups: NewGroups | None = None
+    """Their random effects, which `curve` leaves at 0."""
 
 
 def trees_read(model: BoundModel) -> list[Tree]:
     """The expressions of columns on the model's right side."""
     unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
     return [tree for _, tree in predictors_read(model.spec, unknowns)]
+
+
+def group_columns(models: list[BoundModel]) -> list[str]:
+    """The columns that make the groups of the models' random terms."""
+    trees = (tree for model in models for each in model.random for tree in each.grouping.factors)
+    return list(dict.fromkeys(name for tree in trees for name in names_in(tree)))
 
 
 def columns_read(models: list[BoundModel]) -> list[str]:
@@ -70,7 +80,9 @@ def bind_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> NewRows:
                 layout.design.matrix(model.data, model.rows), matrices[symbol], layout.estimated, aliased
             )
     trials = bind_trials(model.spec, data, rows) if model.distribution.has_trials else None
-    return NewRows(lower(model.spec, model.layouts, matrices, data, rows).predictor, trials, estimable)
+    predictor = lower(model.spec, model.layouts, matrices, data, rows, {each.symbol for each in model.random}).predictor
+    groups = new_groups_of(model.mixed, model.random, predictor, data, rows) if model.mixed and model.random else None
+    return NewRows(predictor, trials, estimable, groups)
 
 
 def new_evaluator(model: BoundModel, table: Table) -> Evaluator:
@@ -79,7 +91,11 @@ def new_evaluator(model: BoundModel, table: Table) -> Evaluator:
 
 
 def on_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> BoundModel:
-    """The model with other observations in the place of its own, to be scored and not fitted."""
+    """The model with other observations in the place of its own, to be scored and not fitted.
+
+    A model with random effects is given without them. `with_more_rows` keeps them.
+    """
+    model = model.pooled
     response, new = bind_response(model.spec, data, rows), bind_new_rows(model, data, rows)
     check_support(model.spec, response.observed, rows)
     if not new.estimable.all():
@@ -88,3 +104,17 @@ def on_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> BoundModel:
     assert isinstance(model.likelihood, IndependentRows) and isinstance(new.curve, Predictor)
     likelihood = replace(model.likelihood, predictor=new.curve, weights=response.weights)
     return replace(model, data=data, rows=rows, likelihood=likelihood.with_response(response.observed))
+
+
+def with_more_rows(model: BoundModel, data: Evaluator, rows: Array) -> BoundModel:
+    """The model on its own rows and then these, so that those of one group share its effects."""
+    for each in model.random:
+        each.values(data, rows)  # This refuses a level that has no SD.
+    columns = {}
+    for name in model.data.table.columns.keys() & data.table.columns.keys():
+        parts = [model.data.table.columns[name].take(model.rows), data.table.columns[name].take(rows)]
+        if parts[0].kind != parts[1].kind or parts[0].kind == "text":
+            parts = list(map(as_factor, parts))
+            parts = [part.relabelled(part.levels, dict.fromkeys(parts[0].levels + parts[1].levels)) for part in parts]
+        columns[name] = replace(parts[0], values=np.concatenate([part.values for part in parts]))
+    return rebound_to(model, new_evaluator(model, Table(columns, len(model.rows) + len(rows))))

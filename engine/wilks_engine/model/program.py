@@ -1,6 +1,6 @@
 """A model's predictor as an integer-coded program, which one compiled interpreter can run for any formula."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import reduce
 from typing import NamedTuple
@@ -24,6 +24,8 @@ LOADS = (
     "rows_times",  # register a times the single number in register b
 )
 """The steps that are not `OPERATIONS`, with what each makes of its operands a, b and c."""
+Effects = Mapping[int, list[tuple[Array, Array]]]
+"""By block, the columns of its random terms, each with the coefficient that it multiplies in each row."""
 OPCODES = {name: code for code, name in enumerate((*LOADS, *OPERATIONS), 1)}
 
 
@@ -83,9 +85,11 @@ def glm_form(predictor: Predictor, arguments: int) -> GlmForm | None:
     return GlmForm(link, design.values.T, offset + np.zeros(predictor.rows), plain[others[0]] + 1 if others else 0)
 
 
-def write_program(predictor: Predictor, arguments: int, constraints: Sequence[Constraint]) -> Program:
+def write_program(
+    predictor: Predictor, arguments: int, constraints: Sequence[Constraint], effects: Effects | None = None
+) -> Program:
     """The program for a predictor's first so many outputs, and for those that are constrained."""
-    written, outputs = _Steps(predictor), predictor.tape.outputs
+    written, outputs = _Steps(predictor, effects or {}), predictor.tape.outputs
     registers = [written.rowwise(node) for node in outputs[:arguments]]
     ranges = [(written.rowwise(outputs[each.output]), each.lower, each.upper) for each in constraints]
     steps, by_row = np.array(list(written.steps), int).reshape(-1, 4), np.array(written.by_row[1:])
@@ -100,8 +104,8 @@ def write_program(predictor: Predictor, arguments: int, constraints: Sequence[Co
 class _Steps:
     """A program as it is being written. A step that is already there is not added again."""
 
-    def __init__(self, predictor: Predictor) -> None:
-        self.predictor, self.graph = predictor, predictor.tape.graph
+    def __init__(self, predictor: Predictor, effects: Effects) -> None:
+        self.predictor, self.graph, self.effects = predictor, predictor.tape.graph, effects
         self.steps: dict[tuple[int, ...], int] = {}
         self.by_row: list[bool] = [False]
         self.numbers: list[float] = []
@@ -144,10 +148,10 @@ class _Steps:
         operation, operands = self.graph.operations[node], self.graph.operands[node]
         constants = self.predictor.constants
         if operation == "input":
-            columns, design = self.predictor.blocks[self.graph.inputs.index(node)]
+            columns, design = self.predictor.blocks[block := self.graph.inputs.index(node)]
             if design is None:
                 return self._add(False, "coefficient", columns.start + 1)
-            return self._linear_predictor(design, columns.start + 1)
+            return self._linear_predictor(design, columns.start + 1, self.effects.get(block, []))
         if operation == "^" and np.ndim(base := constants.get(operands[0], 0.0)) and np.all(base > 0):
             # As exp(power × log x), with the log taken once, this costs a fraction of a power.
             exponent = self._product(np.log(base), self._register(operands[1]))
@@ -162,14 +166,14 @@ class _Steps:
         registers = [self._spread(register) for register in registers] if any(by_row) else registers
         return self._add(any(by_row), operation, *(registers * 3)[:3])
 
-    def _linear_predictor(self, design: DesignMatrix, first: int) -> int:
+    def _linear_predictor(self, design: DesignMatrix, first: int, effects: list[tuple[Array, Array]]) -> int:
         dense, terms = len(design.dense_columns), []
         if dense:
             terms.append(self._add(True, "design", len(self.designs) + 1, dense))
             self.designs += list(design.values[:dense])
             self.places += (first + design.dense_columns).tolist()
-        for values, codes in zip(design.values[dense:], design.codes, strict=True):
-            self.codes.append(first + codes)
+        for values, codes in (*zip(design.values[dense:], first + design.codes, strict=True), *effects):
+            self.codes.append(codes)
             terms.append(self._add(True, "indexed", self._column(values), len(self.codes)))
         return reduce(lambda total, term: self._add(True, "+", total, term, total), terms)
 

@@ -60,7 +60,12 @@ def averages(names: list[str], parts: Array, scores: Array) -> tuple[list[Averag
 def mumin_inflation(model: BoundModel, k: Array, *, finite_sample: bool) -> Array:
     """What MuMIn's adjusted SE multiplies each se² by: (t / z)² at 97.5%, and any n / (n − p) that `lm` adds."""
     glm, n = model.spec.glm, model.likelihood.n
-    if not glm or glm.family not in ("gaussian", "poisson", "binomial") or glm.link != FAMILIES[glm.family].link:
+    if (
+        not glm
+        or model.mixed
+        or glm.family not in ("gaussian", "poisson", "binomial")
+        or glm.link != FAMILIES[glm.family].link
+    ):
         return np.full(len(k), np.nan)
     df = n - np.arange(k.max() + 1.0) + (glm.family == "gaussian")
     by_k = t_over_z(df) ** 2 * (n / df if glm.family == "gaussian" and not finite_sample else 1)

@@ -123,6 +123,8 @@ def require_canonical_glm(model: BoundModel) -> None:
     if not (glm and glm.family in ("gaussian", "binomial", "poisson") and glm.link == FAMILIES[glm.family].link):
         detail = "A penalised path needs a GLM formula with the gaussian, binomial or poisson family"
         detail += " and its usual link."
+    elif model.mixed:
+        detail = "A penalised path takes no random effects, and no `reml`."
     elif spec.parameters or spec.censoring:
         detail = "A penalised path takes no `parameters` and no censoring."
     else:

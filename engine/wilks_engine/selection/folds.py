@@ -1,4 +1,4 @@
-"""Assigns a likelihood's independent units to the folds of a cross-validation."""
+"""Assigns a likelihood's observations to the folds of a cross-validation."""
 
 from dataclasses import dataclass
 
@@ -29,10 +29,10 @@ class Folds:
 def assign_folds(request: Folding, model: BoundModel, places: Array, seed: int) -> Folds:
     """The folds that a request lists, names a column of, or asks to have drawn from `seed`.
 
-    `places` are positions among the likelihood's units, with one repeated for each observation that it stands for.
+    `places` are positions among the likelihood's rows, with one repeated for each observation that it stands for.
     """
     rows, spec = model.rows[places], request.folds
-    groups = None if request.groups is None else _labels(model, request.groups, rows, "groups")
+    groups = None if request.groups is None else labels_of(model, request.groups, rows, "groups")
     if not isinstance(spec, int) and (request.stratify or (groups and spec != "loo")):
         detail = "`stratify` and `groups` shape folds that are drawn, but these are given."
         raise Refusal("invalid_request", detail, "Give a number of folds.", field="folds")
@@ -47,7 +47,9 @@ def assign_folds(request: Folding, model: BoundModel, places: Array, seed: int) 
     elif spec == "loo":
         folds = Folds(*groups, groups[0]) if groups else Folds(np.arange(len(rows)), [f"row {at + 1}" for at in rows])
     else:
-        folds = Folds(*(_labels(model, spec, rows, "folds") if isinstance(spec, str) else _listed(spec, model, places)))
+        folds = Folds(
+            *(labels_of(model, spec, rows, "folds") if isinstance(spec, str) else _listed(spec, model, places))
+        )
     if len(folds.names) < 2:
         raise Refusal("invalid_request", "All rows are in one fold.", "There must be two or more.", field="folds")
     if len(folds.names) > limits.FOLDS:
@@ -80,12 +82,13 @@ def draw_folds(groups: Array, strata: Array, count: int, rng: np.random.Generato
 def _strata(request: Folding, model: BoundModel, places: Array) -> Array:
     y = model.likelihood.observed.y[places]
     if isinstance(request.stratify, str):
-        return _labels(model, request.stratify, model.rows[places], "stratify")[0]
+        return labels_of(model, request.stratify, model.rows[places], "stratify")[0]
     wanted = np.isin(y, (0, 1)).all() if request.stratify is None else request.stratify
     return np.asarray(y if wanted else np.zeros(len(y)))
 
 
-def _labels(model: BoundModel, column: str, rows: Array, field: str) -> tuple[Array, list[str]]:
+def labels_of(model: BoundModel, column: str, rows: Array, field: str) -> tuple[Array, list[str]]:
+    """A column's level in each of these rows, counted among those that they hold; and the names of the levels."""
     with within(field):
         factor = as_factor(model.data.column(Name(column), despite_doubt=True))
     codes = factor.values[rows]

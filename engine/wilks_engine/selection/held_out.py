@@ -11,9 +11,12 @@ from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.resampling import unrolled
 from wilks_engine.model.likelihood import Likelihood, RowWise, row_wise
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.optimise.information import whitened_model
+from wilks_engine.optimise.recession import REGULAR
 from wilks_engine.progress import Progress
 from wilks_engine.selection.folds import Folds
+from wilks_engine.selection.predictive import Predictive, check_effort
 from wilks_schemas.problems import Refusal
 
 _SEARCHED_FOLDS = 20
@@ -48,21 +51,35 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
     if count == likelihood.rows and linear_model_sd(fit):
         found.pointwise = _by_hat_values(fit, row_wise(likelihood, "Leave-one-out"))
         settled[folds.of_unit] = np.isfinite(found.pointwise)
-    rest = np.flatnonzero(~settled)
-    for part in blocks_of(len(rest), 4 * likelihood.rows) if single and fit.regular.all() and len(fit.theta) else ():
+    rest, fixed = np.flatnonzero(~settled), len(fit.model.pooled.names)
+    # A singular covariance matrix is no reason for a search.
+    regular = fit.reached_supremum and fit.regular[:fixed].all()
+
+    def held_out(held: Array) -> Likelihood | Predictive:
+        if isinstance(likelihood, Marginal):
+            return Predictive(likelihood, held, folds.groups)
+        return likelihood.take(np.flatnonzero(held))
+
+    if isinstance(likelihood, Marginal):
+        check_effort(likelihood, folds.groups, folds.of_unit >= 0, "folds")
+    for part in blocks_of(len(rest), 4 * likelihood.rows) if single and regular and len(fit.theta) else ():
         training = folds.of_unit != (block := rest[part])[:, None]
         starts = np.tile(fit.theta, (len(training), 1))
         fits = fit_batch(likelihood.with_frequencies(training * 1.0), starts, np.ones(starts.shape, bool))
-        scored = ~training & fits.regular[:, None]
-        found.pointwise[np.nonzero(scored)[1]] = likelihood.pointwise(fits.theta)[scored]
-        settled[block] = fits.regular
+        settled[block] = fits.converged & ~fits.at_limit & np.all(fits.kinds[:, :fixed] == REGULAR, axis=1)
+        scored = ~training & settled[block, None]
+        if fit.model.mixed:
+            for held, theta in zip(scored[settled[block]], fits.theta[settled[block]], strict=True):
+                found.pointwise[held] = held_out(held).pointwise(theta[None])[0]
+        else:
+            found.pointwise[np.nonzero(scored)[1]] = likelihood.pointwise(fits.theta)[scored]
         progress(settled.mean())
     for fold in np.flatnonzero(~settled):
         held = folds.of_unit == fold
         model = replace(fit.model, likelihood=likelihood.take(np.flatnonzero(~held)))
         try:
-            own = maximise(model, [fit.theta[None]] if fit.regular.all() else [])
-            found.pointwise[held], why = score(own, likelihood.take(np.flatnonzero(held)), fit.k)
+            own = maximise(model, [fit.theta[None]] if regular else [])
+            found.pointwise[held], why = score(own, held_out(held), fit.k)
         except Refusal:
             why = "no valid values of the parameters were found for the other rows"
         found.failures |= {folds.names[fold]: why} if why else {}
@@ -89,7 +106,7 @@ def _by_hat_values(fit: Fit, likelihood: RowWise) -> Array:
     return np.concatenate(scores)
 
 
-def score(fit: Fit, held: Likelihood, full_k: int) -> tuple[Array, str | None]:
+def score(fit: Fit, held: Likelihood | Predictive, full_k: int) -> tuple[Array, str | None]:
     """Each `held` unit's log-likelihood at a fit to other data, with NaN where there is none; and then why."""
     scores = held.pointwise(fit.theta[None])[0]
     if not fit.reached_supremum:

@@ -6,19 +6,22 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.proportions import Beta
+from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell, unwrapped
 from wilks_engine.inference.fit import Fit, require_maximum
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.resampling import Simulator, observation_places
-from wilks_engine.model.binding import BoundModel, bind_models
+from wilks_engine.model.binding import BoundModel, bind_models, rebound_to
 from wilks_engine.model.likelihood import LARGEST_ARGUMENT, row_wise
+from wilks_engine.model.new_rows import group_columns
 from wilks_engine.model.response import response_parts
 from wilks_engine.model.specification import Specification, read_models
+from wilks_engine.phrases import suggestion
 from wilks_engine.seeds import stream
 from wilks_engine.table import Column, Table
 from wilks_schemas import limits
-from wilks_schemas.base import Notice
+from wilks_schemas.base import Integration, Notice
 from wilks_schemas.problems import Refusal, within
 from wilks_schemas.simulations import SimulationRequest
 
@@ -72,14 +75,14 @@ def design_simulation(
             detail, hint = f"The data has no column `{absent[0]}`.", "Write `y ~ dbinom(size = n, prob = …)` instead."
             raise Refusal("unknown_column", detail, hint, field="truth")
         table = Table(table.columns | {absent[0]: _placeholder(specs["truth"], table.rows)}, table.rows)
-    (model, *_), notices = bind_models(specs, Evaluator(table), request.subset, only=1)
+    (model, *_), notices = bind_models(specs, Evaluator(table), request.subset, request.integration, only=1)
     if absent and model.names:
         detail = f"`{model.names[0]}` has no value, and the data has no `{absent[0]}` to estimate it from."
         hint = f'Fix it: "parameters": {{"{model.names[0]}": {{"fixed": 1}}}}.'
         raise Refusal("invalid_model", detail, hint, field="truth")
     fit = _stated(model) if not model.names else require_maximum(maximise(model))
     places = observation_places(model.likelihood)
-    size = request.n or len(places)
+    size, cycle = request.n or len(places), len(places)
     # The first rows of a sorted table would be no small copy of it.
     places = np.sort(stream(seed, 11).choice(places, size, False)) if size < len(places) else np.resize(places, size)
     if len(places) * len(table.columns) > limits.CELLS:
@@ -87,12 +90,35 @@ def design_simulation(
     weight = model.spec.frequencies and spell(model.spec.frequencies)
     columns = {name: column.take(model.rows[places]) for name, column in table.columns.items() if name != weight}
     on_rows = replace(model, likelihood=model.likelihood.take(places).with_frequencies(None))
+    if request.extend:
+        columns |= _extended(columns, request.extend, np.arange(size) // cycle, group_columns([model]))
+        (data := Evaluator(Table(columns, size))).learned.update(model.data.learned)
+        on_rows = rebound_to(replace(model, spec=replace(model.spec, frequencies=None)), data)
+        if on_rows.names != model.names:
+            detail = "A column that `extend` gives new levels is a fixed factor of the truth too."
+            raise Refusal("invalid_request", detail, "Extend only the groups of random terms.", field="extend")
     design = SimulationDesign(replace(fit, model=on_rows), Table(columns, len(places)), responses, notices)
     others = {field: replace(spec, frequencies=None) for field, spec in specs.items() if field != "truth"}
-    return design, dict(zip(others, _bound_to_trial(design, others, seed), strict=True))
+    return design, dict(zip(others, _bound_to_trial(design, others, request.integration, seed), strict=True))
 
 
-def _bound_to_trial(design: SimulationDesign, specs: dict[str, Specification], seed: int) -> list[BoundModel]:
+def _extended(columns: dict[str, Column], names: list[str], cycles: Array, groups: list[str]) -> dict[str, Column]:
+    """These columns with labels of their own in each cycle: `a.1`, `a.2` and so on."""
+    found = {}
+    for name in names:
+        if name not in groups:
+            hint, choices = suggestion(name, groups)
+            detail = f"`{name}` makes no groups of a random term of the truth."
+            raise Refusal("unknown_column", detail, hint, field="extend", value=name, choices=choices)
+        factor = as_factor(columns[name])
+        levels = [f"{level}.{at + 1}" for at in range(cycles[-1] + 1) for level in factor.levels]
+        found[name] = Column("text", factor.values + cycles * len(factor.levels), tuple(levels))
+    return found
+
+
+def _bound_to_trial(
+    design: SimulationDesign, specs: dict[str, Specification], integration: Integration, seed: int
+) -> list[BoundModel]:
     """To the first simulated dataset that every model allows."""
     simulator, trials = Simulator(design.truth, _TRIALS, seed, 1), design.truth.model.likelihood.observed.trials
     for part in range(_TRIALS):
@@ -102,7 +128,7 @@ def _bound_to_trial(design: SimulationDesign, specs: dict[str, Specification], s
         # `poly` and `scale` keep the truth's basis, whatever rows the study has.
         (data := Evaluator(design.table(y))).learned.update(design.truth.model.data.learned)
         try:
-            bound = bind_models(specs, data, None, aliased_in=("select",))[0] if specs else []
+            bound = bind_models(specs, data, None, integration, aliased_in=("select",))[0] if specs else []
         except Refusal as refusal:
             if (problem := refusal.problem).code != "response_outside_support":
                 raise

@@ -1,5 +1,6 @@
 """Fits subsets of one model: together as zeros in its coefficients where that is the same thing, or else one by one."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import cached_property
 
@@ -47,6 +48,13 @@ class SubsetFitter:
         self.comparable = model_space.shares_columns()
         """Whether a coefficient means the same in every subset that has it."""
         self.together = self.comparable and model.structure.generalised_linear
+        self._likelihood = model.likelihood
+        if model.mixed and model.mixed.by_quadrature:
+            # The fewer the terms, the wider the SDs, and the more nodes are needed.
+            ends = [whole.model.mixed]
+            with suppress(Refusal):
+                ends.append(maximise(model_space.model_of(model_space.kept)).model.mixed)
+            self._likelihood = model.mixed.with_order(max(end.integrand.order for end in ends if end))
         self._full_rank = whole.k == len(model.names)
         self._sigma = _sigma_of(whole) if self.together and self._full_rank else None
         self.cells = 4 * len(model.names) if self._sigma is not None else (len(model.rows) + len(model.names) ** 2) // 2
@@ -55,7 +63,7 @@ class SubsetFitter:
     def fit(self, subsets: Array, likelihood: Likelihood | None = None, centre: Array | None = None) -> SubsetFits:
         """Fits `subsets` to the model's response, or to that of `likelihood`, whose whole fit is `centre`."""
         free, count = self.model_space.free(subsets), len(subsets)
-        settled, own = np.zeros(count, bool), likelihood or self.model_space.model.likelihood
+        settled, own = np.zeros(count, bool), likelihood or self._likelihood
         if likelihood is None and self._full_rank and self.whole.regular.all():
             centre = self.whole.theta
         if self._sigma is not None and centre is not None:

@@ -59,6 +59,11 @@ def true_coefficients(model: BoundModel, truth: Fit) -> dict[str, float | None]:
         changed = (rescaled if symbol in in_location else unlike) or (relevelled and layout.design)
         if (theirs := truth.model.layouts.get(symbol)) and (changed or _is_recoded(layout, theirs)):
             known |= dict.fromkeys(slot.name for slot in layout.slots)
+    for each in model.random:
+        if (theirs := truth.model.layouts.get(each.symbol)) and (
+            rescaled or theirs.unknown.link != model.layouts[each.symbol].unknown.link
+        ):
+            known |= dict.fromkeys(slot.name for slot in each.slots)
     return known
 
 
@@ -106,7 +111,7 @@ def _columns_of_mean(truth: Fit, model: BoundModel) -> set[str]:
 def _location(truth: Fit, model: BoundModel, nudged: int | None = None) -> Array:
     """`model`'s first argument at the true mean. To see if true argument `nudged` matters, it can be lowered by 1%."""
     likelihood, theirs, ours = truth.model.likelihood, truth.model.distribution, model.distribution
-    arguments = row_wise(likelihood, "A simulation").arguments(truth.theta[None])
+    arguments = truth.model.pooled.likelihood.arguments(truth.theta[None, : len(truth.model.pooled.names)])
     args = [values[0] * (0.99 if at == nudged else 1) for at, values in enumerate(arguments)]
     if theirs.name == ours.name or isinstance(theirs, StudentT):
         return np.asarray(args[0])

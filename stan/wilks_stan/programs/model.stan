@@ -39,6 +39,40 @@ functions {
     $glm_constants
     return 0;
   }
+  // The correlations of a matrix with q rows, column by column, from its partial ones. See the engine's correlations.py.
+  vector from_partial_lp(vector partial, int q) {
+    matrix[q, q] factor = rep_matrix(0, q, q);
+    vector[q] left = rep_vector(1, q);
+    vector[rows(partial)] found;
+    int at = 0;
+    for (k in 1 : q - 1) {
+      factor[k, k] = sqrt(left[k]);
+      for (j in k + 1 : q) {
+        at += 1;
+        factor[j, k] = partial[at] * sqrt(left[j]);
+        left[j] *= 1 - square(partial[at]);
+        found[at] = dot_product(factor[j], factor[k]);
+        target += 0.5 * (q - k - 1) * log1m(square(partial[at]));
+      }
+    }
+    return found;
+  }
+
+  // A block's effects, group by group, from its q SDs and then its correlations, and from standard normal u.
+  vector block_effects(vector entries, int q, vector u) {
+    if (q == 1) return entries[1] * u;
+    matrix[q, q] correlations = identity_matrix(q);
+    int at = q;
+    for (k in 1 : q - 1) {
+      for (j in k + 1 : q) {
+        at += 1;
+        correlations[j, k] = $shrinkage * entries[at];
+        correlations[k, j] = correlations[j, k];
+      }
+    }
+    return to_vector(diag_pre_multiply(head(entries, q), cholesky_decompose(correlations)) * to_matrix(u, q, rows(u) %/% q));
+  }
+
   // Polytope.constrained of the engine's transform.py.
   vector in_polytope_lp(vector u, data matrix normals, data vector offsets, data vector anchor) {
     vector[rows(offsets)] logs = anchor + normals * u;
@@ -75,6 +109,8 @@ data {
   array[mixed_count] int mixed;
   matrix[mixed_count, mixed_count] basis;
 
+  int<lower=0> matrix_count;
+  array[matrix_count, 2] int matrices;  // Of correlations: the first one's place, and the number of rows.
   array[D] int prior_code;
   array[D] vector[3] prior_arguments;
   real constant;
@@ -82,6 +118,14 @@ data {
   int<lower=1> P;
   vector[P] location;
   array[P, 3] int scales;  // The global, the local, and the square of the slab's; 0 for none.
+
+  // Random effects, as JointForm in the engine's joint.py.
+  int<lower=0> Q;
+  int<lower=0> block_count;
+  array[block_count, 2] int shapes;
+  int<lower=0> entry_count;
+  array[entry_count] int entry_places;
+  vector[entry_count] entry_values;
 
   int<lower=1> N;
   int<lower=0> design_width;
@@ -135,6 +179,7 @@ transformed data {
 }
 parameters {
   vector[D] z;
+  vector[Q] effects;
 }
 model {
   vector[D] x = centre + root * z;
@@ -150,9 +195,15 @@ model {
   }
   if (coupled_count) x[coupled] = in_polytope_lp(x[coupled], normals, offsets, anchor);
   if (mixed_count) x[mixed] = basis * x[mixed];
+  for (m in 1 : matrix_count) {
+    int first = matrices[m, 1];
+    int last = first + choose(matrices[m, 2], 2) - 1;
+    x[first : last] = from_partial_lp(x[first : last], matrices[m, 2]);
+  }
   for (j in 1 : D) target += log_prior(prior_code[j], x[j], prior_arguments[j]);
   target += constant + left_out;
-  vector[P] theta = head(x, P);
+  vector[P + Q] theta;
+  theta[1 : P] = head(x, P);
   for (j in 1 : P) {
     if (scales[j, 1]) {
       real scale = x[scales[j, 1]] * (scales[j, 2] ? x[scales[j, 2]] : 1.0);
@@ -161,6 +212,21 @@ model {
     }
   }
 
+  if (Q) {
+    vector[entry_count] entries = entry_values;
+    for (e in 1 : entry_count) if (entry_places[e]) entries[e] = theta[entry_places[e]];
+    int entries_used = 0;
+    int effects_used = 0;
+    for (b in 1 : block_count) {
+      int q = shapes[b, 1];
+      int count = q * shapes[b, 2];
+      theta[P + effects_used + 1 : P + effects_used + count]
+          = block_effects(segment(entries, entries_used + 1, choose(q + 1, 2)), q, segment(effects, effects_used + 1, count));
+      entries_used += choose(q + 1, 2);
+      effects_used += count;
+    }
+    target += std_normal_lpdf(effects);
+  }
   if (is_glm) glm_lp(distribution, y, counts, trials, design, shift, head(theta, design_width), second ? theta[second] : 0);
 
   array[T] vector[1] single;

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
-from wilks_engine.arrays import Array
+from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import POSITIVE, PROBABILITY, REAL, Distribution, Domain, Observed
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
@@ -38,8 +38,10 @@ class Forecast:
     nodes: list[Array]
     """Arguments (nodes, rows) whose mixture is the distribution of a new observation."""
     weights: Array
+    group_means: Array | None = None
+    """With random effects, the mean of a new group at even steps of probability: (steps, rows)."""
 
-    def mean_limit(self, chance: float) -> Array:
+    def mean_limit(self, chance: Values) -> Array:
         """A Wald limit for the mean, found on the link scale so that it stays in range."""
         centre, spread = self._linked()
         return np.asarray(self.unit * self.scale.inverse(centre + special.stdtrit(self.df, chance) * spread))
@@ -77,20 +79,19 @@ def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDER
     slopes = np.array(
         [jacobians[j][0].T if j in jacobians else np.zeros((rows, len(fit.theta))) for j in range(len(domains))]
     )
-    valid = new.estimable & fit.reached_supremum
-    for values, domain in zip(args, domains, strict=False):
-        valid &= np.isfinite(values) & (values >= domain.lower) & (values <= domain.upper)
+    valid = valid_rows(fit, new, args)
     mean = np.broadcast_to(distribution.mean(args, new.trials), rows)
     # A complex step gives the mean's derivative in each argument with no cancellation.
     steps = [[a + 1e-100j * (j == k) for k, a in enumerate(args)] for j in range(len(domains))]
     gradient = np.einsum("jr,jrc->rc", [np.imag(distribution.mean(s, new.trials)) * 1e100 for s in steps], slopes)
     se = np.linalg.norm(gradient @ spread, axis=1)
-    unit = np.ones(rows) if new.trials is None else np.maximum(new.trials, 1.0)
-    scale = POSITIVE if isinstance(distribution, LogNormal) else domains[0]
+    unit, scale = mean_scale(distribution, new)
     if not fit.regular.all():
-        valid, se = _determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
+        valid, se = determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
     errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
-    nodes, weights = _nodes(distribution, args, np.nan_to_num(errors, posinf=0.0, neginf=0.0), orders)
+    rules = [special.roots_hermitenorm(order) for order in orders[: len(domains)]]
+    points, weights = (np.array(np.meshgrid(*part)).reshape(len(domains), -1) for part in zip(*rules, strict=True))
+    nodes, weights = with_errors(distribution, args, errors, points), weights.prod(axis=0) / weights.prod(axis=0).sum()
     if reference.sd:
         nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
     sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)
@@ -98,7 +99,21 @@ def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDER
     return Forecast(distribution, new.trials, mean, se, sd, scale, unit, reference.df, nodes, weights)
 
 
-def _determined(
+def valid_rows(fit: Fit, new: NewRows, args: list[Array]) -> Array:
+    """Those that can be estimated, and whose arguments are in range."""
+    valid = new.estimable & fit.reached_supremum
+    for values, domain in zip(args, fit.model.distribution.arguments.values(), strict=False):
+        valid &= np.isfinite(values) & (values >= domain.lower) & (values <= domain.upper)
+    return np.asarray(valid)
+
+
+def mean_scale(distribution: Distribution, new: NewRows) -> tuple[Array, Domain]:
+    """The `unit` and the `scale` of a `Forecast`."""
+    unit = np.ones(new.curve.rows) if new.trials is None else np.maximum(new.trials, 1.0)
+    return unit, POSITIVE if isinstance(distribution, LogNormal) else next(iter(distribution.arguments.values()))
+
+
+def determined(
     fit: Fit, gradient: Array, share: Array, error: Array, scale: Domain, valid: Array, se: Array
 ) -> tuple[Array, Array]:
     """Which means the data determine, and the SEs of those that depend on no infinite estimate."""
@@ -114,11 +129,10 @@ def _determined(
     return valid & (edge | ~adrift), np.where(adrift, np.nan, se)
 
 
-def _nodes(
-    distribution: Distribution, args: list[Array], errors: Array, orders: tuple[int, ...]
-) -> tuple[list[Array], Array]:
-    """A product rule over the normal approximation to the arguments, each on its link's scale."""
+def with_errors(distribution: Distribution, args: list[Array], errors: Array, points: Array) -> list[Array]:
+    """The arguments at standard normal `points` of the approximation to their `errors`, each on its link's scale."""
     count, domains = len(errors), list(distribution.arguments.values())
+    errors = np.nan_to_num(errors, posinf=0.0, neginf=0.0)
     sizes = np.linalg.norm(errors, axis=2, keepdims=True)
     errors = np.where(
         sizes < np.array([np.inf if domains[0] is REAL else 100.0] + [_WIDEST] * (count - 1))[:, None, None],
@@ -127,10 +141,8 @@ def _nodes(
     )
     padded = np.concatenate([errors.transpose(1, 2, 0), np.zeros((errors.shape[1], count, count))], axis=1)
     factor = np.linalg.qr(padded, mode="r")
-    rules = [special.roots_hermitenorm(order) for order in orders[:count]]
-    points, weights = (np.array(np.meshgrid(*part)).reshape(count, -1) for part in zip(*rules, strict=True))
     shifts = np.einsum("kn,rkj->jnr", points, factor)
     nodes = [d.inverse(d.link(a) + shift) for d, a, shift in zip(domains, args, shifts, strict=False)]
     if distribution.has_trials:
         nodes.append(PROBABILITY.inverse(PROBABILITY.link(args[-1]) - shifts[0]))
-    return nodes, weights.prod(axis=0) / weights.prod(axis=0).sum()
+    return nodes

@@ -7,7 +7,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.formula.tree import Call, Name, names_in, unwrapped, walk
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.new_rows import columns_read, trees_read
+from wilks_engine.model.new_rows import columns_read, group_columns, trees_read
 from wilks_engine.phrases import suggestion
 from wilks_engine.table import Table
 from wilks_schemas.problems import Refusal
@@ -19,9 +19,10 @@ _GROUPING = ("factor", "as.factor", "relevel", "interaction", "==", "!=", "%in%"
 
 def automatic_grid(models: list[BoundModel], along: str | None, steps: int) -> tuple[Table, str | None]:
     """One column runs over its range, in each group that the data holds. Other numbers stay at their medians."""
-    rows, names = models[0].rows, columns_read(models)
+    rows, names, groups_asked = models[0].rows, columns_read(models), {along} & {*group_columns(models)}
+    names = list(dict.fromkeys([*names, *filter(None, groups_asked)]))
     columns = {name: models[0].data.table.columns[name].take(rows) for name in names}
-    grouped = _grouping(models)
+    grouped = _grouping(models) | groups_asked
     factors = [
         n
         for n, c in columns.items()

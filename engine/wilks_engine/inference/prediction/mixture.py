@@ -49,7 +49,25 @@ def summarise(
             limits[:, rows] = [
                 find(of_observation, chance, centre[rows], width[rows], rows) for chance in chances.values()
             ]
+    if any(part.group_means is not None for part in forecasts):
+        columns["group_lower"], columns["group_upper"] = _group_limits(forecasts, weights, list(chances.values()))
     return columns | {"prediction_lower": limits[0], "prediction_upper": limits[1]}
+
+
+def _group_limits(forecasts: list[Forecast], weights: Array, chances: list[float]) -> Array:
+    """Quantiles of a new group's mean. A model with no groups has only the error of its mean to add."""
+    count = max(len(part.group_means) for part in forecasts if part.group_means is not None)
+    even = (np.arange(count)[:, None] + 0.5) / count
+    means = np.concatenate(
+        [part.mean_limit(even) if part.group_means is None else part.group_means for part in forecasts]
+    )
+    shares, limits = np.repeat(weights / count, count), np.full((len(chances), means.shape[1]), np.nan)
+    for row in np.flatnonzero(np.isfinite(means).all(axis=0)):
+        order = np.argsort(means[:, row], kind="stable")
+        limits[:, row] = np.interp(
+            chances, np.cumsum(shares[order]) - shares[order] / 2, means[order, row], np.nan, np.nan
+        )
+    return limits
 
 
 Chances = Callable[[Array, Array], Array]

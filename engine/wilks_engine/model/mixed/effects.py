@@ -17,7 +17,7 @@ def group_effects(likelihood: Marginal, random: Sequence[RandomLayout], theta: A
     factors = np.linalg.solve(likelihood.covariances.entries.whitening, modes.scaling.factor[0])
     entries, values = likelihood.covariances.entries, likelihood.covariances.entries.values(theta[None])[0]
     for each, block in zip(random, design.blocks, strict=False):
-        rows, levels = np.empty(each.grouping.count, np.intp), each.grouping.levels
+        rows = np.empty(each.grouping.count, np.intp)
         rows[each.grouping.codes] = np.arange(likelihood.rows)
         columns = np.arange(block.start, block.stop)
         high, low = np.maximum.outer(columns, columns), np.minimum.outer(columns, columns)
@@ -25,15 +25,21 @@ def group_effects(likelihood: Marginal, random: Sequence[RandomLayout], theta: A
         factor = factors[block, block] * (values[entries.diagonal][block, None] > 0)
         effects = factor @ modes.u[0, pattern.effects[block, rows]] + 0.0
         sds = np.sqrt(np.einsum("ej,ek,jkg->eg", factor, factor, spherical))
-        found += [
-            GroupEffects(
-                name=f"{each.prefix}{name}|{each.grouping.name}",
-                group=each.grouping.name,
-                count=len(levels),
-                levels=levels,
-                effects=own.tolist(),
-                sds=spread.tolist(),
-            )
-            for name, own, spread in zip(each.names, effects, sds, strict=True)
-        ]
+        found += listed_effects(each, effects, sds)
     return found
+
+
+def listed_effects(layout: RandomLayout, effects: Array, sds: Array) -> list[GroupEffects]:
+    """From arrays of (columns, groups)."""
+    group, levels = layout.grouping.name, layout.grouping.levels
+    return [
+        GroupEffects(
+            name=f"{layout.prefix}{name}|{group}",
+            group=group,
+            count=len(levels),
+            levels=levels,
+            effects=own.tolist(),
+            sds=spread.tolist(),
+        )
+        for name, own, spread in zip(layout.names, effects, sds, strict=True)
+    ]

@@ -108,11 +108,10 @@ class Marginal(Integrated):
         rows, beta = self.with_effects(theta, rng.standard_normal((len(theta), self.integrand.design.size)))
         return rows.simulate(beta, rng)
 
-    def with_effects(self, theta: Array, u: Array, factor: Array | None = None) -> tuple[RowWise, Array]:
-        """The likelihood given the effects `factor` × u, and its coefficients. Unless given, that is a root of Σ."""
+    def with_effects(self, theta: Array, u: Array) -> tuple[RowWise, Array]:
+        """The likelihood given the effects Λu, and its coefficients."""
         (beta, entries), design, conditional = self.point(theta), self.integrand.design, self.integrand.conditional
-        if factor is None:
-            factor = scaling_of(design, self.covariances.entries.matrix(entries)).factor
+        factor = scaling_of(design, self.covariances.entries.matrix(entries)).factor
         shifts = times(design.sparsity.pattern, design.values[None], design.turned(factor, u), len(conditional.shifted))
         return conditional.given(shifts), beta
 

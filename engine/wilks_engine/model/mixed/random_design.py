@@ -1,6 +1,5 @@
 """The matrix Z of the random effects, and the pattern of the sparse matrix ZᵀWZ."""
 
-from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import NamedTuple
@@ -85,10 +84,6 @@ class RandomDesign:
     def group_counts(self) -> Array:
         """For each column."""
         return np.asarray(self.codes.max(axis=1)[self._column_groupings] + 1)
-
-    def by_block(self, effects: Array) -> Iterator[tuple[slice, Array]]:
-        """The columns of each block, with its part of `effects` as (…, columns, groups)."""
-        return zip(self.blocks, (effects[..., places] for places in self.sparsity.places), strict=True)
 
     def turned(self, matrices: Array, effects: Array) -> Array:
         """Each group's effects times its block of a member's matrix, which is (members, columns, columns)."""

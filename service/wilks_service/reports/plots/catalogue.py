@@ -25,6 +25,8 @@ _FIT = "The data with the fitted mean. The intervals assume that the model is ri
 _SPREAD = "How widely the data scatter about the fitted mean, beside how widely each model says that they should."
 _RESIDUALS = "Quantile residuals. If the model is right, they follow the diagonal and scatter evenly about zero."
 _UNPENALISED = '"penalty":null'
+_MIXED = '"random_effects":[{'
+_EFFECTS = Plot("groups:effects", "Each group's effect. A group with few rows is drawn further towards zero.", _MIXED)
 _CRITERIA = Plot("rankings:criteria", "Each model's distance from the best, and its weight among these candidates.")
 _ELPD = Plot("rankings:elpd", "How each model predicts rows that it was not fitted to, against the one ranked first.")
 _PARETO = Plot("posteriors:pareto_k", "Each row's Pareto k. Above the line, importance sampling is unreliable.")
@@ -35,6 +37,8 @@ PLOTS: dict[str, dict[str, Plot]] = {
     "fits": {
         "fit": Plot("curves:fit", _FIT, _UNPENALISED),
         "coefficients": Plot("intervals:coefficients", "Each estimate, with its Wald interval if it has one."),
+        "groups": Plot("groups:curves", "Each group's data and its own fit, beside the average over groups.", _MIXED),
+        "effects": _EFFECTS,
         "spread": Plot("checks:spread", _SPREAD, _UNPENALISED),
         "residuals": Plot("checks:residuals", _RESIDUALS, _UNPENALISED),
     },
@@ -73,6 +77,7 @@ PLOTS: dict[str, dict[str, Plot]] = {
     "posteriors": {
         "intervals": Plot("intervals:posterior", "Each posterior median, with its central interval."),
         "densities": Plot("posteriors:densities", "Where a posterior follows its prior, the data have said little."),
+        "effects": _EFFECTS,
         "traces": Plot("posteriors:traces", "Each chain's draws in order. Chains that have mixed look alike."),
     },
     "bayesian-comparisons": {

@@ -61,6 +61,9 @@ def fit(context: ReportContext) -> Spec:
         "Data and the average of the models" if own and len(each) > 1 else "Data and fit",
         f"With {percent(result.level)} intervals for the mean"
         + ("." if means_only else " (dark) and for one new observation (light)."),
+        f"The mean is {'the average over groups' if result.group == 'average' else 'that of a typical group'}."
+        if any(row.group_lower is not None for row in result.predictions)
+        else "",
         "The three best models, and the last." if len(each) == 4 < len(getattr(context.result, "table", ())) else "",
         f"Left out, as predicting on another scale: {listed(apart, 3)}." if (apart := seen.on_other_scales) else "",
         ineligible(context),

@@ -8,10 +8,11 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.formula.evaluation import Evaluator
+from wilks_engine.formula.terms import RandomTerm
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.model.response import bind_response, response_parts
 from wilks_engine.model.response_scale import on_one_scale
-from wilks_engine.model.rows import RowChoice, predictors_read
+from wilks_engine.model.rows import RowChoice, groups_read, predictors_read
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.model.unknowns import find_unknowns
 from wilks_engine.table import Table
@@ -55,9 +56,11 @@ class Observations:
             spec.name: models[at].model_dump(exclude_defaults=True) | {"name": spec.name} for at, spec in specs.items()
         }
         self._read, needed = {}, []
+        self.random: dict[str, list[RandomTerm]] = {}
         for spec in specs.values():
             choice.require(spec, unknowns := find_unknowns(spec, self._data.table.columns))
-            self._read[spec.name] = [tree for _, tree in predictors_read(spec, unknowns)]
+            self._read[spec.name] = [tree for _, tree in (*predictors_read(spec, unknowns), *groups_read(unknowns))]
+            self.random[spec.name] = [term for each in unknowns.values() if each.terms for term in each.terms.random]
             self._read[spec.name] += [spec.precisions] if spec.precisions else []
             needed += [*response_parts(spec), *self._read[spec.name], *spec.censoring.values()]
         self._rows = choice.rows(next(iter(specs.values())).frequencies)[0]
@@ -73,8 +76,15 @@ class Observations:
             fit.name: fit.coefficients for fit in fits if hasattr(fit, "coefficients") and fit.name in names
         }
 
-    def sample(self, most: int) -> Sample:
-        spec, rows, columns = self.leaders[0], self._rows[thinned(len(self._rows), most)], self._data.table.columns
+    def group_of_rows(self, term: RandomTerm) -> Array:
+        """A number for each fitted row, which is the same within a group."""
+        codes = [self._data.variable(tree).values[self._rows] for tree in term.labelling]
+        return np.asarray(np.unique(np.array(codes).T, axis=0, return_inverse=True)[1])
+
+    def sample(self, most: int, among: Array | None = None) -> Sample:
+        """`among` marks the fitted rows to draw from."""
+        fitted = self._rows if among is None else self._rows[among]
+        spec, rows, columns = self.leaders[0], fitted[thinned(len(fitted), most)], self._data.table.columns
         response, ones = bind_response(spec, self._data, rows), np.ones(len(rows))
         observed, title = response.observed, spell(response_parts(spec)[0]).replace("`", "")
         trials = ones if spec.statement.trials is not None or observed.trials is None else observed.trials
@@ -87,7 +97,7 @@ class Observations:
         weights = ones if response.weights is None else response.weights
         censored = 0 * ones if observed.censoring is None else observed.censoring
         per_trial = observed.trials is not None and spec.statement.trials is None
-        return Sample(table, observed.y / trials, title, trials, per_trial, weights, censored, len(self._rows))
+        return Sample(table, observed.y / trials, title, trials, per_trial, weights, censored, len(fitted))
 
     def density(self, name: str, at: Array) -> Array | None:
         """The fitted density of a model with no predictors, if the result has its estimates.
@@ -125,6 +135,7 @@ class Observations:
             name: [row.model_dump(include={"name", "status", "estimate"}) for row in rows]
             for name, rows in self._estimates.items()
         }
+        fields["integration"] = "laplace" if getattr(self._context.result, "integration", None) == "laplace" else "auto"
         return self._context.follow(analysis, data | {"subset": self._subset, "estimates": estimates} | fields)
 
 

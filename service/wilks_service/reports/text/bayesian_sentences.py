@@ -23,6 +23,8 @@ def posterior(result: PosteriorResult) -> Iterator[str]:
 
 def comparison(result: BayesianComparisonResult) -> Iterator[str]:
     yield from ranked_by_elpd(result)
+    if result.groups:
+        yield f"Each of {len(result.groups):,} groups was left out whole, so the scores are for predicting a new group."
     if doubtful := [row.name for row in result.table if row.unreliable_rows or not row.sampling.trustworthy]:
         yield f"The figures of {quoted(doubtful)} are unreliable. The warnings say why."
     yield "Stacking weights give the mixture that predicts best. They are not the chances that the models are true."

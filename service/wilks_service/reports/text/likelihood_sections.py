@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from wilks_schemas.bootstraps import BootstrapResult
 from wilks_schemas.comparisons import ComparisonResult, quasi_scale
 from wilks_schemas.diagnostics import DiagnosticsResult
-from wilks_schemas.fits import FitResult
+from wilks_schemas.fits import FitResult, GroupEffects
 from wilks_schemas.predictions import PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
@@ -22,7 +22,7 @@ def fit(result: FitResult) -> list[Section]:
     title = f"Coefficients, with {100 * result.level:g}% Wald intervals{_INFERENCE[result.inference]}"
     levels = [["the response", "success", result.success_level]] if result.success_level else []
     levels += [[factor, "reference", level] for factor, level in result.reference_levels.items()]
-    heading = f"{result.name} ({result.distribution})"
+    heading = f"{result.name} ({result.distribution}{', REML' * result.reml})"
     if result.penalty:
         tables = [
             section(heading, [result], "n", "loglik", "status"),
@@ -34,7 +34,18 @@ def fit(result: FitResult) -> list[Section]:
             section(heading, [result], "n", "k", "loglik", "aic", "aicc", "bic", "status"),
             section(title, result.coefficients, *columns),
         ]
+    tables.append(group_summary(result.random_effects))
     return [*tables, Section("Levels", ["of", "role", "level"], levels, [True] * 3)]
+
+
+def group_summary(effects: Sequence[GroupEffects]) -> Section:
+    """A line for each column of the random terms, with its two extreme groups."""
+    rows = []
+    for each in effects:
+        ordered = sorted(zip((effect or 0.0 for effect in each.effects), each.levels, strict=True))
+        ends = [f"{effect:.4g} ({level})" if effect else "0" for effect, level in (ordered[0], ordered[-1])]
+        rows.append([each.name, f"{each.count:,}", *ends])
+    return Section("Random effects", ["name", "groups", "lowest", "highest"], rows, [True, False, True, True])
 
 
 def comparison(result: ComparisonResult) -> list[Section]:
@@ -86,6 +97,7 @@ def diagnostics(result: DiagnosticsResult) -> list[Section]:
 
 def prediction(result: PredictionResult) -> list[Section]:
     columns = ["name", "mean", "se", "lower", "upper", "sd", "prediction_lower", "prediction_upper"]
+    columns += filled(result.predictions, "group_lower", "group_upper")
     models = result.models if len(result.models) > 1 else []
     title = f"{result.response}{', averaged over models' * bool(models)}, with {100 * result.level:g}% intervals"
     return [

@@ -17,6 +17,10 @@ WEIGHTS = (
     "A weight is a model's share of the support among these candidates. It is not the chance that the model is "
     "true, and the best of them may still fit badly."
 )
+_LAPLACE = (
+    "The random effects are integrated out by Laplace's approximation, as in glmmTMB. It is rough where groups hold "
+    "only a few binary rows or small counts."
+)
 ZEROS = "A coefficient that the lasso sets to zero may still have an effect: a correlated term can stand in for it."
 
 
@@ -35,8 +39,25 @@ def fit(result: FitResult) -> Iterator[str]:
             "log-likelihood is quadratic. Profile intervals drop the second assumption."
         )
         yield "An interval that covers zero does not show that there is no effect."
+        yield from _random_effects(result)
     else:
         yield "The fit did not end at a finite maximum. Read the warnings before using any of its estimates."
+
+
+def _random_effects(result: FitResult) -> Iterator[str]:
+    if result.reml:
+        yield "The fit is by REML, so its log-likelihood and AIC compare only with those of the same fixed effects."
+    elif result.integration == "exact":
+        yield "The fit is by maximum likelihood. `lmer` uses REML unless told not to, which gives slightly larger SDs."
+    elif result.integration == "laplace":
+        yield _LAPLACE
+    elif result.r_laplace_loglik is not None:
+        yield (
+            f"The random effects are integrated out by quadrature with {result.nodes} nodes. glmmTMB and `glmer` use "
+            f"Laplace's approximation, which gives a log-likelihood of {shown('loglik', result.r_laplace_loglik)}."
+        )
+    if result.groups:
+        yield "The coefficients are those of a typical group. For an SD among groups, use its profile interval."
 
 
 def comparison(result: ComparisonResult) -> Iterator[str]:
@@ -54,6 +75,8 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
             else f"The next, `{others[0].name}`, is {shown('delta', others[0].delta)} units behind."
         )
         yield WEIGHTS
+    if result.integration == "laplace":
+        yield _LAPLACE
     tested = {test.name: test.p_value for test in result.tests if test.p_value is not None}
     if rejected := [test for test, p in tested.items() if p <= 0.05]:
         yield (
@@ -109,6 +132,12 @@ def prediction(result: PredictionResult) -> Iterator[str]:
         "prediction limits are for one new observation. Both assume that the model holds at these rows, and neither "
         "says what would follow from changing a predictor."
     )
+    if result.group and any(row.group_lower is not None for row in result.predictions):
+        meaning = "the mean over all groups" if result.group == "average" else "that of a group whose effects are 0"
+        yield (
+            f"Where a row names no fitted group, its mean is {meaning}. `group_lower` and `group_upper` enclose the "
+            "mean of one new group."
+        )
     if len(result.models) > 1:
         yield WEIGHTS
 

@@ -60,7 +60,8 @@ def ranked_by_elpd(result: CrossValidationResult | BayesianComparisonResult) -> 
 
 
 def cross_validation(result: CrossValidationResult) -> Iterator[str]:
-    return ranked_by_elpd(result)
+    yield from ranked_by_elpd(result)
+    yield from filter(None, [result.question])
 
 
 def simulation(result: SimulationResult) -> Iterator[str]:
