@@ -1,6 +1,7 @@
 """How often intervals cover the truth, and how often tests reject a true model: `uv run benchmarks/calibration.py`.
 
-Every study is simulated here with NumPy, from a fixed seed, and analysed through a server.
+Every study is simulated here with NumPy, from a fixed seed, and analysed through a server. A number among the
+arguments is how many studies to make, and names of functions choose among them.
 """
 
 import sys
@@ -10,7 +11,8 @@ import numpy as np
 
 from harness import server
 
-STUDIES = int(sys.argv[1]) if sys.argv[1:] else 4000
+STUDIES = int(next(filter(str.isdigit, sys.argv[1:]), 4000))
+NAMED = [name for name in sys.argv[1:] if not name.isdigit()]
 TREES = "cones ~ dnbinom(mu = a * dbh^b, size = k)"
 TADPOLES = "killed ~ dbinom(size = offered, prob = a / (1 + a * h * offered))"
 
@@ -146,6 +148,53 @@ def checks_of_fit(wilks, rng):
     return {"any check": not wilks.post("diagnostics", request)["passed"]}
 
 
+def plots_in_sites(rng, sites, sd=1.0):
+    """Eight plots in each site. `treated` differs between sites, and `x` within them. Neither has an effect."""
+    site = np.repeat(np.arange(sites), 8)
+    eta = 0.5 + rng.normal(0, sd, sites)[site]
+    columns = {"y": rng.normal(eta), "count": rng.poisson(np.exp(eta)), "x": rng.normal(size=len(site))}
+    return data(site=site, treated=site % 2, **columns)
+
+
+SITES = "y ~ treated + x + (1 | site)"
+IN_SITES = {"(Intercept)": 0.5, "treated": 0, "x": 0, "sigma": 1, "sd_(Intercept)|site": 1}
+
+
+def mixed_profile(wilks, rng):
+    """Profile intervals cover, Poisson in 30 sites"""
+    model = {"formula": SITES.replace("y", "count"), "family": "poisson"}
+    return covers(wilks.post("profiles", {"data": plots_in_sites(rng, 30), "model": model}), IN_SITES)
+
+
+def mixed_prediction(wilks, rng):
+    """Prediction intervals cover in a new site, the same"""
+    model, at = {"formula": "count ~ x + (1 | site)", "family": "poisson"}, {"columns": {"x": [0]}}
+    (row,) = wilks.post("predictions", {"data": plots_in_sites(rng, 30), "model": model, "at": at})["predictions"]
+    mean = np.exp(rng.normal(0.5))
+    return {
+        "average": row["lower"] <= np.exp(1) <= row["upper"],
+        "site": row["group_lower"] <= mean <= row["group_upper"],
+        "new": row["prediction_lower"] <= rng.poisson(mean) <= row["prediction_upper"],
+    }
+
+
+def variance_test(wilks, rng):
+    """A test rejects no variance among 30 sites"""
+    return rejects(wilks, plots_in_sites(rng, 30, sd=0), ["y ~ x", "y ~ x + (1 | site)"])
+
+
+def few_groups_profile(wilks, rng):
+    """Profile intervals cover, normal in 6 sites"""
+    return covers(wilks.post("profiles", {"data": plots_in_sites(rng, 6), "model": SITES}), IN_SITES)
+
+
+def few_groups_test(wilks, rng):
+    """A test rejects no effect of a treatment of whole sites, the same"""
+    dataset, models = plots_in_sites(rng, 6), [SITES, "y ~ x + (1 | site)"]
+    bootstrap = {"test_method": "bootstrap", "replicates": 99, "seed": int(rng.integers(2**31))}
+    return rejects(wilks, dataset, models) | rejects(wilks, dataset, models, **bootstrap)
+
+
 KINDS = [
     profile_of_trees,
     profile_of_tadpoles,
@@ -162,12 +211,19 @@ KINDS = [
     small_sample_prediction,
     small_sample_curve,
     small_sample_gamma,
+    mixed_profile,
+    mixed_prediction,
+    variance_test,
+    few_groups_profile,
+    few_groups_test,
 ]
 
 if __name__ == "__main__":
     print(f"| How often | Of {STUDIES:,} studies |\n|---|---|")
     with server() as wilks, ThreadPoolExecutor(2) as callers:
         for number, kind in enumerate(KINDS):
+            if NAMED and kind.__name__ not in NAMED:
+                continue
             streams = np.random.default_rng(number).spawn(STUDIES)
             outcomes = list(callers.map(kind, [wilks] * STUDIES, streams))
             rates = [f"{name} {np.mean([outcome[name] for outcome in outcomes]):.1%}" for name in outcomes[0]]

@@ -1,12 +1,14 @@
 """Times every analysis with every family that it takes, as the data grow: `uv run benchmarks/sweep.py [NAME…]`.
 
-Names of analyses, of families, and `http` or `cli` narrow it. A number among them is the seed of the data.
+Names of analyses, of families, `plain` or `mixed`, and `http` or `cli` narrow it.
+A number among them is the seed of the data.
 Each row gives the time at the usual size, then how many times as long each larger size takes, and the most memory.
 """
 
 import json
 import sys
 import tempfile
+from itertools import product
 from pathlib import Path
 from typing import get_args
 
@@ -23,12 +25,13 @@ TRIALS = ("betabinomial", "zibinomial")
 SEVERAL_OPTIMA = ("student", "zipoisson", "zinegbin", "zibinomial")
 
 
-def requests(family, columns, levels):
+def requests(family, columns, levels, mixed):
     """For each analysis that takes the family, a request with no `data`. A new analysis must be listed here."""
     terms = [*(f"x{j}" for j in range(columns)), *["g"] * bool(levels)]
     response = "cbind(y, 10 - y)" if family in TRIALS else "y"
     kind = {"family": family} | ({"link": "log"} if family == "gamma" else {})
-    model, smaller = ({"formula": f"{response} ~ {' + '.join(some)}", **kind} for some in (terms, terms[1:]))
+    random = " + (1 | site)" * mixed
+    model, smaller = ({"formula": f"{response} ~ {' + '.join(some)}{random}", **kind} for some in (terms, terms[1:]))
     few, slab = {"parameters": ["x0", "x1"]}, model | {"priors": {"slopes": "normal(0, 1)"}}
     canonical = family in ("gaussian", "binomial", "poisson")
     return {
@@ -40,23 +43,29 @@ def requests(family, columns, levels):
         "bootstraps": {"model": model, "replicates": 499, "seed": 1},
         "diagnostics": {"model": model, "replicates": 199, "seed": 1},
         "subsets": {"model": model, "keep": terms[3:]},
-        "regularizations": canonical and {"model": model, "seed": 1},
+        "regularizations": canonical and not mixed and {"model": model, "seed": 1},
         "cross-validations": {"models": [model, smaller], "seed": 1},
         "simulations": {"truth": model, "models": [model, smaller], "replicates": 200, "seed": 1},
         "posteriors": {"model": model, "seed": 1},
         "bayesian-comparisons": {"models": [model], "seed": 1},
         "model-probabilities": family not in SEVERAL_OPTIMA and {"model": slab, "keep": terms[3:], "seed": 1},
-        "dags": family in ("gaussian", "binomial") and {"dag": "; ".join(f"{term} -> y" for term in terms)},
+        "dags": not mixed
+        and family in ("gaussian", "binomial")
+        and {"dag": "; ".join(f"{term} -> y" for term in terms)},
         # Its data are log-likelihoods, with a row for each draw. Any numbers will do.
-        "loo": family == "gaussian" and not levels and {},
+        "loo": family == "gaussian" and not (levels or mixed) and {},
     }
 
 
-def dataset(scratch, family, size, seed):
+def dataset(scratch, family, size, seed, mixed):
+    """A mixed one has twenty rows in each site."""
     (rows, columns, levels), rng = size, np.random.default_rng(seed)
     x, g = rng.normal(size=(columns, rows)), rng.integers(levels or 1, size=rows)
     eta = 0.5 + [0.5, -0.3] @ x[:2] + rng.normal(0, 0.3, levels or 1)[g] * bool(levels)
     factor = {"g": [f"g{level:02d}" for level in g]} if levels else {}
+    if mixed:
+        factor["site"] = np.arange(rows) // 20
+        eta += rng.normal(0, 0.5, rows)[factor["site"]]
     return saved(scratch, y=responses(family, eta, rng), **{f"x{j}": column for j, column in enumerate(x)}, **factor)
 
 
@@ -85,10 +94,11 @@ if __name__ == "__main__":
     print("|---|---|---|--:|--:|--:|--:|--:|")
     with server() as wilks, tempfile.TemporaryDirectory() as folder:
         wilks.start_stan()
-        for family in chosen(get_args(FamilyName)):
-            files = [dataset(Path(folder), family, size, seed) for size in SIZES.values()]
+        for kind, family in product(chosen(("plain", "mixed")), chosen(get_args(FamilyName))):
+            mixed = kind == "mixed"
+            files = [dataset(Path(folder), family, size, seed, mixed) for size in SIZES.values()]
             for analysis in chosen(ANALYSES):
-                asked = [requests(family, *size[1:])[analysis] for size in SIZES.values()]
+                asked = [requests(family, *size[1:], mixed)[analysis] for size in SIZES.values()]
                 for name in chosen(interfaces) if asked[0] is not False else ():
                     cells = [
                         (np.nan, 0)
@@ -99,6 +109,6 @@ if __name__ == "__main__":
                     (usual, *larger), megabytes = zip(*cells, strict=True)
                     growth = " | ".join(f"{seconds / usual:.1f}×".replace("nan×", "") for seconds in larger)
                     print(
-                        f"| {analysis} | {family} | {name} | {1000 * usual:,.0f} | {growth} | {max(megabytes):.0f} |",
+                        f"| {analysis} | {family}{', mixed' * mixed} | {name} | {1000 * usual:,.0f} | {growth} | {max(megabytes):.0f} |",
                         flush=True,
                     )

@@ -150,7 +150,7 @@ class AssignmentRunner:
         return QuestionKey(kind="model", model=_model_named(request, name))
 
     def _conventions(self, analysis: str, request: Request) -> InR:
-        if (known := (analysis, request.model_dump_json())) not in self._in_r:
+        if (known := (analysis, request.model_dump_json(exclude_unset=True))) not in self._in_r:
             tables = {field: self.load(data).table for field, data in request.datasets().items()}
             self._in_r[known] = InR(request, tables, self._run(analysis, request))
         return self._in_r[known]

@@ -32,8 +32,8 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     Jacobian. They must then agree row by row there; or, at a boundary, where unlike models can meet, one must reproduce
     the other at a generic point.
     """
-    if "reml" in key.model_fields_set and answer.reml != key.reml:
-        return f"Your model must be fitted by {'REML' if key.reml else 'maximum likelihood'}."
+    if key.reml and not answer.reml:
+        return "Your model must be fitted by REML."
     models = [
         model.model_copy(update={"name": name, "reml": False}) for name, model in (("yours", answer), ("key", key))
     ]

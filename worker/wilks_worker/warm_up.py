@@ -18,9 +18,17 @@ _REQUESTS: list[tuple[str, dict[str, object]]] = [
     ("regularizations", {"model": {"formula": "y ~ x + log(x)", "family": "poisson"}, "lambdas": [1]}),
     ("fits", {"model": {"formula": "y ~ factor(x %% 14) + log(x) + log(2 * x)", "family": "poisson"}}),
     ("fits", {"model": "y ~ dpois(a * b * x)"}),
+    ("fits", {"model": {"formula": "y ~ x + (1 | I(x %% 5))", "family": "poisson"}}),
     ("dags", {"dag": "x -> y"}),
 ]
-_SLOW_IMPORTS = ("arviz_stats.base", "cmdstanpy", "scipy.integrate", "scipy.optimize", "scipy.sparse", "scipy.stats")
+_SLOW_IMPORTS = (
+    "arviz_stats.base",
+    "cmdstanpy",
+    "scipy.integrate",
+    "scipy.optimize",
+    "scipy.sparse.csgraph",
+    "scipy.stats",
+)
 
 
 def warm_up() -> None:

@@ -31,9 +31,10 @@ def as_factor(column: Column) -> Column:
     if column.kind == "date":
         labels = [str(np.datetime64(round(day * 86400), "s")).removesuffix("T00:00:00") for day in present]
     else:
-        labels = [spell_number(value) for value in present]
+        labels = [spell_number(value) for value in present.tolist()]
     codes = np.where(np.isnan(column.values), np.nan, np.searchsorted(present, column.values))
-    return Column("text", codes, tuple(labels)).relabelled(labels, dict.fromkeys(labels))
+    factor, distinct = Column("text", codes, tuple(labels)), dict.fromkeys(labels)
+    return factor if len(distinct) == len(labels) else factor.relabelled(labels, distinct)
 
 
 def as_numbers(column: Column) -> Column:

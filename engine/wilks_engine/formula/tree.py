@@ -1,5 +1,6 @@
 """The syntax tree of an expression, and its spelling as R would print it."""
 
+import math
 import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
@@ -100,7 +101,7 @@ _BINDING = {operator: level for level, operators in enumerate(_LEVELS) for opera
 
 def spell_number(value: float) -> str:
     """Up to 15 digits, in the shorter of fixed and scientific notation, as R prints a level or a constant."""
-    if np.isinf(value):
+    if math.isinf(value):
         return "Inf" if value > 0 else "-Inf"
     if abs(value) < 1e15 and value == (whole := int(value)) and whole % 10_000:
         return str(whole)

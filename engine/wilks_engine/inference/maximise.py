@@ -34,14 +34,15 @@ _CONTENDERS = 3
 """How many of those are judged, since one that stalled in a valley may yet lead lower than the best."""
 
 
-def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
+def maximise(model: BoundModel, starts: Sequence[Array] = (), *, brief: bool = False) -> Fit:
     """`starts` are further batches of points to begin from, such as the estimates of a simpler model.
 
     They and the user's own starts are followed beside the search, which they do not change, so they can only help.
+    A `brief` search is for a fit that is itself only a start.
     """
     known, at_limit = np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), None
     if model.mixed and model.names:
-        return maximise_mixed(model, model.mixed, maximise(model.pooled), known)
+        return maximise_mixed(model, model.mixed, maximise(model.pooled, brief=model.structure.linear_predictor), known)
     if model.structure.generalised_linear or not model.names:
         direct = _direct(model, known)
         if direct.value[0] < np.inf:
@@ -51,7 +52,7 @@ def maximise(model: BoundModel, starts: Sequence[Array] = ()) -> Fit:
             if fit.reached_supremum and (dispersions := _plain_dispersions(model)) is not None:
                 return fit if fit.regular[dispersions].all() else _across_dispersions(fit, dispersions)
             known, at_limit = np.vstack([fit.theta, known]), fit if fit.status == "limit" else None
-    if not model.names or not np.any((found := _searched(model, known)).value < np.inf):
+    if not model.names or not np.any((found := _searched(model, known, brief)).value < np.inf):
         raise _no_valid_start(model)
     # A search that only goes further towards the same limit has derivatives that say less about the way there.
     fit = better_of(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
@@ -109,11 +110,11 @@ def _across_dispersions(fit: Fit, dispersions: Array) -> Fit:
     return better_of(fit, diagnose(model, minimise(model.likelihood, found.theta), model.structure.kinked))
 
 
-def _searched(model: BoundModel, known: Array) -> Minimum:
+def _searched(model: BoundModel, known: Array, brief: bool) -> Minimum:
     """Optima of the whole data, best first. Of equals the one that the user's start led to comes first."""
     likelihood, rng = model.likelihood, np.random.default_rng(SEED)
     sample = screening_sample(likelihood)
-    ends, most = explore(sample), _FINALISTS[sample is not likelihood]
+    ends, most = explore(sample, brief=brief), _FINALISTS[sample is not likelihood]
     usual = sample.starts(1, rng)[0]
     groups = equal_values(ends.value)
     groups[:most] = [group[by_preference(model.structure, ends.theta[group], usual)] for group in groups[:most]]

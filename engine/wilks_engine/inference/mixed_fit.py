@@ -16,17 +16,18 @@ from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.mixed.quadrature import NODE_COUNTS
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.multistart import Start, multistart
-from wilks_engine.tolerances import SAME_OPTIMUM
+from wilks_engine.tolerances import IMPROVEMENT, NO_CHANGE, SAME_OPTIMUM
 from wilks_schemas.problems import Refusal
 
 SETTLED = 1e-4
 """Nodes are added until the log-likelihood changes by less than this."""
-_CLEAR = 5.0
-"""With every SD so many standard errors from 0, no other start has been seen to lead higher."""
+_CLEAR = 3.5
+"""Of 4,000 simulated designs, 11 had a higher optimum than the first. Each had an SD within 3 standard errors of 0."""
 _FEW_ROWS = 20_000
-"""With more, the likelihood is too sharp for a second optimum, and other starts are slow."""
-_SCALINGS = (0.1, 4.0)
+"""With more, other starts are slow, and a second optimum needs groups so few or so small that one is unlikely."""
+_SCALINGS = (0.1, 4.0, 30.0)
 _RANDOM_STARTS = 4
+_SCOUTING = replace(SCOUTING, tolerance=10 * IMPROVEMENT, iterations=25)
 
 
 def maximise_mixed(model: BoundModel, likelihood: Marginal, pooled: Fit, known: Array) -> Fit:
@@ -52,8 +53,10 @@ def _searched(model: BoundModel, pooled: Fit, known: Array) -> Fit:
     fit = _judged(model, multistart(likelihood, Start(starts[:, None])), rng)
     size = len(pooled.theta)
     sds = np.flatnonzero(likelihood.space.lower[size:] >= 0) + size
-    clear = fit.regular.all() and np.all(fit.theta[sds] > _CLEAR * fit.se[sds])
-    if (clear and not model.distribution.multimodal) or (fit.reached_supremum and likelihood.rows > _FEW_ROWS):
+    clear = fit.regular.all() and (len(sds) == 1 or np.all(fit.theta[sds] > _CLEAR * fit.se[sds]))
+    if (fit.value < pooled.value + NO_CHANGE or model.spec.reml) and (
+        clear or (fit.reached_supremum and likelihood.rows > _FEW_ROWS)
+    ):
         return fit
     others = likelihood.starts(1 + _RANDOM_STARTS, rng)
     others[:, :size] = betas[0]
@@ -64,7 +67,7 @@ def _searched(model: BoundModel, pooled: Fit, known: Array) -> Fit:
         others = np.vstack(
             [others, promising(likelihood, likelihood.starts(8 * _RANDOM_STARTS, rng), _RANDOM_STARTS, rng)]
         )
-    found = multistart(likelihood, Start(others[:, None], SCOUTING))
+    found = multistart(likelihood, Start(others[:, None], _SCOUTING))
     if found.value[0] < fit.value - SAME_OPTIMUM or not fit.reached_supremum:
         fit = better_of(fit, _judged(model, minimise(likelihood, found.theta), rng))
     if fit.value == np.inf:

@@ -17,6 +17,7 @@ SEED = 1938
 _SAMPLE_UNITS = 1_000
 _ROUNDS = ((16, 15), (24, 15), (64, 40), (96, 40))
 """How many starts a round follows, and for how many steps, with 1, 2, 3 and more coefficients to search for."""
+_BRIEF = 6
 _ROUND_ROWS = 100
 """With more rows than this the rounds are smaller, by the root of the ratio."""
 _MOST_ROUNDS = 8
@@ -33,16 +34,18 @@ def screening_sample(likelihood: Likelihood) -> Likelihood:
     return likelihood if likelihood.rows <= 2 * size else likelihood.sample(size, np.random.default_rng(SEED))
 
 
-def explore(sample: Likelihood) -> Minimum:
+def explore(sample: Likelihood, *, brief: bool = False) -> Minimum:
     """Where a limited number of steps leads from many random starts.
 
     Starts are followed in rounds. One is enough if it shows a single wide basin. Otherwise rounds go on, half of each
     made by changing parts of the best so far, until the best has stood for two of them and been reached three times.
+    A `brief` search has one small round.
     """
     rng, structure = np.random.default_rng(SEED), sample.structure
     searched = ~structure.linear & ~(structure.separable & ~structure.enters[0])
     size, steps = _ROUNDS[int(np.clip(searched.sum(), 1, len(_ROUNDS))) - 1]
     size = max(int(size * min(np.sqrt(_ROUND_ROWS / sample.rows), 1.0)), _ROUNDS[0][0])
+    size = _BRIEF if brief else size
     # Least squares has a closed form for linear coefficients, and needs no start at which every mean is in range.
     helps = not (structure.separable or structure.linear_predictor) and (structure.linear.any() or searched.sum() > 2)
 
@@ -56,7 +59,7 @@ def explore(sample: Likelihood) -> Minimum:
 
     ends, stood = followed(first := sample.starts(_DRAWN * size, rng)), 0
     hits, settled = ends.value < ends.value.min() + SAME_OPTIMUM, ends.settled()
-    single = np.mean(hits & settled) >= (0.7 if np.any(settled & ~hits) else 0.4)
+    single = brief or np.mean(hits & settled) >= (0.7 if np.any(settled & ~hits) else 0.4)
     for _ in range(0 if single else _MOST_ROUNDS - 1):
         best, starts = ends.value.min(), sample.starts(_DRAWN * size, rng)
         if best < np.inf:

@@ -245,6 +245,8 @@ def _sizes(space: Space, theta: Array, usual: Ordinary) -> Array:
 def _is_faint(space: Space, here: Quadratic, free: Array, ordinary: Callable[[], Ordinary]) -> Array:
     """Whether such a move, by the curvature, would change nothing. That curvature may be rounding error."""
     faint = free & (np.abs(here.theta) * here.root_diagonal < _FAINT)
+    if space.least_sizes is not None:
+        faint &= space.least_sizes * here.root_diagonal < _FAINT
     if np.count_nonzero(faint & ~space.log_scale):
         faint &= _sizes(space, here.theta, ordinary()) * here.root_diagonal < _FAINT
     return np.asarray(faint)

@@ -19,6 +19,8 @@ class Space:
     """Where positive, a coefficient keeps its sign and moves on the log scale, by at most this much a step."""
     barrier: float = 0.0
     """The weight of a log barrier on the objective's other constraints, for an optimum that lies on one."""
+    least_sizes: Array | None = None
+    """Where it is known, a move that is material for a coefficient even at 0; elsewhere 0."""
 
     @property
     def size(self) -> int:

@@ -13,7 +13,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.linear_algebra import norms
-from wilks_engine.model.mixed.covariances import Covariances
+from wilks_engine.model.mixed.covariances import Covariances, Entries
 from wilks_engine.model.mixed.curvature import natural_factor
 from wilks_engine.model.mixed.integrated import Integrated, Memory
 from wilks_engine.optimise.minimise import Minimum, minimise
@@ -42,6 +42,8 @@ class _Chart:
     original: Integrated
     objective: Integrated
     theta: Array
+    entries: Entries
+    factored: Array
     places: Array
     """Of the factors' coefficients."""
 
@@ -59,15 +61,15 @@ class _Chart:
             np.arange(len(theta)),
             False,
         )
-        chart = cls(original, objective, theta.copy(), places)
-        chart.turn(factored)
+        chart = cls(original, objective, theta.copy(), original.covariances.entries, factored, places)
+        chart.turn()
         return chart
 
-    def turn(self, factored: Array) -> None:
+    def turn(self) -> None:
         """Takes each factor along the eigenvectors that its matrix now has."""
-        if not factored.any():
+        if not len(self.places):
             return
-        entries, blocks = self.objective.covariances.entries, self.objective.integrand.design.blocks
+        entries, factored, blocks = self.entries, self.factored, self.objective.integrand.design.blocks
         covariance = entries.matrix(self.objective.point(self.theta)[1])
         bases, factor = np.zeros((2, *covariance.shape))
         for block in (blocks[at] for at in {*entries.blocks[factored].tolist()}):
@@ -75,11 +77,15 @@ class _Chart:
             bases[:, block, block] = vectors[..., ::-1]
             factor[:, block, block] = np.sqrt(np.maximum(sizes[:, None, ::-1], 0.0)) * np.eye(sizes.shape[1])
         self.theta[:, self.places] = factor[:, entries.rows[factored], entries.columns[factored]]
-        self.objective = replace(self.objective, covariances=Covariances(entries, factored, bases))
+        # An entry below the diagonal starts at 0, and has the scale of its block.
+        least = np.zeros(self.theta.shape[1])
+        least[self.places] = (factor[:, entries.rows, entries.columns] @ entries.same_block).min(axis=0)[factored]
+        space = replace(self.objective.space, least_sizes=least)
+        self.objective = replace(self.objective, covariances=Covariances(entries, factored, bases), space=space)
 
     def lift(self) -> None:
         """Moves each singular matrix off its boundary."""
-        entries, factored, _ = self.objective.covariances
+        entries, factored = self.entries, self.factored
         places, columns = entries.places[own := factored & entries.diagonal], entries.columns[own]
         largest = (self.theta[:, None, places] * entries.same_block[np.ix_(own, own)]).max(axis=2, initial=1.0 / 2**40)
         if np.any(flat := self.theta[:, places] < np.sqrt(_NO_SHARE) * largest):
@@ -88,7 +94,7 @@ class _Chart:
 
     def reported(self, theta: Array, root_diagonal: Array, converged: Array) -> tuple[Array, Array]:
         """In SDs and correlations; and which entries of the factors have vanished."""
-        (entries, factored, bases), found = self.objective.covariances, theta.copy()
+        entries, factored, bases, found = self.entries, self.factored, self.objective.covariances.bases, theta.copy()
         self.objective.memory.copy_to(self.original.memory, enumerate(self.original.keys(len(theta))))
         if bases is None:
             return found, np.zeros((len(theta), len(factored)), bool)
@@ -108,7 +114,7 @@ class _Chart:
 
     def jacobian(self, theta: Array, reported: Array) -> Array:
         """The derivatives of the SDs and correlations with respect to the factors' entries."""
-        entries, factored, _ = covariances = self.objective.covariances
+        entries, factored, covariances = self.entries, self.factored, self.objective.covariances
         values, standard = entries.values(theta), entries.values(reported)
         changes = np.linalg.solve(entries.mixing, covariances.derivatives(values, 0 * values)[0])
         sds = np.where(standard > 0, standard, np.inf)[:, entries.diagonal, None]
@@ -122,7 +128,7 @@ class _Chart:
 
     def ordinary(self, usual: Ordinary) -> Ordinary:
         """What is usual for its coefficients, from what is for the original's."""
-        entries, factored, _ = self.objective.covariances
+        entries, factored = self.entries, self.factored
         centre, scale = usual.centre.copy(), usual.scale.copy()
         variances = self.original.point(usual.centre[None])[1][0] * entries.diagonal
         centre[self.places], scale[self.places] = 0.0, np.sqrt(variances @ entries.same_block)[factored]
@@ -170,7 +176,7 @@ def minimum(objective: Integrated, start: Array, free: Array, settings: Settings
         found = minimise(replace(chart.objective, rough=True), chart.theta, free[members], rough)
         if settings.remedies:
             chart.theta = found.theta
-            chart.turn(chart.objective.covariances.factored)
+            chart.turn()
             found = minimise(chart.objective, chart.theta, free[members], replace(settings, exact=True, damping=0.0))
         found.theta = chart.reported(found.theta, found.root_diagonal, found.converged)[0]
         parts.append((members, found))
@@ -185,7 +191,7 @@ def classified(objective: Integrated, end: Minimum, free: Array, ordinary: Calla
 
 
 def _classified(chart: _Chart, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
-    objective, places, (entries, factored, _) = chart.objective, chart.places, chart.objective.covariances
+    objective, places, entries, factored = chart.objective, chart.places, chart.entries, chart.factored
     end = minimise(objective, chart.theta, free, Settings(exact=True, iterations=30))
     found = classify(objective, end, free, lambda: chart.ordinary(ordinary()))
     theta, root = found.theta, found.covariance_root

@@ -4,9 +4,8 @@
 correlations, as results give them, or the entries of a Cholesky factor, in which the solver works.
 """
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import NamedTuple
 
 import numpy as np
 
@@ -109,7 +108,8 @@ class Entries:
         )
 
 
-class Covariances(NamedTuple):
+@dataclass(frozen=True)
+class Covariances:
     """The map from coefficients to entries. The `factored` blocks are B L Lᵀ Bᵀ, with L their coefficients."""
 
     entries: Entries
@@ -119,12 +119,12 @@ class Covariances(NamedTuple):
 
     def select(self, members: Array) -> "Covariances":
         """That of these members of a batch."""
-        return self if self.bases is None else self._replace(bases=self.bases[members])
+        return self if self.bases is None else replace(self, bases=self.bases[members])
 
     def at(self, values: Array) -> Array:
         """The entries, from `Entries.values`."""
         entries, found = self.entries, np.zeros(1)
-        if not self.factored.all():
+        if self._has_unfactored:
             first, second, correlations = self._parts(values)
             found = (first * second * correlations) @ entries.mixing.T
         if self.bases is not None:
@@ -135,7 +135,7 @@ class Covariances(NamedTuple):
     def derivatives(self, values: Array, by_entry: Array) -> tuple[Array, Array]:
         """The Jacobian of `at`, and the sum of its second derivatives times the slopes `by_entry`."""
         entries, (jacobian, curvature) = self.entries, np.zeros((2, 1))
-        if not self.factored.all():
+        if self._has_unfactored:
             (first, second, correlations), slopes = self._parts(values), by_entry @ entries.mixing * ~self.factored
             of_row, of_column = (
                 (at[:, None] == entries.rows) & entries.diagonal for at in (entries.rows, entries.columns)
@@ -156,13 +156,13 @@ class Covariances(NamedTuple):
 
     def slack(self, values: Array) -> Array:
         """The least eigenvalue of each member's correlation matrices. Bounds alone keep those of two columns valid."""
-        if not (coupled := self._coupled()).any():
+        if (coupled := self._coupled) is None:
             return np.ones(len(values))
         return np.asarray(np.linalg.eigvalsh(self._correlations(np.nan_to_num(values), coupled))[:, 0] - _SINGULAR)
 
     def barrier(self, values: Array, weight: float) -> Expansion:
         """−weight × log |R| for those matrices R, with its derivatives."""
-        entries, coupled = self.entries, self._coupled()
+        entries, coupled = self.entries, np.zeros(len(self.factored), bool) if self._coupled is None else self._coupled
         correlations = self._correlations(values, coupled)
         inverse = np.linalg.inv(correlations)
         return Expansion(
@@ -171,8 +171,14 @@ class Covariances(NamedTuple):
             2 * weight * entries.changes(inverse, inverse) * np.outer(coupled, coupled),
         )
 
-    def _coupled(self) -> Array:
-        return np.asarray(~self.entries.diagonal & ~self.factored & (self.entries.same_block.sum(axis=1) > 3))
+    @cached_property
+    def _coupled(self) -> Array | None:
+        found = ~self.entries.diagonal & ~self.factored & (self.entries.same_block.sum(axis=1) > 3)
+        return found if found.any() else None
+
+    @cached_property
+    def _has_unfactored(self) -> bool:
+        return not self.factored.all()
 
     def _correlations(self, values: Array, coupled: Array) -> Array:
         return self.entries.matrix(values * coupled + self.entries.diagonal * (1 + 2 * _SINGULAR))

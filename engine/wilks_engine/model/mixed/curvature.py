@@ -33,19 +33,21 @@ def covariance_variates(design: RandomDesign, entries: Entries, scores: Array) -
     return np.asarray((z[rows] * own[columns] + z[columns] * own[rows]) * (entries.multiplicity[:, None, None] / 2))
 
 
-def information(integrand: Integrand, entries: Entries, beta: Array, modes: Modes, first: FirstOrder) -> Array:
-    """The expected information for β, and the average information for Σ (Gilmour, Thompson and Cullis, 1995).
+def information(
+    integrand: Integrand, entries: Entries, beta: Array, modes: Modes, first: FirstOrder, *, observed: bool
+) -> Array:
+    """The `profiled` curvature for β, and the average information for Σ (Gilmour, Thompson and Cullis, 1995).
 
     That is ½ (dV V⁻¹r)ᵀ V⁻¹ (dV V⁻¹r), which needs one solve for each entry. A normal model's SD is part of V too.
     """
     design, (members, size) = integrand.design, beta.shape
-    fixed, _, weights, precision = profiled(integrand, beta, modes, observed=False)
+    fixed, _, weights, precision = profiled(integrand, beta, modes, observed=observed)
     scores = design.turned(modes.scaling.inverse.swapaxes(1, 2), modes.u + modes.remaining)
     variates, owners = covariance_variates(design, entries, scores), design.owners[entries.rows]
     places = size + np.arange(len(owners))
     if integrand.linear is not None and len(weights) == 1:
-        dispersions, extra = _dispersion_variates(integrand, np.nan_to_num(first.mixed[0] / weights[0]))
-        variates, places = np.concatenate([variates, *extra]), np.r_[places, dispersions].astype(int)
+        dispersions, extra = _dispersion_variates(integrand, first.mixed[0] / (weights[0] + TINY))
+        variates, places = np.concatenate([variates, *extra]), np.array([*places, *dispersions])
         owners = np.zeros(len(places), int)
     weighted = weights[:, owners] * variates
     crossed = sums(precision.pattern, modes.z, weighted.reshape(len(weights), -1, variates.shape[2]))

@@ -88,7 +88,7 @@ class Integrated:
     def derivatives(
         self, theta: Array, exact: Array, basis: Array | None = None, free: Array | None = None
     ) -> Expansion:
-        inner = self._inner(theta, exact & (not self.rough))
+        inner = self._inner(theta, exact)
         jacobian, added = self._chain(theta, inner.gradient, exact)
         if basis is not None:
             jacobian = jacobian * basis[:, None] if basis.ndim == 2 else jacobian @ basis
@@ -159,7 +159,7 @@ class Integrated:
         x, size = np.concatenate(self.point(theta), axis=1), self.integrand.conditional.rows.predictor.size
         found = Expansion(np.empty(len(x)), np.empty(x.shape), np.empty((*x.shape, x.shape[1])))
         wanted, keys, known = np.ones(len(x), bool), self.keys(len(x)), self.memory.expansions
-        for m in np.flatnonzero(exact).tolist() if known else ():
+        for m in np.flatnonzero(exact).tolist() if known and not self.rough else ():
             if (near := known.get(keys[m])) and np.abs(near.metric @ (move := x[m] - near.x)).max() <= _REACH:
                 found.gradient[m], found.curvature[m] = near.gradient + near.hessian @ move, near.hessian
                 found.value[m], wanted[m] = near.value + (near.gradient + found.gradient[m]) @ move / 2, False
@@ -176,8 +176,8 @@ class Integrated:
                 modes = part._modes(beta, covariance)
                 first = first_order(part.integrand, beta, modes)
                 found.value[at], found.gradient[at] = first.value, gradient_of(first, entries)
-                if not kind or not np.any(first.value < np.inf):
-                    found.curvature[at] = information(part.integrand, entries, beta, modes, first)
+                if self.rough or not kind or not np.any(first.value < np.inf):
+                    found.curvature[at] = information(part.integrand, entries, beta, modes, first, observed=kind)
                     continue
                 found.curvature[at], metrics = hessian(part.integrand, entries, beta, covariance, modes, first)
                 for m, metric in zip(at.tolist(), metrics, strict=True):

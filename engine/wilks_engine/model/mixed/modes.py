@@ -69,8 +69,7 @@ def find_modes(
     sparsity, count, members = design.sparsity, len(conditional.shifted), len(beta)
     pattern, owner, z = sparsity.pattern, sparsity.effect_clusters, scaling.factor.swapaxes(1, 2) @ design.values
     accepted = np.zeros((members, design.size))
-    u = accepted if near is None else design.turned(scaling.inverse, near)
-    u = np.where(np.abs(u) < _FURTHEST, u, 0.0)
+    u = accepted if near is None else np.where(np.abs(u := design.turned(scaling.inverse, near)) < _FURTHEST, u, 0.0)
     least, decrement = np.full((2, members, sparsity.clusters), np.inf)
     for steps in range(_MOST_STEPS):
         shifts = times(pattern, z, u, count)
@@ -78,15 +77,18 @@ def find_modes(
         weights = rows[1 + count :].reshape(count, count, members, -1)
         if near is not None or not steps:
             precision = descent = precision_of(sparsity, z, weights)
-        if (indefinite := np.isnan(precision.log_determinants)).any():
+            indefinite = np.isnan(precision.log_determinants)
+        if near is not None and indefinite.any():
             expected = conditional.run("scoring", beta, shifts)[0][1 + count :].reshape(weights.shape)
             descent = precision_of(sparsity, z, np.where(indefinite[:, sparsity.row_clusters], expected, weights))
         gradient = sums(pattern, z, rows[1 : 1 + count]) + u
         step = -descent.solve(gradient)
-        merit = totals_by(sparsity.row_clusters, rows[0], sparsity.clusters) + totals_by(
-            owner, u * u / 2, sparsity.clusters
-        )
-        if near is None and steps:
+        if near is None and not steps:
+            u = step
+            continue
+        merit = totals_by(sparsity.row_clusters, rows[0], sparsity.clusters)
+        merit += totals_by(owner, u * u / 2, sparsity.clusters)
+        if near is None:
             done = merit < np.inf
             break
         before, decrement = decrement, -totals_by(owner, step * gradient, sparsity.clusters)
@@ -94,7 +96,7 @@ def find_modes(
         better = ((merit <= least) | (before < np.sqrt(_ROUNDING))) & np.isfinite(merit + decrement)
         done = better & ((decrement < _AT_MODE) | ((decrement < _ROUNDING) & (decrement > before / 2)))
         if better.all():
-            if done.all() and near is not None:
+            if done.all():
                 break
             accepted, least, u = u, merit, u + step
         else:
@@ -105,7 +107,7 @@ def find_modes(
             moved, back = better[:, owner], accepted + (u - accepted) / 4 * (least < np.inf)[:, owner]
             accepted, u = np.where(moved, u, accepted), np.where(moved, u + step, back)
             least, decrement = np.where(better, merit, least), np.where(better, decrement, before)
-        if near is not None and 0 < 4 * len(slow := np.flatnonzero(~done.all(axis=1))) <= members:
+        if 0 < 4 * len(slow := np.flatnonzero(~done.all(axis=1))) <= members:
             # The few that need more steps take them alone.
             part, own = conditional.with_rows(conditional.rows.select(slow)), Scaling(*(m[slow] for m in scaling))
             alone = find_modes(part, design, beta[slow], own, design.turned(own.factor, u[slow]))
