@@ -60,7 +60,7 @@ def mixed_profiles(wilks, scratch):
     peer = in_r("mixed.R", "profiles", scratch / "sleep.csv", "lme4")
     request = {"data": wilks.upload(scratch / "sleep.csv"), "model": SLOPES}
     seconds, result = timed(lambda: wilks.post("profiles", request), 20)
-    assert abs(result["intervals"][-1]["upper"] - peer["value"]) < 1e-3
+    assert abs(result["intervals"][1]["upper"] - peer["value"]) < 1e-3
     return [("sleepstudy's six profile intervals", "lme4", seconds, peer["seconds"])]
 
 

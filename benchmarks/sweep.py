@@ -109,6 +109,7 @@ if __name__ == "__main__":
                     (usual, *larger), megabytes = zip(*cells, strict=True)
                     growth = " | ".join(f"{seconds / usual:.1f}×".replace("nan×", "") for seconds in larger)
                     print(
-                        f"| {analysis} | {family}{', mixed' * mixed} | {name} | {1000 * usual:,.0f} | {growth} | {max(megabytes):.0f} |",
+                        f"| {analysis} | {family}{', mixed' * mixed} | {name} | {1000 * usual:,.0f} |",
+                        f"{growth} | {max(megabytes):.0f} |",
                         flush=True,
                     )

@@ -10,7 +10,7 @@ slopes <- function() lmer(Reaction ~ Days + (Days | Subject), d, REML = FALSE)
 switch(paste(name, arguments[3]),
   # The clock counts whole milliseconds, so twenty fits are timed at once.
   "sleep lme4" = report(function() replicate(20, loglik(slopes()))[1], 9),
-  "profiles lme4" = report(function() suppressMessages(confint(slopes()))[2, 2], 1, FALSE),
+  "profiles lme4" = report(function() suppressMessages(confint(slopes()))["Days", 2], 1, FALSE),
   "salamanders glmmTMB" = report(function() {
     loglik(glmmTMB(count ~ spp * mined + (1 | site), d, nbinom2, ziformula = ~mined))
   }, 7),

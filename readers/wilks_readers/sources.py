@@ -26,6 +26,11 @@ EXAMPLES = {
             "Deaths by horse kick in 14 Prussian army corps over 20 years",
             "von Bortkiewicz (1898), by way of the R package pscl",
         ),
+        (
+            "salamanders",
+            "Counts of seven kinds of salamander on four visits to 23 streams, some below mines",
+            "Price and others (2016), by way of the R package glmmTMB",
+        ),
         ("creepers", "Counts of brown creepers at 50 stations, with ten habitat covariates", _SIMULATED),
         ("stations", "Big trees, creepers and insects at 60 stations; insects are a collider", _SIMULATED),
         ("routes", "Population trends on eight survey routes", _SIMULATED),

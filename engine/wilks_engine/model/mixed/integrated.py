@@ -80,7 +80,11 @@ class Integrated:
         return replace(self, space=space, integrand=integrand, memory=Memory(self.memory.effects))
 
     def value(self, theta: Array) -> Array:
-        values = np.concatenate([part.integrand.value(*part.modes(own)) for part, own in self.parts(theta)])
+        recalled, wanted = self._recalled(np.concatenate(self.point(theta), axis=1), np.ones(len(theta), bool))
+        values = recalled.value
+        if wanted.any():
+            rest = (self if wanted.all() else self.select(np.flatnonzero(wanted))).parts(theta[wanted])
+            values[wanted] = np.concatenate([part.integrand.value(*part.modes(own)) for part, own in rest])
         if self.space.barrier:
             values += self.covariances.barrier(self.covariances.entries.values(theta), self.space.barrier).value
         return values
@@ -154,15 +158,20 @@ class Integrated:
         known.update((keys[at], effects[at]) for at in np.argsort(-values).tolist() if values[at] < np.inf)
         return modes
 
-    def _inner(self, theta: Array, exact: Array) -> Expansion:
-        """With respect to x."""
-        x, size = np.concatenate(self.point(theta), axis=1), self.integrand.conditional.rows.predictor.size
+    def _recalled(self, x: Array, asked: Array) -> tuple[Expansion, Array]:
+        """The expansions of those `asked` members that are within reach of their last Hessian; and the others."""
         found = Expansion(np.empty(len(x)), np.empty(x.shape), np.empty((*x.shape, x.shape[1])))
         wanted, keys, known = np.ones(len(x), bool), self.keys(len(x)), self.memory.expansions
-        for m in np.flatnonzero(exact).tolist() if known and not self.rough else ():
+        for m in np.flatnonzero(asked).tolist() if known else ():
             if (near := known.get(keys[m])) and np.abs(near.metric @ (move := x[m] - near.x)).max() <= _REACH:
                 found.gradient[m], found.curvature[m] = near.gradient + near.hessian @ move, near.hessian
                 found.value[m], wanted[m] = near.value + (near.gradient + found.gradient[m]) @ move / 2, False
+        return found, wanted
+
+    def _inner(self, theta: Array, exact: Array) -> Expansion:
+        """With respect to x."""
+        x, size = np.concatenate(self.point(theta), axis=1), self.integrand.conditional.rows.predictor.size
+        (found, wanted), keys, known = self._recalled(x, exact), self.keys(len(x)), self.memory.expansions
         entries = self.covariances.entries
         for kind in {*exact[wanted].tolist()}:
             members = np.flatnonzero(wanted & (exact == kind))
