@@ -3296,6 +3296,14 @@ components:
             type: integer
           type: array
           title: Rows
+          description: With `groups`, the first row of each.
+        groups:
+          items:
+            type: string
+          type: array
+          title: Groups
+          description: The groups that were left out in turn, if any.
+          default: []
         causal:
           anyOf:
           - $ref: '#/components/schemas/CausalSummary'
@@ -3309,6 +3317,7 @@ components:
       - seed
       - table
       - rows
+      - groups
       - causal
       title: BayesianComparisonResult
     BayesianRow:
@@ -3593,6 +3602,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         name:
           type: string
           title: Name
@@ -3626,6 +3645,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - name
       - level
       - inference
@@ -3772,6 +3792,12 @@ components:
           - type: number
           - type: 'null'
           title: Wald Upper
+        r_laplace_estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Laplace Estimate
+          description: Under quadrature, the estimate that glmmTMB gives.
         r_glm_se:
           anyOf:
           - type: number
@@ -3804,6 +3830,7 @@ components:
       - se
       - wald_lower
       - wald_upper
+      - r_laplace_estimate
       - r_glm_se
       - statistic
       - df
@@ -4003,6 +4030,12 @@ components:
           - type: number
           - type: 'null'
           title: Weight Qaicc
+        r_laplace_loglik:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Laplace Loglik
+          description: Under quadrature, the maximum that glmmTMB reports.
         coefficients:
           items:
             $ref: '#/components/schemas/Coefficient'
@@ -4043,6 +4076,7 @@ components:
       - qaicc
       - delta_qaicc
       - weight_qaicc
+      - r_laplace_loglik
       - coefficients
       - exposure_coefficients
       title: ComparedModel
@@ -4053,6 +4087,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         best:
           anyOf:
           - type: string
@@ -4112,6 +4156,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - best
       - criterion
       - inference
@@ -4143,6 +4188,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         best:
           anyOf:
           - type: string
@@ -4177,9 +4232,23 @@ components:
           anyOf:
           - $ref: '#/components/schemas/CausalSummary'
           - type: 'null'
+        new_groups:
+          additionalProperties:
+            type: number
+          type: object
+          title: New Groups
+          description: For each grouping of a random term, the share of scored rows whose group was not among those fitted.
+          default: {}
+        question:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Question
+          description: With random effects, what these scores measure.
       type: object
       required:
       - warnings
+      - integration
       - best
       - n
       - table
@@ -4187,6 +4256,8 @@ components:
       - folds
       - seed
       - causal
+      - new_groups
+      - question
       title: CrossValidationResult
     Curve:
       properties:
@@ -4576,6 +4647,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         name:
           type: string
           title: Name
@@ -4690,6 +4771,36 @@ components:
           anyOf:
           - $ref: '#/components/schemas/PenaltyReport'
           - type: 'null'
+        nodes:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Nodes
+          description: Of the quadrature, for each of a group's effects.
+        reml:
+          type: boolean
+          title: Reml
+          description: Whether `loglik` is the restricted one.
+          default: false
+        groups:
+          additionalProperties:
+            type: integer
+          type: object
+          title: Groups
+          description: The number of levels of each grouping.
+          default: {}
+        random_effects:
+          items:
+            $ref: '#/components/schemas/GroupEffects'
+          type: array
+          title: Random Effects
+          default: []
+        r_laplace_loglik:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R Laplace Loglik
+          description: Under quadrature, the maximum that glmmTMB reports, by Laplace's approximation.
         r_lm_sigma:
           anyOf:
           - type: number
@@ -4705,6 +4816,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - name
       - distribution
       - converged
@@ -4725,6 +4837,11 @@ components:
       - success_level
       - other_optima
       - penalty
+      - nodes
+      - reml
+      - groups
+      - random_effects
+      - r_laplace_loglik
       - r_lm_sigma
       - r_glm_aic
       title: FitResult
@@ -4778,6 +4895,51 @@ components:
       - y
       - nll
       title: Grid
+    GroupEffects:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: 'As its SD''s, without `sd_`: `(Intercept)|site`.'
+        group:
+          type: string
+          title: Group
+        count:
+          type: integer
+          title: Count
+          description: The number of groups.
+        levels:
+          items:
+            type: string
+          type: array
+          title: Levels
+        effects:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Effects
+          description: The conditional modes, on the scale of the parameter's link.
+        sds:
+          items:
+            anyOf:
+            - type: number
+            - type: 'null'
+          type: array
+          title: Sds
+          description: Their conditional SDs, with the coefficients at their estimates.
+      type: object
+      required:
+      - name
+      - group
+      - count
+      - levels
+      - effects
+      - sds
+      title: GroupEffects
+      description: One column of a random term, such as the intercept by site, with each group's effect as R's `ranef` gives
+        it.
     Health:
       properties:
         status:
@@ -6678,6 +6840,7 @@ components:
           - estimate_on_bound
           - excess_zeros
           - extrapolation
+          - few_groups
           - fit_restarted
           - fold_failed
           - high_pareto_k
@@ -6696,6 +6859,7 @@ components:
           - not_identifiable
           - not_smooth
           - open_interval
+          - out_of_range
           - overdispersion
           - path_cut_short
           - perfect_fit
@@ -6705,6 +6869,7 @@ components:
           - profile_failed
           - refits_failed
           - response_transformed
+          - rough_integral
           - rough_marginal
           - rows_dropped
           - selection_bias
@@ -7128,6 +7293,13 @@ components:
           type: array
           title: Prior Curves
           description: For the first 12 coefficients whose prior has a closed form.
+        random_effects:
+          items:
+            $ref: '#/components/schemas/GroupEffects'
+          type: array
+          title: Random Effects
+          description: With each effect's posterior mean and SD.
+          default: []
       type: object
       required:
       - warnings
@@ -7140,6 +7312,7 @@ components:
       - prior_checks
       - posterior_checks
       - prior_curves
+      - random_effects
       title: PosteriorResult
     Power:
       properties:
@@ -7231,6 +7404,17 @@ components:
           - type: number
           - type: 'null'
           title: Prediction Upper
+        group_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Group Lower
+          description: With random effects, the interval for the mean of one new group. Null for a fitted group.
+        group_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Group Upper
       type: object
       required:
       - name
@@ -7242,6 +7426,8 @@ components:
       - sd
       - prediction_lower
       - prediction_upper
+      - group_lower
+      - group_upper
       title: Prediction
     PredictionResult:
       properties:
@@ -7250,6 +7436,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         response:
           type: string
           title: Response
@@ -7265,6 +7461,15 @@ components:
             description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
           - type: 'null'
           title: Inference
+        group:
+          anyOf:
+          - type: string
+            enum:
+            - average
+            - typical
+          - type: 'null'
+          title: Group
+          description: Null without random effects.
         along:
           anyOf:
           - type: string
@@ -7286,9 +7491,11 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - response
       - level
       - inference
+      - group
       - along
       - predictions
       - models
@@ -7573,6 +7780,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         name:
           type: string
           title: Name
@@ -7618,6 +7835,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - name
       - level
       - inference
@@ -7675,6 +7893,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         name:
           type: string
           title: Name
@@ -7758,6 +7986,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - name
       - level
       - inference
@@ -8454,6 +8683,16 @@ components:
             $ref: '#/components/schemas/Notice'
           type: array
           title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
         best:
           anyOf:
           - type: string
@@ -8520,6 +8759,7 @@ components:
       type: object
       required:
       - warnings
+      - integration
       - best
       - criterion
       - inference
@@ -8744,6 +8984,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         level:
           default: 0.95
           description: The confidence level of intervals.
@@ -8790,6 +9038,13 @@ components:
           minimum: 1
           title: Max Refits
           type: integer
+        groups:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A column whose groups are each left out whole, in the place of single rows.
+          title: Groups
         bayes_factors:
           default: false
           title: Bayes Factors
@@ -8820,6 +9075,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -8935,6 +9198,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         models:
           items:
             anyOf:
@@ -9045,6 +9316,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         models:
           items:
             anyOf:
@@ -9213,6 +9492,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -9279,6 +9566,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -9636,6 +9931,11 @@ components:
           default: null
           description: A condition that holds where the true value is at most the one recorded.
           title: Left Censored
+        reml:
+          default: false
+          description: Restricted maximum likelihood, as `lmer` uses unless told not to. For a linear normal model.
+          title: Reml
+          type: boolean
       required:
       - formula
       title: Model
@@ -9657,6 +9957,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -9854,6 +10162,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         level:
           default: 0.95
           description: The confidence level of intervals.
@@ -9905,6 +10221,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -9948,6 +10272,14 @@ components:
           minimum: 2
           title: Steps
           type: integer
+        group:
+          default: average
+          description: 'For a row that names no fitted group: the mean over groups, or that of a group whose effects are 0.'
+          enum:
+          - average
+          - typical
+          title: Group
+          type: string
         criterion:
           default: aic
           description: For the weights of several models. A quasi one also widens errors and intervals by √c-hat.
@@ -10004,6 +10336,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -10176,6 +10516,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -10249,6 +10597,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -10430,6 +10786,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         truth:
           anyOf:
           - $ref: '#/components/schemas/Model'
@@ -10472,6 +10836,14 @@ components:
           default: null
           description: The size of each study, made by cycling through the rows of `data`, or from a random few of them.
           title: N
+        extend:
+          default: []
+          description: Grouping columns that get new groups each time that `n` cycles through the rows. Others keep theirs.
+          items:
+            type: string
+          maxItems: 50
+          title: Extend
+          type: array
         replicates:
           anyOf:
           - maximum: 100000
@@ -10578,6 +10950,14 @@ components:
           default: null
           description: A condition on rows, such as `dbh > 5`.
           title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
         model:
           anyOf:
           - $ref: '#/components/schemas/Model'

@@ -5,13 +5,13 @@ from typing import Any
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.bayes.correlations import side_of
 from wilks_engine.bayes.laplace import LaplaceApproximation
 from wilks_engine.bayes.posterior import Posterior
 from wilks_engine.model.likelihood import Likelihood, Programmable, programmable
 from wilks_engine.model.mixed.joint import joint_form
 from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.program import Program
+from wilks_engine.optimise.correlations import side_of
 from wilks_stan.source import DISTRIBUTION_CODES, PRIOR_CODES, uninflated
 
 

@@ -138,7 +138,7 @@ def _importance(model_space: ModelSpace, subsets: Array, weights: Array) -> list
 
 
 def _notices(fitter: SubsetFitter, full: list[Average], loglik: Array, scores: Array, any_ranked: bool) -> list[Notice]:
-    notices = []
+    notices, fixed = [], fitter.model_space.model.pooled.names
     if failed := int(np.isnan(loglik).sum()):
         message = f"There is no maximum of the likelihood, and so no weight, for {counted(failed, 'subset')}."
         notices.append(Notice(code="criterion_undefined", message=message))
@@ -149,7 +149,7 @@ def _notices(fitter: SubsetFitter, full: list[Average], loglik: Array, scores: A
     if not fitter.comparable:
         message = "A factor's coefficients mean different things in different subsets here, so none are averaged."
         notices.append(Notice(code="not_identifiable", message=message + " Add the intercept and the main effects."))
-    elif any_ranked and (names := [row.name for row in full if row.se is None]):
+    elif any_ranked and (names := [row.name for row in full if row.se is None and row.name in fixed]):
         message = f"In some subsets that have weight, the estimate of {quoted(names)} is infinite or on a bound."
         notices.append(Notice(code="infinite_estimate", message=message + " Its average, or that one's SE, is null."))
     return notices

@@ -156,12 +156,7 @@ def build_posterior(model: BoundModel, assignment: Assignment) -> Posterior:
             raise Refusal("invalid_prior", detail, "Give it a link, or a plain prior.", field=f"priors.{key}")
     supports = np.reshape([prior.support for prior in priors], (-1, 2))
     low, high = np.maximum(lower, supports[:, 0]), np.minimum(upper, supports[:, 1])
-    matrices = tuple(
-        np.array(places)
-        for each in model.random
-        if len(places := [slot.index for slot in each.slots[len(each.columns) :]]) > 1
-        and all(at is not None and (low[at], high[at]) == (-1, 1) for at in places)
-    )
+    matrices = replace(space, lower=low, upper=high).whole_matrices()
     posterior = Posterior(
         model.likelihood, priors, low, high, location, scales, named, Transform(low, high, correlations=matrices)
     )

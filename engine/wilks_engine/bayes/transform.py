@@ -10,7 +10,7 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, blocks_of
-from wilks_engine.bayes.correlations import from_partial, to_partial
+from wilks_engine.optimise.correlations import from_partial, log_volume, to_partial
 from wilks_engine.tolerances import EPSILON
 
 SOLVED = 1e-8
@@ -107,8 +107,8 @@ class Transform:
             x[:, self.mixed] = x[:, self.mixed] @ self.basis.T
             terms[:, self.mixed[0]] += self.log_determinant
         for places in self.correlations:
-            x[:, places], volume = from_partial(x[:, places])
-            terms[:, places[0]] += volume
+            terms[:, places[0]] += log_volume(x[:, places])
+            x[:, places] = from_partial(x[:, places], np.sqrt(1 - x[:, places] ** 2))
         return x, terms
 
     def unconstrained(self, x: Array) -> Array:

@@ -31,6 +31,13 @@ class Batch:
         """The members of all the parts, in order."""
         return cls(*map(np.concatenate, zip(*(vars(part).values() for part in parts), strict=True)))
 
+    @classmethod
+    def in_order(cls, parts: Sequence[tuple[Array, Self]]) -> Self:
+        """One batch from parts of it, each with the places of its members in rising order."""
+        if len(parts) == 1:
+            return parts[0][1]
+        return cls.joined([part for _, part in parts]).select(np.argsort(np.concatenate([at for at, _ in parts])))
+
 
 def run_together(
     tasks: Sequence[Generator[Request, Reply, Outcome]], answer: Callable[[list[Request]], list[Reply]]

@@ -8,6 +8,7 @@ import numpy as np
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.compiled.kernels import kernel
 from wilks_engine.linear_algebra import norms
+from wilks_engine.optimise.angles import InAngles, in_angles
 from wilks_engine.optimise.batch import Batch
 from wilks_engine.optimise.newton import Settings, newton
 from wilks_engine.optimise.objective import Objective, lowest_of
@@ -68,6 +69,10 @@ def with_barrier(objective: Objective, weight: float = BARRIERS[-1]) -> Objectiv
 def _minimise(objective: Objective, start: Array, free: Array, settings: Settings) -> Minimum:
     if start.shape[1] and (own := getattr(objective, "minimum", None)):
         return cast(Minimum, own(start, free, settings))
+    if objective.space.whole_matrices():
+        return Minimum.in_order(
+            [(at, _in_angles(own, start[at], free[at], settings)) for at, own in in_angles(objective, free)]
+        )
     if not start.shape[1]:
         value, ones = objective.value(start), np.ones(len(start))
         return Minimum(start, value, start, start, start, 0 * ones, ones, value < np.inf, ones < 0)
@@ -85,6 +90,18 @@ def _minimise(objective: Objective, start: Array, free: Array, settings: Setting
         better = _interior_point(objective.select(blocked), found.theta[blocked], free[blocked], whitened)
         no_worse = better.value < found.value[blocked] + SAME_OPTIMUM
         found.put(blocked[no_worse], better.select(no_worse))
+    return found
+
+
+def _in_angles(objective: InAngles, start: Array, free: Array, settings: Settings) -> Minimum:
+    found = _minimise(objective, objective.angles(start, free), free, settings)
+    for at in objective.matrices:
+        # A profile wants the slope in a correlation that it holds.
+        found.gradient[:, at] /= np.where(free[:, at], 1.0, -np.sin(found.theta[:, at]))
+    found.theta = np.where(free, objective.correlations(found.theta), start)
+    found.on_constraint |= objective.objective.near_constraint(found.theta) & ~objective.near_constraint(
+        objective.angles(found.theta, free)
+    )
     return found
 
 

@@ -21,6 +21,8 @@ class Space:
     """The weight of a log barrier on the objective's other constraints, for an optimum that lies on one."""
     least_sizes: Array | None = None
     """Where it is known, a move that is material for a coefficient even at 0; elsewhere 0."""
+    matrices: tuple[Array, ...] = ()
+    """The places of the correlations of each matrix of three rows or more, which bounds alone cannot keep valid."""
 
     @property
     def size(self) -> int:
@@ -45,6 +47,10 @@ class Space:
         if not self.bounded:
             box[0] = -np.inf
         return box
+
+    def whole_matrices(self) -> tuple[Array, ...]:
+        """Those `matrices` whose correlations have their own bounds, and no others."""
+        return tuple(at for at in self.matrices if np.all((self.lower[at] == -1) & (self.upper[at] == 1)))
 
     def within(self, lower: Array, upper: Array) -> "Space":
         """The part of the space that is also within these bounds."""

@@ -152,7 +152,9 @@ def _space(pooled: Space, slots: list[Slot], entries: Entries) -> Space:
     lower = np.maximum(option_array(slots, "lower", -np.inf), is_sd - 1.0)
     upper = np.minimum(option_array(slots, "upper", np.inf), np.where(is_sd, np.inf, 1.0))
     steps = np.concatenate([pooled.max_log_step, np.zeros(len(lower))])
-    return Space(np.concatenate([pooled.lower, lower]), np.concatenate([pooled.upper, upper]), steps)
+    matrices = (entries.places[(entries.blocks == at) & ~entries.diagonal] for at in range(entries.blocks[-1] + 1))
+    coupled = tuple(places for places in matrices if len(places) > 1 and places.min() >= 0)
+    return Space(np.concatenate([pooled.lower, lower]), np.concatenate([pooled.upper, upper]), steps, matrices=coupled)
 
 
 def _structure(pooled: Structure, enters: Array) -> Structure:

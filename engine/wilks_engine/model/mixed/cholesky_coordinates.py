@@ -7,7 +7,6 @@ eigenvectors, largest first, so that what vanishes is a whole column at the end.
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
-from typing import TypeVar
 
 import numpy as np
 
@@ -20,8 +19,6 @@ from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.newton import Settings
 from wilks_engine.optimise.recession import INFINITE, ON_BOUND, REGULAR, UNDETERMINED, Classified, Ordinary, classify
 from wilks_engine.tolerances import CONVERGED
-
-Found = TypeVar("Found", Minimum, Classified)
 
 _ROUGH = Settings(100 * CONVERGED, iterations=15, exact=True, remedies=False)
 """The stand-in for the Hessian leads so near the optimum that one Hessian is usually enough."""
@@ -160,13 +157,6 @@ def _charts(objective: Integrated, theta: Array, free: Array) -> Iterator[tuple[
         yield members, _Chart.at(part, theta[members], factored[members[0]])
 
 
-def _in_order(parts: list[tuple[Array, Found]]) -> Found:
-    if len(parts) == 1:
-        return parts[0][1]
-    order = np.argsort(np.concatenate([members for members, _ in parts]))
-    return type(parts[0][1]).joined([found for _, found in parts]).select(order)
-
-
 def minimum(objective: Integrated, start: Array, free: Array, settings: Settings) -> Minimum:
     """As `minimise`. The derivatives that it gives for the coefficients of a factored block are the factor's."""
     parts = []
@@ -180,12 +170,12 @@ def minimum(objective: Integrated, start: Array, free: Array, settings: Settings
             found = minimise(chart.objective, chart.theta, free[members], replace(settings, exact=True, damping=0.0))
         found.theta = chart.reported(found.theta, found.root_diagonal, found.converged)[0]
         parts.append((members, found))
-    return _in_order(parts)
+    return Minimum.in_order(parts)
 
 
 def classified(objective: Integrated, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
     """As `classify`. An SD of 0 is on a bound, and so are the correlations of a singular matrix."""
-    return _in_order(
+    return Classified.in_order(
         [(at, _classified(chart, free[at], ordinary)) for at, chart in _charts(objective, end.theta, free)]
     )
 

@@ -16,19 +16,27 @@ def side_of(count: int) -> int:
     return (1 + math.isqrt(1 + 8 * count)) // 2
 
 
-def from_partial(partial: Array) -> tuple[Array, Array]:
-    """The correlations of each point, and the log determinant of their derivatives."""
+def from_partial(partial: Array, complements: Array) -> Array:
+    """The correlations of each point. `complements` are ±√(1 − partial²)."""
     size = side_of(partial.shape[1])
     columns, rows = np.triu_indices(size, 1)
-    matrix = np.tile(np.eye(size), (len(partial), 1, 1))
-    matrix[:, rows, columns] = partial
-    left = np.cumprod(1 - matrix**2, axis=2)
-    factor = matrix * np.sqrt(np.concatenate([np.ones((len(partial), size, 1)), left[..., :-1]], axis=2))
-    return (factor @ factor.mT)[:, rows, columns], special.xlog1py((size - columns - 2) / 2, -(partial**2)).sum(axis=1)
+    factor, left = (
+        np.tile(np.eye(size, dtype=partial.dtype), (len(partial), 1, 1)),
+        np.ones((len(partial), size, size), partial.dtype),
+    )
+    factor[:, rows, columns], left[:, rows, columns + 1] = partial, complements
+    factor *= np.cumprod(left, axis=2)
+    return np.asarray((factor @ factor.mT)[:, rows, columns])
+
+
+def log_volume(partial: Array) -> Array:
+    """The log determinant of the derivatives of `from_partial`."""
+    size = side_of(partial.shape[1])
+    return np.asarray(special.xlog1py((size - np.triu_indices(size, 1)[0] - 2) / 2, -(partial**2)).sum(axis=1))
 
 
 def to_partial(correlations: Array) -> Array:
-    """The inverse of that. It gives NaN where they make no correlation matrix."""
+    """The inverse of `from_partial`. It gives NaN where they make no correlation matrix."""
     size = side_of(correlations.shape[1])
     columns, rows = np.triu_indices(size, 1)
     matrix, found = (
