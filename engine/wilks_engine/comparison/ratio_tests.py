@@ -11,9 +11,8 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import has_known_sd
 from wilks_engine.inference.reference import Reference
 from wilks_engine.inference.resampling import Simulator
-from wilks_engine.linear_algebra import norms
 from wilks_engine.model.mixed.layout import Grouping
-from wilks_engine.optimise.information import information_subspaces
+from wilks_engine.model.mixed.replication import compared_among_groups
 from wilks_engine.progress import Progress
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
@@ -119,14 +118,13 @@ def ratio_test(
 
 
 def _deciding_groups(reduced: Fit, full: Fit) -> Grouping | None:
-    """The smallest grouping, if the variation among groups is most of the error of some coefficient that is tested."""
-    pooled = full.model.pooled
-    tested = np.array([name not in reduced.model.names for name in pooled.names], bool)
-    if not (full.model.random and tested.any()):
+    """The smallest grouping whose groups are the replicates of some coefficient that is tested."""
+    tested = np.array([name not in reduced.model.names for name in full.model.pooled.names], bool)
+    if not (full.model.mixed and full.model.random and tested.any()):
         return None
-    alone = norms(information_subspaces(pooled.likelihood, full.theta[None, : len(tested)]).inverse_root[0])
-    among = tested & (full.se[: len(tested)] > np.sqrt(2) * alone)
-    return min((each.grouping for each in full.model.random), key=lambda each: each.count) if among.any() else None
+    terms = zip(full.model.random, compared_among_groups(full.model.mixed, full.theta), strict=True)
+    deciding = [term.grouping for term, among in terms if np.any(among & tested)]
+    return min(deciding, key=lambda each: each.count, default=None)
 
 
 def _small_sample_notices(test: LikelihoodRatioTest, reduced: Fit, full: Fit) -> list[Notice]:

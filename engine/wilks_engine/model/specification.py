@@ -63,7 +63,7 @@ def _read(model: Model, name: str | None) -> Specification:
         if response is None:
             raise right.span.refusal("syntax_error", "The formula has no response.", "Write `response ~ model`.")
         check_functions(response)
-    statement, glm = _right_side(model, unwrapped(right))
+    statement, glm = _right_side(model, right)
     parameters = {unicodedata.normalize("NFC", key): value for key, value in model.parameters.items()}
     submodels = {}
     for key, parameter in parameters.items():
@@ -160,7 +160,8 @@ def _check_no_random_term(tree: Tree) -> None:
                 raise node.span.refusal("invalid_model", "A random term cannot stand in an expression.", hint)
 
 
-def _right_side(model: Model, right: Tree) -> tuple[Statement, Glm | None]:
+def _right_side(model: Model, written_side: Tree) -> tuple[Statement, Glm | None]:
+    right = unwrapped(written_side)
     if isinstance(right, Call) and right.function in NOTATIONS:
         if model.family or model.link:
             raise Refusal(
@@ -186,4 +187,4 @@ def _right_side(model: Model, right: Tree) -> tuple[Statement, Glm | None]:
     arguments: tuple[Tree, ...] = (Name(LINEAR_PREDICTOR), *others)
     domains = family.distribution.arguments
     written = {key: (argument, domains[key]) for key, argument in zip(domains, arguments, strict=True)}
-    return Statement(family.distribution, arguments, None, written), Glm(name, model.link or family.link, right)
+    return Statement(family.distribution, arguments, None, written), Glm(name, model.link or family.link, written_side)

@@ -49,8 +49,7 @@ def marginal_of(
     blocks = [symbols.index(each.symbol) for each in random]
     by_block = analyse_by_parameter(predictor.tape, pooled.distribution)
     _check_smooth(by_block, blocks, random, layouts)
-    quadratic = isinstance(pooled.density, Normal) and not pooled.constraints
-    linear = jointly_linear(predictor.tape, blocks) if quadratic else None
+    linear = jointly_linear(predictor.tape, blocks) if isinstance(pooled.density, Normal) else None
     shifted = sorted({*blocks, *(_restricted_blocks(linear, by_block) if reml else ())})
     if not random:
         design, entries = _no_effects(pooled.rows)

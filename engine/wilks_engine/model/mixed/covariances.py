@@ -163,7 +163,7 @@ class Covariances:
     def barrier(self, values: Array, weight: float) -> Expansion:
         """−weight × log |R| for those matrices R, with its derivatives."""
         entries, coupled = self.entries, np.zeros(len(self.factored), bool) if self._coupled is None else self._coupled
-        correlations = self._correlations(values, coupled)
+        correlations = self._correlations(np.nan_to_num(values), coupled)
         inverse = np.linalg.inv(correlations)
         return Expansion(
             -weight * np.linalg.slogdet(correlations)[1],
