@@ -3,6 +3,7 @@
 import cmdstanpy
 import numpy as np
 import pytest
+from scipy import stats
 
 from analysing import CACHE, columns
 from wilks_engine.bayes.fitted import prepare, ready_to_sample
@@ -13,6 +14,8 @@ from wilks_engine.distributions.families import FAMILIES as GLM_FAMILIES
 from wilks_engine.distributions.notation import NOTATIONS
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.model.binding import bind_request
+from wilks_engine.model.mixed.joint import effects_of, given_effects
+from wilks_engine.model.mixed.marginal import Marginal
 from wilks_readers.sources import read_inline
 from wilks_schemas.fits import FitRequest
 from wilks_stan.model_data import stan_data
@@ -33,6 +36,16 @@ DATA = columns(
 )
 
 
+def log_density(posterior, points, u):
+    """Stan samples any random effects, so their integral gives way to the density at `u`."""
+    total, likelihood, theta = posterior.log_density(points), posterior.likelihood, posterior.coefficients(points)
+    if len(u):
+        rows = given_effects(likelihood, theta, effects_of(likelihood, theta, np.tile(u, (len(theta), 1))), slice(None))
+        total += likelihood.pooled.weighted(rows).sum(axis=1) + stats.norm.logpdf(u).sum()
+        total -= likelihood.loglik_of(likelihood.value(theta))
+    return total
+
+
 @pytest.fixture(scope="module")
 def agree():
     program = cmdstanpy.CmdStanModel(exe_file=cmdstan_toolchain(CACHE).own_program())
@@ -44,13 +57,15 @@ def agree():
         prepared, laplace = ready_to_sample(prepared)
         posterior = prepared.posterior
         laplace, z = LaplaceApproximation(laplace.centre, 0.05 * laplace.root), np.cos(np.arange(len(laplace.centre)))
-        theirs = program.log_prob({"z": z}, stan_data(posterior, laplace), sig_figs=17).to_numpy()[0]
+        mixed = isinstance(posterior.likelihood, Marginal)
+        u = np.sin(np.arange(posterior.likelihood.integrand.design.size if mixed else 0))
+        theirs = program.log_prob({"z": z, "effects": u}, stan_data(posterior, laplace), sig_figs=17).to_numpy()[0]
         steps = 1e-4 * np.eye(len(z))
         here, up, down = (
-            posterior.log_density(laplace.centre + at @ laplace.root.T) for at in (z[None], z + steps, z - steps)
+            log_density(posterior, laplace.centre + at @ laplace.root.T, u) for at in (z[None], z + steps, z - steps)
         )
         assert theirs[0] == pytest.approx(here[0], abs=tolerance)
-        assert theirs[1:] == pytest.approx((up - down) / 2e-4, abs=1e4 * tolerance, rel=1e-4)
+        assert theirs[1 : 1 + len(z)] == pytest.approx((up - down) / 2e-4, abs=1e4 * tolerance, rel=1e-4)
 
     return check
 
@@ -112,6 +127,26 @@ def test_precisions(agree, family):
 @pytest.mark.parametrize("formula", ["I(3e9 + count) ~ dpois(m)", "I(3e9 + count) ~ dbinom(size = 9e9, prob = p)"])
 def test_counts_beyond_stans_integers(agree, formula):
     agree({"formula": formula}, tolerance=1e-3)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "amount ~ x + (x + w | plot)",
+        {"formula": "count ~ x + (x || plot) + (1 | side)", "family": "negbin", "frequencies": "w"},
+        {"formula": "amount ~ x + (1 | plot)", "right_censored": "side > 0"},
+        {"formula": "amount ~ x + (x | plot)", "parameters": {"cor_x.(Intercept)|plot": {"fixed": 0.5}}},
+        {
+            "formula": "count ~ dzipois(a * x^b, p)",
+            "parameters": {
+                name: {"formula": "~ (1 | plot)", "link": link} for name, link in (("a", "log"), ("p", "logit"))
+            },
+        },
+    ],
+    ids=["three correlated", "crossed", "censored", "held correlation", "in two parameters"],
+)
+def test_random_effects(agree, model):
+    agree(model)
 
 
 PRIORS = {

@@ -90,7 +90,6 @@ def test_the_later_of_dependent_columns_is_aliased_whatever_the_units():
 @pytest.mark.parametrize(
     ("side", "code", "said"),
     [
-        ("x + (1 | g)", "invalid_model", "random effects"),
         ("2 * x", "invalid_model", "not a term"),
         ("x^0.5", "invalid_model", "whole-number"),
         ("x - offset(z)", "invalid_model", "offset"),

@@ -1,7 +1,6 @@
 """The laws that every `Objective` and every `Likelihood` obeys. A new one needs only a row in a table here."""
 
 import json
-from dataclasses import dataclass, replace
 from functools import cache
 
 import numpy as np
@@ -13,7 +12,7 @@ from wilks_engine.bayes.priors import Prior
 from wilks_engine.distributions.notation import NOTATIONS
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.model.binding import bind_request
-from wilks_engine.model.likelihood import Units, programmable, row_wise
+from wilks_engine.model.likelihood import programmable, row_wise
 from wilks_engine.optimise.minimise import minimise, with_barrier
 from wilks_engine.optimise.penalised import Penalised
 from wilks_engine.selection.penalties import Penalty
@@ -23,14 +22,15 @@ from wilks_schemas.fits import FitRequest
 from wilks_schemas.problems import Refusal
 
 pytestmark = pytest.mark.filterwarnings("ignore::RuntimeWarning")
-ROWS, MEMBERS, BLOCK = 120, 3, 4
+ROWS, MEMBERS = 120, 3
 RNG = np.random.default_rng(14)
 X = RNG.uniform(0.5, 3, ROWS)
 CHANCE = RNG.beta(2 + X, 4)
 PRESENT = RNG.random(ROWS) > 0.3
+GROUP, EFFECTS = RNG.integers(3, size=ROWS), np.tile(np.random.default_rng(0).normal(size=(2, 10)), ROWS // 10)
 DATA = columns(
     x=X,
-    g=RNG.choice(list("abc"), ROWS),
+    g=np.array(list("abc"))[GROUP],
     w=RNG.integers(1, 4, ROWS),
     cut=RNG.random(ROWS) < 0.2,
     real=1 + 2 * X + RNG.standard_t(4, ROWS),
@@ -39,6 +39,8 @@ DATA = columns(
     count=RNG.negative_binomial(3, 3 / (3 + 4 * X)) * PRESENT,
     hits=RNG.binomial(12, CHANCE) * PRESENT,
     plot=[f"p{row % 10}" for row in range(ROWS)],
+    grouped=RNG.normal(EFFECTS[0] + X * EFFECTS[1], 0.3),
+    tally=RNG.poisson(np.exp(2 + EFFECTS[0] / 2) * X * np.exp(GROUP - 1.0)),
 )
 MODELS = {
     "normal GLM": "real ~ x + g",
@@ -67,48 +69,21 @@ MODELS = {
     "right-censored": {"formula": "amount ~ dweibull(k, a * x^b)", "right_censored": "cut"},
     "left-censored": {"formula": "real ~ dnorm(a + b * x, s)", "left_censored": "cut"},
 }
-
-
-@dataclass(frozen=True)
-class Sites:
-    """A likelihood whose units are blocks of rows, and which has none of the optional capabilities."""
-
-    inner: object
-
-    def __getattr__(self, name):
-        if name in ("divergence", "arguments", "jacobians", "program", "glm_form", "linear_constraints"):
-            raise AttributeError(name)
-        return getattr(self.inner, name)
-
-    @property
-    def units(self):
-        frequencies = self.inner.units.frequencies
-        return Units(self.rows // BLOCK, None if frequencies is None else frequencies[..., ::BLOCK])
-
-    def pointwise(self, theta):
-        return self.inner.pointwise(theta).reshape(len(theta), -1, BLOCK).sum(axis=2)
-
-    def take(self, units):
-        return Sites(self.inner.take(np.arange(self.rows).reshape(-1, BLOCK)[units].ravel()))
-
-    def with_frequencies(self, frequencies):
-        return Sites(self.inner.with_frequencies(None if frequencies is None else frequencies.repeat(BLOCK, axis=-1)))
-
-    def with_response(self, observed):
-        return Sites(self.inner.with_response(observed))
-
-    def select(self, members):
-        return Sites(self.inner.select(members))
-
-    def with_space(self, space):
-        return Sites(self.inner.with_space(space))
+MIXED = {
+    "linear mixed": "grouped ~ x + (x | plot)",
+    "crossed": {"formula": "tally ~ x + (1 | plot) + (1 | g)", "family": "poisson"},
+    "quadrature": {
+        "formula": "tally ~ dpois(a * x^b)",
+        "parameters": {"a": {"formula": "~ (1 | plot)", "link": "log"}},
+    },
+}
 
 
 @cache
 def fitted(name):
-    request = parse_request(FitRequest, json.dumps({"data": DATA, "model": MODELS.get(name, MODELS["gamma"])}).encode())
+    request = parse_request(FitRequest, json.dumps({"data": DATA, "model": (MODELS | MIXED)[name]}).encode())
     (model,), _ = bind_request(request, read_inline(request.data).table)
-    fit = maximise(replace(model, likelihood=Sites(model.likelihood)) if name == "sites" else model)
+    fit = maximise(model)
     assert fit.regular.all()
     return fit
 
@@ -121,9 +96,7 @@ def near(name):
 
 
 def own_frequencies(likelihood):
-    return likelihood.with_frequencies(
-        np.random.default_rng(1).integers(3, size=(MEMBERS, likelihood.units.count)) * 1.0
-    )
+    return likelihood.with_frequencies(np.random.default_rng(1).integers(3, size=(MEMBERS, likelihood.rows)) * 1.0)
 
 
 def own_responses(likelihood, theta):
@@ -135,7 +108,7 @@ def prior(likelihood):
     return PriorTerm([Prior("normal", (1.0, 0.5))] * size, counted=np.eye(MEMBERS, size, dtype=bool))
 
 
-LIKELIHOODS = [*MODELS, "sites"]
+LIKELIHOODS = [*MODELS, *MIXED]
 WRAPPERS = {
     "own frequencies": lambda likelihood, theta: own_frequencies(likelihood),
     "own responses": own_responses,
@@ -146,7 +119,7 @@ WRAPPERS = {
     ),
 }
 OBJECTIVES = [(name, None) for name in LIKELIHOODS]
-OBJECTIVES += [(name, wrapper) for name in ("binomial", "right-censored", "sites") for wrapper in WRAPPERS]
+OBJECTIVES += [(name, wrapper) for name in ("binomial", "right-censored", "linear mixed") for wrapper in WRAPPERS]
 OBJECTIVES += [("many levels", wrapper) for wrapper in ("own frequencies", "own responses", "prior")]
 
 
@@ -169,47 +142,54 @@ def assert_close(actual, expected, tolerance=1e-9):
     np.testing.assert_allclose(actual, expected, rtol=tolerance, atol=tolerance * np.abs(expected).max())
 
 
+@pytest.fixture
+def assert_derivatives_close(request):
+    """Those of a mixed model are found in part by differences, and so have fewer digits."""
+    differenced = any(name in request.node.name for name in MIXED)
+    return lambda actual, expected, tolerance=1e-9: assert_close(actual, expected, 3e-4 if differenced else tolerance)
+
+
 def test_every_distribution_is_covered():
     covered = {fitted(name).model.distribution.name for name in MODELS}
     assert covered >= {row.distribution.name for row in NOTATIONS.values()}, "Add a model of it to MODELS."
 
 
-def test_derivatives_are_those_of_the_value(objective_at):
+def test_derivatives_are_those_of_the_value(objective_at, assert_derivatives_close):
     objective, theta = objective_at
     value, gradient, hessian = objective.derivatives(theta, EXACT)
     assert_close(value, objective.value(theta))
     for j, step in enumerate(1e-3 * np.diag(np.abs(hessian[0].diagonal()) ** -0.5)):
         above, below = (objective.derivatives(theta + way * step, EXACT) for way in (1, -1))
         assert gradient[:, j] * step[j] == pytest.approx((above.value - below.value) / 2, abs=1e-8)
-        assert_close(hessian[:, j] * step[j], (above.gradient - below.gradient) / 2, 1e-5)
+        assert_derivatives_close(hessian[:, j] * step[j], (above.gradient - below.gradient) / 2, 1e-5)
 
 
-def test_the_information_is_positive_and_has_its_factor(objective_at):
+def test_the_information_is_positive_and_has_its_factor(objective_at, assert_derivatives_close):
     objective, theta = objective_at
     scoring, factor = objective.derivatives(theta, EXPECTED), objective.information_factor(theta)
-    assert_close(scoring.gradient, objective.derivatives(theta, EXACT).gradient)
+    assert_derivatives_close(scoring.gradient, objective.derivatives(theta, EXACT).gradient)
     assert np.all(np.linalg.eigvalsh(scoring.curvature) > 0)
     assert_close(factor.swapaxes(1, 2) @ factor, scoring.curvature)
 
 
-def test_derivatives_along_a_basis_follow_the_chain_rule(objective_at):
+def test_derivatives_along_a_basis_follow_the_chain_rule(objective_at, assert_derivatives_close):
     objective, theta = objective_at
     mixed = np.array([True, False, True])
     _, gradient, curvature = objective.derivatives(theta, mixed)
     basis = np.random.default_rng(3).normal(size=curvature.shape)
     for given, full in ((basis, basis), (basis[:, 0], basis[:, :1] * np.eye(theta.shape[1]))):
         along = objective.derivatives(theta, mixed, given)
-        assert_close(along.gradient, (gradient[:, None] @ full)[:, 0])
-        assert_close(along.curvature, full.swapaxes(1, 2) @ curvature @ full)
+        assert_derivatives_close(along.gradient, (gradient[:, None] @ full)[:, 0])
+        assert_derivatives_close(along.curvature, full.swapaxes(1, 2) @ curvature @ full)
 
 
 @pytest.mark.parametrize("members", [[1], [2, 0], [2, 2, 1, 0]])
-def test_members_keep_their_own_data_when_selected(objective_at, members):
+def test_members_keep_their_own_data_when_selected(objective_at, members, assert_derivatives_close):
     objective, theta = objective_at
     members, mixed = np.array(members), np.array([True, False, True])
     part = objective.select(members).derivatives(theta[members], mixed[members])
     for chosen, whole in zip(part, objective.derivatives(theta, mixed), strict=True):
-        assert_close(chosen, whole[members])
+        assert_derivatives_close(chosen, whole[members])
 
 
 def test_an_undefined_member_is_infinite_and_spares_the_rest(objective_at):
@@ -244,21 +224,24 @@ def test_a_batch_is_minimised_as_its_members_are_alone(objective_at):
 def test_the_log_likelihood_is_a_sum_over_units(likelihood_at):
     likelihood, theta = likelihood_at
     for each in (likelihood, own_frequencies(likelihood), own_responses(likelihood, theta)):
-        pointwise, frequencies = each.pointwise(theta), each.units.frequencies
+        pointwise, frequencies = each.pointwise(theta), each.units.frequencies if each.units.of_row is None else None
         assert pointwise.shape == (MEMBERS, each.units.count)
         total = (pointwise * (1 if frequencies is None else frequencies)).sum(axis=1)
         assert_close(each.loglik_of(each.value(theta)), total)
 
 
-def test_taking_a_unit_twice_is_counting_it_twice(likelihood_at):
+def test_taking_a_row_twice_is_counting_it_twice(likelihood_at, assert_derivatives_close):
     likelihood, theta = likelihood_at
-    count, once = likelihood.units.count, likelihood.with_frequencies(None)
-    units = np.random.default_rng(4).integers(count, size=count)
-    taken, counted = once.take(units), once.with_frequencies(np.bincount(units, minlength=count) * 1.0)
-    assert_close(taken.pointwise(theta), once.pointwise(theta)[:, units])
+    count, once = likelihood.rows, likelihood.with_frequencies(None)
+    rows = np.random.default_rng(4).integers(count, size=count)
+    taken, counted = once.take(rows), once.with_frequencies(np.bincount(rows, minlength=count) * 1.0)
+    assert_close(
+        taken.pointwise(theta),
+        once.pointwise(theta)[:, rows] if once.units.of_row is None else counted.pointwise(theta),
+    )
     assert taken.n == counted.n
     for ours, theirs in zip(taken.derivatives(theta, EXACT), counted.derivatives(theta, EXACT), strict=True):
-        assert_close(ours, theirs)
+        assert_derivatives_close(ours, theirs)
 
 
 @pytest.mark.parametrize("name", [name for name in LIKELIHOODS if "censored" not in name])
@@ -269,8 +252,9 @@ def test_simulated_data_have_the_stated_moments_and_obey_bartletts_identities(na
     simulated = own_responses(likelihood, theta)
     mean, variance = likelihood.moments(theta[:1])
     standard = (simulated.observed.y - mean) / np.sqrt(variance)
-    assert abs(standard.mean()) < 4 / np.sqrt(standard.size)
-    assert standard.var() == pytest.approx(1, abs=0.1)
+    if name not in MIXED:  # Their moments are those of the fitted groups.
+        assert abs(standard.mean()) < 4 / np.sqrt(standard.size)
+        assert standard.var() == pytest.approx(1, abs=0.1)
     _, score, hessian = simulated.derivatives(theta, np.ones(draws, bool))
     white = np.linalg.solve(np.linalg.cholesky(hessian.mean(axis=0)), score.T)
     assert np.abs(white.mean(axis=1)).max() < 4 / np.sqrt(draws)
@@ -288,10 +272,8 @@ def test_starts_repeat_keep_to_the_space_and_include_valid_ones(likelihood_at):
     assert likelihood.in_range(starts[valid]).all()
 
 
-def test_the_optimiser_needs_no_optional_capability():
-    sites, rows = fitted("sites"), fitted("gamma")
-    assert sites.loglik == pytest.approx(rows.loglik, abs=1e-9)
-    assert sites.se == pytest.approx(rows.se, rel=1e-6)
+def test_a_capability_that_is_lacking_is_refused():
+    sites, rows = fitted("crossed"), fitted("gamma")
     for capability in (row_wise, programmable):
         assert capability(rows.model.likelihood, "This") is rows.model.likelihood
         with pytest.raises(Refusal):

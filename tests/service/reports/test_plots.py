@@ -24,6 +24,10 @@ CASES = [
         {"data": {"example": "stations"}, "models": ["creepers ~ big_trees", "creepers ~ ."], "causal": CAUSAL},
     ),
     ("simulations", {"data": {"example": "creepers"}, "truth": SELECT, "select": SELECT, "replicates": 3}),
+    (
+        "fits",
+        {"data": {"example": "salamanders"}, "model": {"formula": "count ~ mined + (1 | site)", "family": "negbin"}},
+    ),
 ]
 
 
@@ -61,6 +65,22 @@ def test_the_curve_is_the_fit_and_the_points_are_its_rows(finish, spec):
     (curve,), (points,) = values(spec(job, "fit"), "line"), values(spec(job, "fit"), "point")
     assert [row["y"] for row in curve] == pytest.approx([a * row["x"] ** b for row in curve], rel=1e-5)
     assert len(points) == job["result"]["n"] and min(row["x"] for row in points) > 6
+
+
+def test_each_groups_curve_is_the_fixed_line_plus_its_effects(finish, spec):
+    x, g, rng = np.tile(np.arange(6.0), 5), np.arange(5).repeat(6), np.random.default_rng(1)
+    data = {"columns": {"x": list(x), "g": g.tolist(), "y": list(rng.normal(3 * g + x * (g % 3)))}}
+    job = finish("fits", data=data, model="y ~ x + (x | g)")
+    (a, b, *_), (levels, slopes) = job["result"]["coefficients"], job["result"]["random_effects"]
+    for lines, level, slope in zip(
+        values(spec(job, "groups"), "line"), levels["effects"], slopes["effects"], strict=True
+    ):
+        own = [row for row in lines if row["group"] == "This group"]
+        assert own and [row["y"] for row in own] == pytest.approx(
+            [a["estimate"] + level + (b["estimate"] + slope) * row["x"] for row in own], abs=1e-4
+        )
+    shown = values(spec(job, "effects"), "circle")[0]
+    assert [row["x"] for row in shown] == pytest.approx(sorted(levels["effects"], reverse=True))
 
 
 def test_a_model_with_no_predictors_shows_the_frequencies_that_it_expects(finish, spec):
