@@ -23,6 +23,7 @@ def fit(result: FitResult) -> list[Section]:
     levels = [["the response", "success", result.success_level]] if result.success_level else []
     levels += [[factor, "reference", level] for factor, level in result.reference_levels.items()]
     heading = f"{result.name} ({result.distribution}{', REML' * result.reml})"
+    integral = filled([result], "integration", "r_laplace_loglik")
     if result.penalty:
         tables = [
             section(heading, [result], "n", "loglik", "status"),
@@ -31,7 +32,7 @@ def fit(result: FitResult) -> list[Section]:
         ]
     else:
         tables = [
-            section(heading, [result], "n", "k", "loglik", "aic", "aicc", "bic", "status"),
+            section(heading, [result], "n", "k", "loglik", "aic", "aicc", "bic", "status", *integral),
             section(title, result.coefficients, *columns),
         ]
     tables.append(group_summary(result.random_effects))

@@ -7,6 +7,7 @@ from pydantic import BaseModel
 
 _FIXED = {
     "loglik": 2,
+    "r_laplace_loglik": 2,
     "nll": 4,
     "deviance": 2,
     "delta": 2,
