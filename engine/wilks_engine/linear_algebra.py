@@ -46,8 +46,10 @@ def column_norms(matrix: Array) -> Array:
 def square_root(matrix: Array) -> Array:
     """R with RᵀR the positive semidefinite part of each symmetric matrix, whatever the units of its columns."""
     matrix = np.nan_to_num(matrix, posinf=0.0, neginf=0.0)
-    scale = np.sqrt(np.maximum(matrix.diagonal(axis1=1, axis2=2), TINY))[:, None, :]
-    sizes, vectors = np.linalg.eigh(matrix / scale / scale.swapaxes(1, 2))
+    scale = np.sqrt(np.maximum(matrix.diagonal(axis1=1, axis2=2), 0.0))[:, None, :]
+    # Beside a diagonal that is rounding error, the rest of a row can be of any size.
+    divisor = np.where(scale > np.sqrt(TINY), scale, np.inf)
+    sizes, vectors = np.linalg.eigh(np.clip(matrix / divisor / divisor.mT, -1, 1))
     return np.asarray(np.sqrt(np.where(sizes > RANK, sizes, 0.0))[..., None] * vectors.swapaxes(1, 2) * scale)
 
 

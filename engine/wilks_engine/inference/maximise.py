@@ -41,7 +41,7 @@ def maximise(model: BoundModel, starts: Sequence[Array] = (), *, brief: bool = F
     A `brief` search is for a fit that is itself only a start.
     """
     known, at_limit = np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), None
-    if model.mixed and model.names:
+    if model.mixed:
         return maximise_mixed(model, model.mixed, maximise(model.pooled, brief=model.structure.linear_predictor), known)
     if model.structure.generalised_linear or not model.names:
         direct = _direct(model, known)

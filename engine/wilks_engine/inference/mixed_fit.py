@@ -14,9 +14,11 @@ from wilks_engine.inference.search import SCOUTING, SEED, promising
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.mixed.quadrature import NODE_COUNTS
+from wilks_engine.model.mixed.scan import beyond_reach
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.multistart import Start, multistart
 from wilks_engine.tolerances import IMPROVEMENT, NO_CHANGE, SAME_OPTIMUM
+from wilks_schemas.fits import CoefficientStatus
 from wilks_schemas.problems import Refusal
 
 SETTLED = 1e-4
@@ -32,37 +34,67 @@ _SCOUTING = replace(SCOUTING, tolerance=10 * IMPROVEMENT, iterations=25)
 
 def maximise_mixed(model: BoundModel, likelihood: Marginal, pooled: Fit, known: Array) -> Fit:
     """By Laplace's approximation, which is quick; and from there by quadrature, where the model allows it."""
-    laplace = replace(model, likelihood=likelihood.with_order(1)) if likelihood.by_quadrature else model
-    fit = _searched(laplace, pooled, known)
-    return (
-        _by_quadrature(fit, likelihood.integrand.order)
-        if likelihood.by_quadrature and fit.status != "perfect_fit"
-        else fit
-    )
+    typical = pooled.theta
+    if not pooled.regular.all():
+        # An estimate on a plateau would never leave it, though with the groups it may be finite.
+        typical = np.where(pooled.regular, typical, likelihood.pooled.starts(1, np.random.default_rng(SEED))[0])
+    likelihood = replace(likelihood, typical=typical)
+    laplace = replace(model, likelihood=likelihood.with_order(1) if likelihood.by_quadrature else likelihood)
+    fit = _searched(laplace, pooled, known) if model.names else _evaluated(laplace)
+    if separated_groupings(model):
+        lost: CoefficientStatus = "not_converged"
+        size = len(fit.theta)
+        return replace(
+            fit, model=model, status="not_converged", states=(lost,) * size, covariance_root=np.zeros((size, 0))
+        )
+    if not likelihood.by_quadrature or fit.status == "perfect_fit":
+        return fit
+    return _by_quadrature(fit, likelihood.integrand.order)
+
+
+def separated_groupings(model: BoundModel) -> list[str]:
+    """Those whose every group has only successes or only failures, with an intercept whose SD is free to grow.
+
+    The likelihood then rises towards an infinite SD, where neither way to integrate it is accurate.
+    """
+    observed, found = model.likelihood.observed, []
+    if observed.trials is None:
+        return []
+    for each in model.random:
+        free = each.slots[0].index is not None and each.slots[0].options.upper is None
+        counted = 1.0 if (weights := model.likelihood.units.frequencies) is None else weights
+        hits, trials = (np.bincount(each.grouping.codes, counted * part) for part in (observed.y, observed.trials))
+        mixed = np.any((hits > 0) & (hits < trials))
+        if free and each.names[0] == "(Intercept)" and not mixed and trials.max() > 1 and 0 < hits.sum() < trials.sum():
+            found.append(each.grouping.name)
+    return found
+
+
+def _evaluated(model: BoundModel) -> Fit:
+    return diagnose(model, minimise(model.likelihood, np.empty((1, 0))), model.structure.kinked)
 
 
 def _searched(model: BoundModel, pooled: Fit, known: Array) -> Fit:
     likelihood, rng = cast(Marginal, model.likelihood), np.random.default_rng(SEED)
-    betas = [pooled.theta, *(other.theta for other in (*pooled.equal, *pooled.others[:2]))]
-    if not pooled.regular.all():
-        # An estimate on a plateau would never leave it, though with the groups it may be finite.
-        betas = [np.where(pooled.regular, pooled.theta, likelihood.pooled.starts(1, rng)[0]), *betas]
+    betas = [likelihood.typical, *[pooled.theta] * (not pooled.regular.all())]
+    betas += [other.theta for other in (*pooled.equal, *pooled.others[:2])]
     starts = np.vstack([likelihood.starts_at(np.array(betas)), known])
     if any(options.start is not None for options in model.spec.parameters.values()):
         starts = np.vstack([starts, likelihood.starts(1, rng, own=True)])
     fit = _judged(model, multistart(likelihood, Start(starts[:, None])), rng)
     size = len(pooled.theta)
     sds = np.flatnonzero(likelihood.space.lower[size:] >= 0) + size
-    clear = fit.regular.all() and (len(sds) == 1 or np.all(fit.theta[sds] > _CLEAR * fit.se[sds]))
+    clear = bool(fit.regular.all()) and (len(sds) == 1 or all(fit.theta[sds] > _CLEAR * fit.se[sds]))
+    clear = clear and not likelihood.integrand.curved and not _restricts_correlations(model)
     if (fit.value < pooled.value + NO_CHANGE or model.spec.reml) and (
-        clear or (fit.reached_supremum and likelihood.rows > _FEW_ROWS)
+        clear or (fit.reached_supremum and likelihood.rows > _FEW_ROWS and not likelihood.integrand.curved)
     ):
         return fit
     others = likelihood.starts(1 + _RANDOM_STARTS, rng)
     others[:, :size] = betas[0]
     scaled = np.tile(starts[0], (len(_SCALINGS), 1))
     scaled[:, sds] *= np.array(_SCALINGS)[:, None]
-    others = np.vstack([others, likelihood.space.clip(scaled)])
+    others = np.vstack([others, likelihood.space.clip(scaled), likelihood.starts_from(starts[:1], rng)])
     if not model.structure.generalised_linear:
         others = np.vstack(
             [others, promising(likelihood, likelihood.starts(8 * _RANDOM_STARTS, rng), _RANDOM_STARTS, rng)]
@@ -80,6 +112,12 @@ def _searched(model: BoundModel, pooled: Fit, known: Array) -> Fit:
     return fit
 
 
+def _restricts_correlations(model: BoundModel) -> bool:
+    """The covariances that are then allowed need not be a convex set."""
+    options = (slot.options for each in model.random for slot in each.slots[len(each.columns) :])
+    return any((own.fixed, own.lower, own.upper) != (None, None, None) for own in options)
+
+
 def _judged(model: BoundModel, end: Minimum, rng: np.random.Generator) -> Fit:
     if model.structure.kinked.any() and end.value[0] < np.inf:
         return diagnose(model, *refine_at_kinks(model, end.theta[0], rng))
@@ -93,6 +131,9 @@ def _by_quadrature(laplace: Fit, order: int) -> Fit:
     while True:
         needed, error = _order_needed(likelihood, fit.theta, order)
         if fit is not laplace and needed <= order:
+            if likelihood.integrand.curved:
+                missed = beyond_reach(likelihood.integrand, *likelihood.modes(fit.theta[None]))
+                error += missed * (missed > SETTLED)
             return replace(fit, laplace=laplace, integration_error=error)
         order, likelihood = needed, likelihood.with_order(needed)
         end = minimise(likelihood, fit.theta[None], ~unsmooth)

@@ -40,9 +40,9 @@ def random_effect_notices(fit: Fit) -> list[tuple[WarningCode, str]]:
         found.append(("estimate_on_bound", message))
     if fit.integration_error:
         message = (
-            f"The integral over the random effects still moved by {fit.integration_error:.2g} with the most nodes, so "
-            "the log-likelihood is no more accurate than that. It happens where most groups hold only successes, "
-            "failures or zeros. If all do, the SD has no finite estimate."
+            f"The log-likelihood may be off by {fit.integration_error:.2g}, as the integral over the random effects is "
+            "rough. That happens where a group's rows limit its effect on one side only, as when all are zeros, or "
+            "allow it two separate values."
         )
         found.append(("rough_integral", message))
     if (share := _out_of_range(fit)) > _OUT_OF_RANGE:

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wilks_engine.inference.fit import Fit
+from wilks_engine.inference.mixed_fit import separated_groupings
 from wilks_engine.inference.mixed_notices import random_effect_notices, singular_names
 from wilks_engine.optimise.space import near_overflow
 from wilks_engine.phrases import counted, listed, quoted
@@ -18,6 +19,12 @@ def fit_notices(fit: Fit) -> list[Notice]:
             "likelihood has no maximum. Use fewer parameters or more data."
         )
         found.append(("perfect_fit", message))
+    elif separated := separated_groupings(fit.model):
+        message = (
+            f"Each group of {quoted(separated)} has only successes or only failures, so their SD has no finite "
+            "estimate, and these numbers mean nothing. Analyse one row for each group, with no random term."
+        )
+        found.append(("infinite_estimate", message))
     elif fit.status == "not_converged":
         far = [name for name, at in zip(fit.model.names, fit.theta[:, None], strict=True) if near_overflow(at)]
         remedy = (
@@ -115,7 +122,7 @@ def _likely_cause(fit: Fit) -> str:
         if uses[infinite].any()
     }
     if model.mixed and infinite[len(model.pooled.names) :].any():
-        return "The groups are separated: each has nothing but successes, or nothing but failures or zeros."
+        return "The groups differ so much that many of them lie where the curve is flat."
     if moved and moved <= {"size", "theta"}:
         return f"The data vary no more than a {'binomial' if model.distribution.has_trials else 'Poisson'} allows."
     if moved == {"df"}:

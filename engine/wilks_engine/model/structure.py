@@ -58,6 +58,8 @@ class Structure:
     """Those of them that act only through jumps, so that their slope is 0 everywhere."""
     generalised_linear: bool = False
     """Whether each argument is linear on some link's scale, like `a * x^b`. One start is then enough."""
+    curved: bool = False
+    """Whether some argument is not, whatever the distribution."""
     linear_predictor: bool = False
     """Whether the first argument is a function of one linear combination of the coefficients, as in a GLM."""
     separable: bool = False

@@ -111,6 +111,7 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
         kinked=kinked,
         stepped=kinked & np.array([index not in sloped for index in range(len(kinked))], bool),
         generalised_linear=simple and not rough and not distribution.multimodal,
+        curved=not simple,
         linear_predictor=not any(j == 0 for j, *_ in tape.code.second),
     )
 

@@ -89,6 +89,20 @@ def test_profile_limits_of_sds_and_a_correlation_lie_at_the_cutoff():
             assert result.loglik - best == pytest.approx(HALF_CUTOFF, abs=1e-3)
 
 
+@pytest.mark.parametrize("terms", ["x", "x + z"])
+def test_where_an_sd_can_be_zero_its_correlations_can_be_anything(terms):
+    rng, x = np.random.default_rng(4), np.resize([8, 10, 12, 14], ROWS)
+    y = rng.normal(0, 0.2, GROUPS)[G] * (x - 5) + rng.normal(size=GROUPS)[G] + rng.normal(size=ROWS)
+    data, model, name = columns(**VALUES | {"y": y, "x": x}), f"y ~ x + ({terms} | g)", "cor_x.(Intercept)|g"
+    intervals = by_name(run("profiles", data, model=model, parameters=[SD, name]).intervals)
+    assert (intervals[SD].lower, intervals[name].lower, intervals[name].upper) == (0, -1, 1)
+    held, none = (
+        run("fits", data, model={"formula": model, "parameters": {key: {"fixed": value}}})
+        for key, value in ((name, -0.99), (SD, 0))
+    )
+    assert held.loglik > none.loglik - 1e-6
+
+
 def test_the_profile_of_repeatability():
     result = run("profiles", DATA, model=LINEAR, derived={"r": f"`{SD}`^2 / (`{SD}`^2 + sigma^2)"})
     interval = by_name(result.intervals)["r"]

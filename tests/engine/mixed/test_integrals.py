@@ -185,6 +185,45 @@ def test_the_laplace_fit_stands_beside_the_accurate_one():
     assert [row.r_laplace_estimate for row in accurate.coefficients] == pytest.approx(estimates(rough), abs=1e-3)
 
 
+def peaks(seed, each):
+    """A fit to groups whose peaks lie far apart for their width, and the true log-likelihood."""
+    rng, g = np.random.default_rng(seed), np.arange(15).repeat(each)
+    x = rng.uniform(0.3, 10, len(g))
+    y = 10 * np.exp(-(((x - 5 - 1.5 * rng.normal(size=15)[g]) / 1.5) ** 2)) + 0.4 * rng.normal(size=len(g))
+    fine = np.linspace(-6, 6, 4001)[:, None]
+
+    def loglik(a, b, s, sd):
+        rows = stats.norm.logpdf(y, 10 * np.exp(-(((x - a - sd * fine) / b) ** 2)), s).reshape(len(fine), 15, -1)
+        return special.logsumexp(rows.sum(axis=2) + stats.norm.logpdf(fine) + np.log(0.003), axis=0).sum()
+
+    model = varying("y ~ dnorm(10 * exp(-(x - a)^2 / b^2), s)", "a", "identity")
+    return run("fits", columns(y=y, x=x, g=g), model=model), loglik
+
+
+@pytest.mark.parametrize("seed", [1, 7, 19])
+def test_each_groups_peak_is_found_however_far_from_the_average(seed):
+    fit, loglik = peaks(seed, 10)
+    assert fit.loglik == pytest.approx(loglik(*estimates(fit)), abs=1e-3) and not fit.warnings
+    assert fit.loglik > loglik(5, 1.5, 0.4, 1.5)
+
+
+def test_a_peak_that_could_lie_on_either_side_of_a_groups_rows_is_warned_of():
+    fit, loglik = peaks(2, 4)
+    (notice,) = fit.warnings
+    assert notice.code == "rough_integral" and f"{loglik(*estimates(fit)) - fit.loglik:.2g}" in notice.message
+
+
+def test_a_model_with_nothing_to_estimate_still_takes_quadrature():
+    fixed = {name: {"fixed": value} for name, value in (("(Intercept)", 0.5), ("x", 0.4), (SD, 2))}
+    fit = run("fits", DATA, model=poisson("x + (1 | g)", parameters=fixed))
+    assert fit.loglik == pytest.approx(by_group(poisson_rows([0.5, 0.4, 2])).sum(), abs=1e-4)
+
+
+def test_groups_of_nothing_but_successes_or_failures_have_no_aic():
+    fit = run("fits", columns(y=G % 3 == 0, g=G), model={"formula": "y ~ (1 | g)", "family": "binomial"})
+    assert (fit.converged, fit.aic, warned(fit)) == (False, None, {"infinite_estimate"})
+
+
 def test_separation_is_named():
     fit = run(
         "fits",

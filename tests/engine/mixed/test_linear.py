@@ -149,3 +149,31 @@ def test_few_groups_are_named():
 def test_reml_is_only_for_linear_normal_models():
     problem = refusal("fits", DATA, model={"formula": "count ~ x + (1 | g)", "family": "poisson", "reml": True})
     assert problem.status == 422 and "REML" in problem.detail
+
+
+@pytest.mark.parametrize("family", ["gaussian", "poisson"])
+@pytest.mark.parametrize(("terms", "lost"), [("f | g", 2), ("0 + f | g", 1)])
+def test_a_slope_on_what_is_constant_in_each_group_has_a_ridge(family, terms, lost):
+    data = columns(**VALUES, f=np.where(G % 2, "a", "b"))
+    fit, same = (
+        run("fits", data, model={"formula": f"count ~ f + ({t})", "family": family}) for t in (terms, "0 + f || g")
+    )
+    assert (fit.status, fit.k, fit.loglik) == ("optimum", same.k, pytest.approx(same.loglik, abs=2e-4))
+    assert [row.status for row in fit.coefficients[-3:]] == ["estimated"] * (3 - lost) + ["not_identifiable"] * lost
+    ours, theirs = fit.coefficients[-3], same.coefficients[-2]
+    assert (ours.estimate, ours.se) == pytest.approx((theirs.estimate, theirs.se), rel=2e-3)
+
+
+@pytest.mark.parametrize("seed", range(12))
+def test_two_rows_in_each_group_cannot_tell_slopes_from_the_scatter(seed):
+    rng, g, x = np.random.default_rng(seed), np.arange(20).repeat(2), np.tile([0, 1], 20)
+    y = rng.normal(x + 2 * rng.normal(size=20)[g])
+    fit, pairs = run("fits", columns(y=y, x=x, g=g), model="y ~ x + (x | g)"), y.reshape(-1, 2)
+    saturated = stats.multivariate_normal.logpdf(pairs, pairs.mean(axis=0), np.cov(pairs.T, ddof=0)).sum()
+    assert (fit.k, fit.loglik) == (5, pytest.approx(saturated, abs=1e-6)) and "not_identifiable" in warned(fit)
+
+
+def test_an_sd_that_is_fixed_at_zero_takes_its_correlation_with_it():
+    held = {"formula": "y ~ x + (x | g)", "parameters": {"sd_x|g": {"fixed": 0}}}
+    first, second = (run("fits", DATA, model=model) for model in (held, "y ~ x + (1 | g)"))
+    assert (first.k, first.loglik) == (second.k, pytest.approx(second.loglik, abs=1e-7))

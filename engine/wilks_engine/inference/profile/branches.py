@@ -1,6 +1,7 @@
 """Makes profile limits hold over the whole likelihood, not only along the branch that leaves the estimate."""
 
 from dataclasses import replace
+from itertools import product
 
 import numpy as np
 
@@ -25,9 +26,10 @@ Side = tuple[Direction, Profile]
 def search_other_branches(fitter: ConstrainedFitter, sides: list[Side], rise: float) -> None:
     """Traces on from any point within the cutoff that lies at or beyond a limit."""
     visited = [point for side in sides for point in _end(side).points if point.value < fitter.fit.value + 0.99 * rise]
-    if not (sides := [side for side in sides if _may_branch(fitter, side)]):
+    idle, loose = _with_idle_correlations(fitter, rise)
+    if not (sides := [s for s in sides if _may_branch(fitter, s) or (s[0].quantity.index in loose and _is_closed(s))]):
         return
-    seeds, values = _seeds(fitter, rise)
+    seeds, values = _seeds(fitter, rise, idle)
     # Thresholds between the same two observations give one and the same fit.
     distinct = np.unique(values.round(6), return_index=True)[1]
     chosen = distinct[np.linspace(0, len(distinct) - 1, min(len(distinct), _MOST_SEEDS)).astype(int)]
@@ -64,9 +66,13 @@ def _end(side: Side) -> End:
     return side[1].ends[side[0].side > 0]
 
 
+def _is_closed(side: Side) -> bool:
+    return (end := _end(side)).status == "found" or (end.status == "at_bound" and end.limit != side[0].bound)
+
+
 def _may_branch(fitter: ConstrainedFitter, side: Side) -> bool:
     """A coefficient of a GLM has one branch, unless a dispersion has run off to a plateau on the way."""
-    if (end := _end(side)).status != "found" and (end.status != "at_bound" or end.limit == side[0].bound):
+    if not _is_closed(side):
         return False
     moved = np.abs(np.log(_end(side).last.theta / fitter.fit.theta))[fitter.likelihood.space.log_scale]
     return not fitter.structure.generalised_linear or side[0].quantity.index is None or bool(np.any(moved > 7))
@@ -100,10 +106,33 @@ def _best_branch(side: Side, candidates: list[Point]) -> Point | None:
     return min(better, key=lambda point: point.value, default=None)
 
 
-def _seeds(fitter: ConstrainedFitter, rise: float) -> tuple[Array, Array]:
+def _with_idle_correlations(fitter: ConstrainedFitter, rise: float) -> tuple[list[Array], set[int]]:
+    """If an SD can be 0 within the cutoff, its correlations can be anything: points with each at ±1, and which."""
+    fit, found, places = fitter.fit, list[Array](), set[int]()
+    for each in fit.model.random:
+        index = {pair: slot.index for pair, slot in zip(each.pairs, each.slots, strict=True)}
+        for j in range(len(each.columns)):
+            own = {sum(pair) - j: at for pair, at in index.items() if pair.count(j) == 1 and at is not None}
+            # The deviance at 0 is at least about the square of the variance's z, which is half the SD's.
+            if (sd := index[j, j]) is None or not own or (fit.theta[sd] / fit.se[sd]) ** 2 / 4 > 2 * rise:
+                continue
+            free = ~np.isin(np.arange(len(fit.theta)), [sd, *own.values()])
+            end = minimise(fitter.likelihood, fitter.likelihood.space.clip(fit.theta[None] * free), free)
+            if end.value[0] < fit.value + rise:
+                places.update(own.values())
+                values = {pair: end.theta[0, at] for pair, at in index.items() if at is not None}
+                for k, sign in product(own, (-1, 1)):
+                    # The effect becomes a copy of effect k, so the matrix stays valid.
+                    found.append(end.theta[0].copy())
+                    for other, at in own.items():
+                        found[-1][at] = sign * (1 if other == k else values.get((max(k, other), min(k, other)), 0))
+    return [fitter.likelihood.space.clip(theta) for theta in found], places
+
+
+def _seeds(fitter: ConstrainedFitter, rise: float, given: list[Array]) -> tuple[Array, Array]:
     """Points within the cutoff that a trace might not reach: other optima, and other places for a threshold."""
     fit, likelihood = fitter.fit, fitter.likelihood
-    seeds = np.vstack([np.empty((0, len(fit.theta))), *(theta for _, theta in fit.others)])
+    seeds = np.vstack([np.empty((0, len(fit.theta))), *(theta for _, theta in fit.others), *given])
     values = likelihood.value(seeds) if len(seeds) else np.empty(0)
     for index in np.flatnonzero(fitter.structure.kinked):
         grid = likelihood.starts(_GRID_POINTS, np.random.default_rng(0))[:, index]

@@ -58,7 +58,11 @@ def marginal_of(
     rows = pooled if predictor is pooled.predictor else replace(pooled, predictor=predictor)
     widths = [block.size for block in predictor.blocks]
     integrand = Integrand(
-        conditional_of(rows, tuple(shifted)), design, None if linear is None else linear.repeat(widths), reml
+        conditional_of(rows, tuple(shifted)),
+        design,
+        None if linear is None else linear.repeat(widths),
+        by_block.curved,
+        reml,
     )
     if design.size * pooled.space.size > limits.DESIGN_CELLS:
         detail = (
@@ -75,7 +79,8 @@ def marginal_of(
         False,
         pooled,
         _structure(
-            pooled.structure, by_block.enters[:, np.array(shifted)[design.owners[entries.rows[entries.estimated]]]]
+            pooled.structure,
+            by_block.enters[:, np.array(shifted)[design.owners[entries.rows[entries.estimated]]]],
         ),
         np.array(
             [layouts[each.symbol].unknown.link in UNITLESS_LINKS for each in random for _ in each.columns] or [False]

@@ -14,6 +14,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.mixed.covariances import Covariances, Entries
 from wilks_engine.model.mixed.curvature import natural_factor
+from wilks_engine.model.mixed.identifiability import redundant
 from wilks_engine.model.mixed.integrated import Integrated, Memory
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.newton import Settings
@@ -22,6 +23,7 @@ from wilks_engine.tolerances import CONVERGED
 
 _ROUGH = Settings(100 * CONVERGED, iterations=15, exact=True, remedies=False)
 """The stand-in for the Hessian leads so near the optimum that one Hessian is usually enough."""
+_FINAL = Settings(exact=True, iterations=30)
 _VANISHED = 1e-4
 """A column of a factor that is within so many standard errors of 0 is 0. A fit stops within 3e-5."""
 _LIFT = 0.3
@@ -109,6 +111,12 @@ class _Chart:
         found[:, self.places] = np.where(single, np.rint(standard), standard)[:, factored]
         return found, vanished
 
+    def has_faint_entry(self, end: Minimum) -> Array:
+        """Whether a factor has an entry that could double, or grow from 0 to its block's scale, at little cost."""
+        scales, diagonal = self.objective.space.least_sizes, self.entries.diagonal[self.factored]
+        sizes = np.where(diagonal, np.abs(end.theta[:, self.places]), 0.0 if scales is None else scales[self.places])
+        return np.asarray(np.any(sizes * end.root_diagonal[:, self.places] < 1, axis=1))
+
     def jacobian(self, theta: Array, reported: Array) -> Array:
         """The derivatives of the SDs and correlations with respect to the factors' entries."""
         entries, factored, covariances = self.entries, self.factored, self.objective.covariances
@@ -182,8 +190,15 @@ def classified(objective: Integrated, end: Minimum, free: Array, ordinary: Calla
 
 def _classified(chart: _Chart, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
     objective, places, entries, factored = chart.objective, chart.places, chart.entries, chart.factored
-    end = minimise(objective, chart.theta, free, Settings(exact=True, iterations=30))
-    found = classify(objective, end, free, lambda: chart.ordinary(ordinary()))
+    end, moving = minimise(objective, chart.theta, free, _FINAL), free.copy()
+    # Quadrature's own error gives a ridge some curvature.
+    flat = ~end.converged | (end.least_curvature < _FLAT) | chart.has_faint_entry(end) | (objective.integrand.order > 1)
+    if flat.any() and ordinary().ridge()[entries.places[entries.estimated]].any():
+        # A ridge among covariances is bent, and ends at a singular matrix, so it cannot be followed like a valley.
+        for member in np.flatnonzero(flat & (end.value < np.inf))[:, None]:
+            moving[member] &= ~redundant(objective.select(member), end.theta[member], free[member[0]])
+        end = minimise(objective, end.theta, moving, _FINAL)
+    found = classify(objective, end, moving, lambda: chart.ordinary(ordinary()))
     theta, root = found.theta, found.covariance_root
     found.theta, vanished = chart.reported(theta, end.root_diagonal, found.converged)
     if len(places):
@@ -200,6 +215,6 @@ def _classified(chart: _Chart, free: Array, ordinary: Callable[[], Ordinary]) ->
         found.kinds[:, places], found.mirrored[:, places] = kinds[:, factored], found.theta[:, places]
         found.limits[:, places] = np.where(kinds == INFINITE, np.inf, standard)[:, factored]
         root[:, places] = chart.jacobian(theta, found.theta) @ (root[:, places] * ~vanished[:, factored, None])
-    if np.any(flat := found.converged & (end.least_curvature < _FLAT)):
+    if np.any(flat := found.converged & (flat | ~found.regular())):
         found.kinds[flat[:, None] & free & ordinary().ridge()] = UNDETERMINED
     return found

@@ -142,7 +142,7 @@ def _beta_steps(curvature: Array, sensitivity: Array, step: float) -> tuple[Arra
     scale = np.sqrt(np.maximum(np.abs(curvature.diagonal(axis1=1, axis2=2)), RANK**4 * sensitivity**2 + TINY))[
         ..., None
     ]
-    sizes, vectors = np.linalg.eigh(curvature / scale / scale.swapaxes(1, 2))
+    sizes, vectors = np.linalg.eigh(np.nan_to_num(curvature / scale / scale.mT, posinf=0.0, neginf=0.0))
     roots = np.sqrt(np.maximum(np.abs(sizes), LEAST_CURVATURE))
     lengths = np.minimum(step, _LONGEST * roots / np.abs(vectors / scale * sensitivity[..., None]).max(axis=1))
     factors = (lengths / roots)[:, None]

@@ -4,7 +4,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.real import Normal
-from wilks_engine.linear_algebra import null_space, qr_factor
+from wilks_engine.linear_algebra import Subspaces, null_space, qr_factor
 from wilks_engine.model.mixed.curvature import covariance_variates
 from wilks_engine.model.mixed.integrated import Integrated
 from wilks_engine.model.mixed.products import sums
@@ -33,6 +33,27 @@ def covariance_changes(objective: Integrated, theta: Array, probes: Array) -> Ar
 
 def covariance_null_space(objective: Integrated, theta: Array, free: Array) -> tuple[Array, int]:
     """The `free` coefficients that can move together and leave V as it is, and in how many directions."""
+    places, found = _subspaces(objective, theta, free)
+    involved = np.zeros(len(free), bool)
+    involved[places] = found.shares() > INVOLVED
+    return involved, int(len(places) - found.rank)
+
+
+def redundant(objective: Integrated, theta: Array, free: Array) -> Array:
+    """As many of Σ's coefficients as there are such directions. With those held, the rest are determined."""
+    places, found = _subspaces(objective, theta, free)
+    held, of_covariance = np.zeros(len(free), bool), np.isin(places, objective.covariances.entries.places)
+    directions = found.null / found.scale[:, None] * (of_covariance & (found.shares() > INVOLVED))[:, None]
+    for _ in range(len(places) - found.rank if directions.any() else 0):
+        row, column = np.unravel_index(np.argmax(np.abs(directions)), directions.shape)
+        held[places[row]] = True
+        directions = np.nan_to_num(
+            directions - np.outer(directions[:, column] / directions[row, column], directions[row])
+        )
+    return held
+
+
+def _subspaces(objective: Integrated, theta: Array, free: Array) -> tuple[Array, Subspaces]:
     conditional, entries = objective.integrand.conditional, objective.covariances.entries
     rows, values = conditional.rows, entries.values(theta)
     probes = np.random.default_rng(0).standard_normal((len(rows.distribution.arguments), _PROBES, objective.rows))
@@ -49,9 +70,6 @@ def covariance_null_space(objective: Integrated, theta: Array, free: Array) -> t
         for place, slope in zip(of_sd.tolist(), jacobians[1][0] * outputs[1], strict=True):
             columns.append(np.array([slope * probes[0], slope * probes[1] * repeats]).ravel())
             places.append(place)
-    involved, chosen = np.zeros(len(free), bool), free[places]
-    if not chosen.any():
-        return involved, 0
-    found = null_space(qr_factor([np.nan_to_num(np.array(columns)[chosen].T)]), probes.size)
-    involved[np.array(places)[chosen]] = found.shares() > INVOLVED
-    return involved, int(chosen.sum() - found.rank)
+    if not (chosen := free[places]).any():
+        return np.empty(0, int), null_space(np.empty((0, 0)), 0)
+    return np.array(places)[chosen], null_space(qr_factor([np.nan_to_num(np.array(columns)[chosen].T)]), probes.size)

@@ -32,6 +32,8 @@ class Integrand:
     design: RandomDesign
     linear: Array | None
     """If φ is quadratic in the effects, the coefficients that it is quadratic in too; otherwise None."""
+    curved: bool
+    """Whether the effects enter through a curve, and not on some link's scale, so that they can have several modes."""
     restricted: bool = False
     """Whether those are integrated out as well, which is REML."""
     order: int = 1

@@ -11,7 +11,8 @@ from wilks_engine.linear_algebra import qr_factor, square_root
 from wilks_engine.model.mixed.covariances import Covariances
 from wilks_engine.model.mixed.curvature import cells_of, gradient_of, hessian, information
 from wilks_engine.model.mixed.integral import Integrand, first_order
-from wilks_engine.model.mixed.modes import Modes
+from wilks_engine.model.mixed.modes import Modes, scaling_of
+from wilks_engine.model.mixed.scan import scanned
 from wilks_engine.optimise.minimise import with_barrier
 from wilks_engine.optimise.objective import Expansion, in_basis
 from wilks_engine.optimise.space import Space
@@ -153,7 +154,10 @@ class Integrated:
             return self.integrand.modes(beta, covariance, beta)
         design, keys, known = self.integrand.design, self.keys(len(beta)), self.memory.effects
         zeros = np.zeros(design.size)
-        modes = self.integrand.modes(beta, covariance, np.array([known.get(key, zeros) for key in keys]))
+        near, conditional = np.array([known.get(key, zeros) for key in keys]), self.integrand.conditional
+        if self.integrand.curved:
+            near = scanned(conditional, design, beta, scaling_of(design, covariance), near)
+        modes = self.integrand.modes(beta, covariance, near)
         effects, values = design.turned(modes.scaling.factor, modes.u), modes.values.sum(axis=1)
         known.update((keys[at], effects[at]) for at in np.argsort(-values).tolist() if values[at] < np.inf)
         return modes

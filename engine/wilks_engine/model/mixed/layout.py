@@ -142,11 +142,16 @@ def _check_columns(found: list[RandomLayout], term: RandomTerm) -> None:
 
 
 def _slots(spec: Specification, layout: RandomLayout, places: Iterator[int]) -> Iterator[Slot]:
-    names = layout.names
+    """The correlations of an SD that is fixed at 0 have no meaning, and are fixed too."""
+    names, absent = layout.names, set[int]()
     for j, k in layout.pairs:
         kind = f"sd_{names[j]}" if j == k else f"cor_{names[j]}.{names[k]}"
         name = f"{layout.prefix}{kind}|{layout.grouping.name}"
         options = spec.parameters.get(name, NO_OPTIONS)
+        if j == k and options.fixed == 0:
+            absent.add(j)
+        elif {j, k} & absent:
+            options = NO_OPTIONS.model_copy(update={"fixed": 0.0})
         low, high = (0.0, np.inf) if j == k else (-1.0, 1.0)
         given = [value for value in (options.fixed, options.start) if value is not None]
         narrowed = max(low, low if options.lower is None else options.lower) >= min(

@@ -39,6 +39,8 @@ class Marginal(Integrated):
     """The user's `start` for each SD and correlation, or NaN."""
     by_quadrature: bool
     """Whether a fit is to add nodes until the integral settles."""
+    typical: Array | None = None
+    """An estimate of `pooled`. Only near one does a curve show the scale of its effects."""
 
     @property
     def integration(self) -> IntegrationUsed:
@@ -137,7 +139,8 @@ class Marginal(Integrated):
         return self._changed(lambda likelihood: likelihood.with_response(observed))
 
     def starts(self, count: int, rng: np.random.Generator, *, own: bool = False) -> Array:
-        starts = variance_starts.scattered(self, self.pooled.starts(count, rng, own=own), self.unitless, rng)
+        beta = self.pooled.starts(count, rng, own=own)
+        starts = variance_starts.scattered(self, beta, self._typical(beta), self.unitless, rng)
         if own:
             starts[:, self.space.size - len(self.given) :][:, ~np.isnan(self.given)] = self.given[~np.isnan(self.given)]
         return starts
@@ -147,7 +150,12 @@ class Marginal(Integrated):
         return variance_starts.by_moments(self, beta, self.unitless)
 
     def starts_from(self, theta: Array, rng: np.random.Generator) -> Array:
-        return theta[:0]
+        """Each point with each SD at 0 in turn. There a correlation that is held or bounded costs nothing."""
+        entries = self.covariances.entries
+        sds = entries.places[entries.diagonal & (entries.places >= 0) & (entries.same_block.sum(axis=1) > 1)]
+        return self.space.clip(
+            (theta[:, None] * (np.arange(theta.shape[1]) != sds[:, None])).reshape(-1, theta.shape[1])
+        )
 
     def guess_linear(self, theta: Array, free: Array) -> Array:
         beta = self.pooled.guess_linear(self.fixed_part(theta), self.fixed_part(free))
@@ -166,13 +174,18 @@ class Marginal(Integrated):
         beta, own = self.fixed_part(points), self.fixed_part(free)
         ridge, lost = first.pooled.generic_null_space(beta, own) if own.any() else (own, 0)
         involved, more = covariance_null_space(
-            first, points[:1], free & ~np.isin(range(len(free)), np.flatnonzero(ridge))
+            first,
+            np.c_[self._typical(beta), points[:1, beta.shape[1] :]],
+            free & ~np.isin(range(len(free)), np.flatnonzero(ridge)),
         )
         involved[: len(ridge)] |= ridge
         return involved, lost + more
 
     def has_pole(self, theta: Array) -> Array:
         return self.pooled.has_pole(self.fixed_part(theta))
+
+    def _typical(self, beta: Array) -> Array:
+        return beta[:1] if self.typical is None else self.typical[None]
 
     def _at_modes(self, theta: Array) -> tuple[IndependentRows, Array]:
         beta, modes = self.modes(theta)

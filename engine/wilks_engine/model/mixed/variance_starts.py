@@ -38,10 +38,10 @@ def by_moments(objective: Integrated, beta: Array, unitless: Array) -> Array:
     return objective.space.clip(np.c_[beta, entries.standardised(covariance)[:, entries.estimated]])
 
 
-def scattered(objective: Integrated, beta: Array, unitless: Array, rng: np.random.Generator) -> Array:
-    """Each of `beta`, and then SDs of about one row's error, with no correlation. The first member is not random."""
+def scattered(objective: Integrated, beta: Array, typical: Array, unitless: Array, rng: np.random.Generator) -> Array:
+    """Each of `beta`, and then uncorrelated SDs of about one row's error at `typical`. The first is not random."""
     design, entries = objective.integrand.design, objective.covariances.entries
-    errors = np.sqrt(objective.n / design.group_counts / _at_zero(objective.select(np.zeros(1, int)), beta[:1])[1][0])
+    errors = np.sqrt(objective.n / design.group_counts / _at_zero(objective.select(np.zeros(1, int)), typical)[1][0])
     sds = np.where(unitless, np.minimum(errors, 1.0), errors) / norms(entries.whitening, -2) / 2
     values = sds[entries.rows] * np.exp(
         rng.standard_normal((len(beta), len(entries.rows))) * (np.arange(len(beta)) > 0)[:, None]
