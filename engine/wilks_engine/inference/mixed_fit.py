@@ -17,7 +17,7 @@ from wilks_engine.model.mixed.quadrature import NODE_COUNTS
 from wilks_engine.model.mixed.scan import beyond_reach
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.multistart import Start, multistart
-from wilks_engine.tolerances import IMPROVEMENT, NO_CHANGE, SAME_OPTIMUM
+from wilks_engine.tolerances import IMPROVEMENT, NO_CHANGE, RANK, SAME_OPTIMUM
 from wilks_schemas.fits import CoefficientStatus
 from wilks_schemas.problems import Refusal
 
@@ -41,7 +41,7 @@ def maximise_mixed(model: BoundModel, likelihood: Marginal, pooled: Fit, known: 
     likelihood = replace(likelihood, typical=typical)
     laplace = replace(model, likelihood=likelihood.with_order(1) if likelihood.by_quadrature else likelihood)
     fit = _searched(laplace, pooled, known) if model.names else _evaluated(laplace)
-    if separated_groupings(model):
+    if separated_groupings(model) or (fit.reached_supremum and _has_lost_its_digits(fit)):
         lost: CoefficientStatus = "not_converged"
         size = len(fit.theta)
         return replace(
@@ -68,6 +68,12 @@ def separated_groupings(model: BoundModel) -> list[str]:
         if free and each.names[0] == "(Intercept)" and not mixed and trials.max() > 1 and 0 < hits.sum() < trials.sum():
             found.append(each.grouping.name)
     return found
+
+
+def _has_lost_its_digits(fit: Fit) -> bool:
+    """The information in β is a difference, of terms that exceed it as Σ exceeds a group's sampling variance."""
+    modes = cast(Marginal, fit.model.likelihood).modes(fit.theta[None])[1]
+    return bool(modes.precision.log_determinants.sum() > -np.log(RANK) * modes.u.size)
 
 
 def _evaluated(model: BoundModel) -> Fit:

@@ -177,3 +177,12 @@ def test_an_sd_that_is_fixed_at_zero_takes_its_correlation_with_it():
     held = {"formula": "y ~ x + (x | g)", "parameters": {"sd_x|g": {"fixed": 0}}}
     first, second = (run("fits", DATA, model=model) for model in (held, "y ~ x + (1 | g)"))
     assert (first.k, first.loglik) == (second.k, pytest.approx(second.loglik, abs=1e-7))
+
+
+def test_scatter_too_small_for_the_arithmetic_gives_no_standard_errors():
+    y = X + np.cos(G) + X * np.sin(3 * G) + 1e-7 * VALUES["z"]
+    assert not run("fits", columns(y=y, x=X, g=G), model="y ~ x + (x | g)").converged
+
+
+def test_a_factor_of_three_levels_that_no_group_shares_counts_three_variances():
+    assert run("fits", columns(y=Y, g=G, f=G % 3), model="y ~ (factor(f) | g)").k == 5

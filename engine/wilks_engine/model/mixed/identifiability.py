@@ -4,7 +4,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.real import Normal
-from wilks_engine.linear_algebra import Subspaces, null_space, qr_factor
+from wilks_engine.linear_algebra import Subspaces, norms, null_space, qr_factor
 from wilks_engine.model.mixed.curvature import covariance_variates
 from wilks_engine.model.mixed.integrated import Integrated
 from wilks_engine.model.mixed.products import sums
@@ -59,7 +59,10 @@ def _subspaces(objective: Integrated, theta: Array, free: Array) -> tuple[Array,
     probes = np.random.default_rng(0).standard_normal((len(rows.distribution.arguments), _PROBES, objective.rows))
     probes *= 1.0 if rows.weights is None else np.atleast_2d(rows.weights)[0] > 0
     changes = covariance_changes(objective, theta, probes).reshape(len(entries.rows), -1)
-    columns = list((objective.covariances.derivatives(values, 0 * values)[0][0].T @ changes)[entries.estimated])
+    jacobian, lengths = objective.covariances.derivatives(values, 0 * values)[0][0].T, norms(changes[entries.diagonal])
+    # Two columns that no group has together give a change of 0, but for rounding, so it is set against theirs.
+    scales = list((np.abs(jacobian) @ np.sqrt(lengths[entries.rows] * lengths[entries.columns]))[entries.estimated])
+    columns = list((jacobian @ changes)[entries.estimated])
     places = entries.places[entries.estimated].tolist()
     if isinstance(rows.distribution, Normal) and len(
         of_sd := np.flatnonzero(rows.structure.enters[1] & ~rows.structure.enters[0])
@@ -70,6 +73,8 @@ def _subspaces(objective: Integrated, theta: Array, free: Array) -> tuple[Array,
         for place, slope in zip(of_sd.tolist(), jacobians[1][0] * outputs[1], strict=True):
             columns.append(np.array([slope * probes[0], slope * probes[1] * repeats]).ravel())
             places.append(place)
+            scales.append(norms(columns[-1]))
     if not (chosen := free[places]).any():
         return np.empty(0, int), null_space(np.empty((0, 0)), 0)
-    return np.array(places)[chosen], null_space(qr_factor([np.nan_to_num(np.array(columns)[chosen].T)]), probes.size)
+    factor, scale = qr_factor([np.nan_to_num(np.array(columns)[chosen].T)]), np.nan_to_num(scales)[chosen]
+    return np.array(places)[chosen], null_space(factor, probes.size, np.where(scale > 0, scale, 1.0))

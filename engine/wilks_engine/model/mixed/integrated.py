@@ -1,6 +1,6 @@
 """The integral over the random effects as an `Objective`."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Hashable, Iterable, Iterator
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple, Self
 
@@ -37,6 +37,7 @@ class Memory:
 
     effects: dict[int, Array] = field(default_factory=dict)
     expansions: dict[int, _Taylor] = field(default_factory=dict)
+    last: tuple[Hashable, Modes] | None = None
 
     def copy_to(self, other: "Memory", pairs: Iterable[tuple[int, int]]) -> None:
         """What is known of the first dataset of each pair, as that of the second."""
@@ -143,7 +144,11 @@ class Integrated:
     def modes(self, theta: Array) -> tuple[Array, Modes]:
         """The integrand's coefficients, and the conditional modes."""
         beta, entries = self.point(theta)
-        return beta, self._modes(beta, self.covariances.entries.matrix(entries))
+        key, last = (*self.keys(len(theta)), beta.tobytes(), entries.tobytes()), self.memory.last
+        if last is None or last[0] != key:
+            last = key, self._modes(beta, self.covariances.entries.matrix(entries))
+            self.memory.last = last if len(theta) == 1 else None
+        return beta, last[1]
 
     def keys(self, count: int) -> list[int]:
         """In `memory`, for a batch of so many members."""
