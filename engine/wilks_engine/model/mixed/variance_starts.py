@@ -29,9 +29,17 @@ def by_moments(objective: Integrated, beta: Array, unitless: Array) -> Array:
     slopes, information = _at_zero(objective, beta)
     scores = np.nan_to_num(sums(design.sparsity.pattern, design.values[None], slopes), posinf=0.0, neginf=0.0)
     covariance = np.nan_to_num(design.outer_sums(scores, scores), posinf=0.0, neginf=0.0)
+    within, structure = np.ones((len(beta), 1)), objective.integrand.conditional.rows.structure
+    if objective.integrand.linear is not None and structure.separable and structure.enters[1].sum() == 1:
+        # A normal model's SD starts at the scatter that is left within groups.
+        explained = np.sum(covariance.diagonal(axis1=1, axis2=2) / information, axis=1, keepdims=True)
+        scatter = structure.enters[1] & objective.space.log_scale[: beta.shape[1]]
+        if scatter.any() and objective.n > 2 * design.size:
+            within = np.clip((objective.n - explained) / (objective.n - design.size), _LEAST**2, 1)
+            beta = np.where(scatter, beta * np.sqrt(within), beta)
     for block in design.blocks:
         sizes, vectors = np.linalg.eigh(covariance[:, block, block] / design.group_counts[block.start])
-        sizes = np.maximum(sizes / information[:, block] - 1, _LEAST) / information[:, block]
+        sizes = np.maximum(sizes / information[:, block] - within, _LEAST * within) / information[:, block]
         sizes = np.log1p(sizes) if unitless[block.start] else sizes
         factor = np.linalg.solve(entries.whitening[block, block], vectors * np.sqrt(sizes)[:, None])
         covariance[:, block, block] = factor @ factor.swapaxes(1, 2)
