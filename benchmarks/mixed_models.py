@@ -9,6 +9,7 @@ SLOPES = "Reaction ~ Days + (Days | Subject)"
 COUNTS = {"formula": "y ~ x + (1 | g)", "family": "poisson"}
 FITS = [
     ("sleep", "sleepstudy, correlated slopes", ["lme4"], SLOPES, 100),
+    ("uneven", "The same without every seventh row", ["lme4"], SLOPES, 100),
     (
         "salamanders",
         "Salamanders, zero-inflated negative binomial",
@@ -36,7 +37,7 @@ FITS = [
     ),
     ("counts", "Poisson, 100,000 rows in 10,000 groups", ["glmmTMB", "lme4"], COUNTS, 10),
 ]
-TIMED_AT_ONCE = {"sleep": 20}
+TIMED_AT_ONCE = {"sleep": 20, "uneven": 20}
 
 
 def counts_in_groups(scratch, groups):

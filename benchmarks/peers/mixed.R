@@ -3,13 +3,14 @@ suppressMessages({library(lme4); library(glmmTMB)})
 source("timing.R")
 name <- arguments[1]
 own <- list(sleep = sleepstudy, profiles = sleepstudy, salamanders = Salamanders, verbal = VerbAgg, ratings = InstEval)
+own$uneven <- sleepstudy[-seq(3, 180, 7), ]
 d <- if (name %in% names(own)) own[[name]] else read.csv(arguments[2])
 if (name %in% names(own)) write.csv(d, arguments[2], row.names = FALSE)
 loglik <- function(fit) as.numeric(logLik(fit))
 slopes <- function() lmer(Reaction ~ Days + (Days | Subject), d, REML = FALSE)
 switch(paste(name, arguments[3]),
   # The clock counts whole milliseconds, so twenty fits are timed at once.
-  "sleep lme4" = report(function() replicate(20, loglik(slopes()))[1], 9),
+  "sleep lme4" = , "uneven lme4" = report(function() replicate(20, loglik(slopes()))[1], 9),
   "profiles lme4" = report(function() suppressMessages(confint(slopes()))["Days", 2], 1, FALSE),
   "salamanders glmmTMB" = report(function() {
     loglik(glmmTMB(count ~ spp * mined + (1 | site), d, nbinom2, ziformula = ~mined))

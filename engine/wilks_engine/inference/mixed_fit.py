@@ -58,12 +58,13 @@ def separated_groupings(model: BoundModel) -> list[str]:
     The likelihood then rises towards an infinite SD, where neither way to integrate it is accurate.
     """
     observed, found = model.likelihood.observed, []
-    if observed.trials is None:
+    if observed.trials is None or not model.mixed:
         return []
-    for each in model.random:
+    design = model.mixed.integrand.design
+    for each, grouping in zip(model.random, design.groupings, strict=False):
         free = each.slots[0].index is not None and each.slots[0].options.upper is None
         counted = 1.0 if (weights := model.likelihood.units.frequencies) is None else weights
-        hits, trials = (np.bincount(each.grouping.codes, counted * part) for part in (observed.y, observed.trials))
+        hits, trials = (np.bincount(design.codes[grouping], counted * part) for part in (observed.y, observed.trials))
         mixed = np.any((hits > 0) & (hits < trials))
         if free and each.names[0] == "(Intercept)" and not mixed and trials.max() > 1 and 0 < hits.sum() < trials.sum():
             found.append(each.grouping.name)

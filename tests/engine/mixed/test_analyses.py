@@ -197,6 +197,12 @@ def test_a_held_out_group_is_new():
     assert result.new_groups == {"g": 1} and "new" in result.question
 
 
+def test_folds_of_a_binary_response():
+    model = {"formula": "I(y > 0.5) ~ x + (1 | g)", "family": "binomial"}
+    (row,) = run("cross-validations", DATA, models=[model], folds=3, seed=1).table
+    assert not row.failed_folds and row.elpd > ROWS * np.log(0.5)
+
+
 def test_a_validation_row_is_integrated_over_what_is_known_of_its_group():
     rows = poisson_rows(estimates(run("fits", DATA, model=COUNTS)))
     new = columns(count=VALUES["count"][[0, 0]], x=X[[0, 0]], g=[0, 99])
