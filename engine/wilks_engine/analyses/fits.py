@@ -13,6 +13,7 @@ from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.inference.r_conventions import as_in_r
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
+from wilks_engine.inference.small_samples import narrow_interval_notices
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import bind_request
 from wilks_engine.model.mixed.effects import group_effects
@@ -31,7 +32,7 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
     progress(0.9)
     n, loglik, in_r = model.likelihood.n, fit.loglik if fit.reached_supremum else np.nan, as_in_r(fit)
     pearson = dispersion(fit)
-    notices += fit_notices(fit) + overdispersion_notices(fit, pearson)
+    notices += fit_notices(fit) + narrow_interval_notices(fit) + overdispersion_notices(fit, pearson)
     if n <= fit.k + 1:
         message = f"AICc is undefined, since it needs n > k + 1, and n is {n} with k = {fit.k}."
         notices.append(Notice(code="criterion_undefined", message=message))

@@ -9,6 +9,7 @@ from wilks_engine.inference.overdispersion import dispersion, overdispersion_not
 from wilks_engine.inference.profile.invariance import profile_by_invariance, sd_profile
 from wilks_engine.inference.profile.trace import Profile
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
+from wilks_engine.inference.small_samples import narrow_interval_notices
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, read_quantities
@@ -40,7 +41,7 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         row = interval(reference, quantity, profiles[at], request.level)
         exactly = {"method": "chisq", "wald_lower": row.lower, "wald_upper": row.upper}
         intervals.append(row.model_copy(update=exactly) if exact else row)
-    notices += fit_notices(fit) + overdispersion_notices(fit, dispersion(fit)) + restarts
+    notices += fit_notices(fit) + narrow_interval_notices(fit) + overdispersion_notices(fit, dispersion(fit)) + restarts
     return ProfileResult(
         name=model.name,
         level=request.level,

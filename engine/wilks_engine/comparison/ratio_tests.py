@@ -11,6 +11,7 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import has_known_sd
 from wilks_engine.inference.reference import Reference
 from wilks_engine.inference.resampling import Simulator
+from wilks_engine.inference.small_samples import f_test_p, is_too_lenient
 from wilks_engine.model.mixed.layout import Grouping
 from wilks_engine.model.mixed.replication import compared_among_groups
 from wilks_engine.progress import Progress
@@ -18,8 +19,6 @@ from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
 
 _NEGLIGIBLE_P = 1e-6
-_TOO_LENIENT = 0.075
-"""The true size at which a 5% test earns a warning."""
 _NOTES = {
     "interior": None,
     "edge": "The reduced model lies on a boundary of the full one, so the reference is an equal mixture of "
@@ -142,14 +141,11 @@ def _small_sample_notices(test: LikelihoodRatioTest, reduced: Fit, full: Fit) ->
     elif not has_scatter or n < full.k:
         return []
     assert test.deviance is not None
-
-    def f_test_p(deviance: float) -> float:
-        return float(special.fdtrc(test.df, residual_df, np.expm1(deviance / n) * residual_df / test.df))
-
-    if f_test_p(special.chdtri(test.df, 0.05)) < _TOO_LENIENT or f_test_p(test.deviance) < 0.001:
+    guide = f_test_p(test.deviance, test.df, n, residual_df)
+    if not is_too_lenient(test.df, n, residual_df) or guide < 0.001:
         return []
     message = (
         f"With {few}, the chi-square p-value of `{test.name}` is too small. As a guide, "
-        f'an F test on as few would give {f_test_p(test.deviance):.2g}. Ask for "test_method": "bootstrap".'
+        f'an F test on as few would give {guide:.2g}. Ask for "test_method": "bootstrap".'
     )
     return [Notice(code="small_sample", message=message)]

@@ -244,3 +244,12 @@ def test_a_test_between_few_groups_is_warned_of_however_little_they_differ(treat
     assert ["6 groups of `g`" in each.message for each in result.warnings if each.code == "small_sample"] == [
         True
     ] * lenient
+
+
+@pytest.mark.parametrize("analysis", ["fits", "profiles"])
+def test_an_interval_that_rests_on_few_groups_says_how_often_it_covers(analysis):
+    data = columns(y=Y, x=X, g=G // 2, treated=G // 2 % 2)
+    (notice,) = run(analysis, data, model="y ~ treated + x + (1 | g)").warnings
+    exact = stats.f.cdf(4 * np.expm1(2 * HALF_CUTOFF / 6), 1, 4)
+    assert f"{exact:.0%}" in notice.message and "`treated`" in notice.message and "`x`" not in notice.message
+    assert not run(analysis, data, model="y ~ x + (1 | g)").warnings
