@@ -76,9 +76,15 @@ def test_leases_ignore_the_clock_of_a_host(cluster, monkeypatch):
 @pytest.mark.parametrize("analysis", LARGE)
 def test_a_seed_gives_the_same_answer_on_one_worker_and_on_two(cluster, fragile, analysis):
     gateway = cluster.gateways[0]
-    spread = gateway.job_when(gateway.start(analysis, LARGE[analysis]), "succeeded", "failed")
-    assert spread["result"] == fragile.result(analysis, **LARGE[analysis])
-    assert cluster.events("spread", job=spread["id"])[0]["by_others"] > 0
+    alone = fragile.result(analysis, **LARGE[analysis])
+
+    def helped():
+        """A job of under a second can end before another worker answers its call for help."""
+        spread = gateway.job_when(gateway.start(analysis, LARGE[analysis]), "succeeded", "failed")
+        assert spread["result"] == alone
+        return any(event["by_others"] for event in cluster.events("spread", job=spread["id"]))
+
+    eventually(helped)
 
 
 def test_a_drawn_seed_is_that_of_every_part(cluster, fragile):
