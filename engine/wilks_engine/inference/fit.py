@@ -47,7 +47,7 @@ class Fit:
     laplace: "Fit | None" = None
     """For a fit by quadrature, the one by Laplace's approximation."""
     integration_error: float = 0.0
-    """By how much the last nodes that were added changed the log-likelihood, if it never settled."""
+    """What the quadrature may be off by: its last change if it never settled, and any second modes that it misses."""
 
     @cached_property
     def loglik(self) -> float:

@@ -92,10 +92,9 @@ def _searched(model: BoundModel, pooled: Fit, known: Array) -> Fit:
     size = len(pooled.theta)
     sds = np.flatnonzero(likelihood.space.lower[size:] >= 0) + size
     clear = bool(fit.regular.all()) and (len(sds) == 1 or all(fit.theta[sds] > _CLEAR * fit.se[sds]))
-    clear = clear and not likelihood.integrand.curved and not _restricts_correlations(model)
-    if (fit.value < pooled.value + NO_CHANGE or model.spec.reml) and (
-        clear or (fit.reached_supremum and likelihood.rows > _FEW_ROWS and not likelihood.integrand.curved)
-    ):
+    large = fit.reached_supremum and likelihood.rows > _FEW_ROWS
+    single = not likelihood.integrand.curved and (large or (clear and not _restricts_correlations(model)))
+    if single and (fit.value < pooled.value + NO_CHANGE or model.spec.reml):
         return fit
     others = likelihood.starts(1 + _RANDOM_STARTS, rng)
     others[:, :size] = betas[0]

@@ -3,7 +3,6 @@
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
-from typing import get_args
 
 import numpy as np
 
@@ -157,7 +156,7 @@ def require_ml(model: BoundModel, purpose: str) -> None:
 def integration_of(*models: BoundModel) -> IntegrationUsed | None:
     """The least exact method that any of them uses; None if none has random effects."""
     used = {model.mixed.integration for model in models if model.mixed}
-    return next((method for method in get_args(get_args(IntegrationUsed)[0])[::-1] if method in used), None)
+    return "laplace" if "laplace" in used else "quadrature" if "quadrature" in used else "exact" if used else None
 
 
 def rebound_to(model: BoundModel, data: Evaluator) -> BoundModel:

@@ -7,6 +7,7 @@ from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import POSITIVE, PROBABILITY, REAL, Distribution, Domain, Observed
+from wilks_engine.distributions.gauss_hermite import product_rule
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.reference import Reference
@@ -89,9 +90,8 @@ def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDER
     if not fit.regular.all():
         valid, se = determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
     errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
-    rules = [special.roots_hermitenorm(order) for order in orders[: len(domains)]]
-    points, weights = (np.array(np.meshgrid(*part)).reshape(len(domains), -1) for part in zip(*rules, strict=True))
-    nodes, weights = with_errors(distribution, args, errors, points), weights.prod(axis=0) / weights.prod(axis=0).sum()
+    points, log_weights = product_rule(*orders[: len(domains)])
+    nodes, weights = with_errors(distribution, args, errors, points.T), np.exp(log_weights)
     if reference.sd:
         nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
     sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)

@@ -86,6 +86,10 @@ class Conditional:
         """The same, for other rows or members."""
         return self if rows is self.rows else replace(self, rows=rows)
 
+    def select(self, members: Array) -> "Conditional":
+        """That of these members of a batch."""
+        return self.with_rows(self.rows.select(members))
+
     def given(self, shifts: Array) -> IndependentRows:
         """The likelihood with these shifts: (shifted, members, rows)."""
         by_block = dict(zip(self.shifted, shifts, strict=True))

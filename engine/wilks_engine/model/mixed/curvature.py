@@ -33,6 +33,11 @@ def covariance_variates(design: RandomDesign, entries: Entries, scores: Array) -
     return np.asarray((z[rows] * own[columns] + z[columns] * own[rows]) * (entries.multiplicity[:, None, None] / 2))
 
 
+def covariance_products(design: RandomDesign, entries: Entries, probes: Array) -> Array:
+    """Z dΣ Zᵀ × the probes of its own parameter, for a unit of each entry: (entries, vectors, rows)."""
+    return covariance_variates(design, entries, sums(design.sparsity.pattern, design.values[None], probes))
+
+
 def information(
     integrand: Integrand, entries: Entries, beta: Array, modes: Modes, first: FirstOrder, *, observed: bool
 ) -> Array:

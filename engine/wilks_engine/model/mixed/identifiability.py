@@ -5,9 +5,8 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.real import Normal
 from wilks_engine.linear_algebra import Subspaces, norms, null_space, qr_factor
-from wilks_engine.model.mixed.curvature import covariance_variates
+from wilks_engine.model.mixed.curvature import covariance_products
 from wilks_engine.model.mixed.integrated import Integrated
-from wilks_engine.model.mixed.products import sums
 from wilks_engine.tolerances import INVOLVED
 
 _PROBES = 3
@@ -26,8 +25,7 @@ def covariance_changes(objective: Integrated, theta: Array, probes: Array) -> Ar
         objective.covariances.entries,
     )
     slopes = conditional.argument_slopes(conditional.whitened(theta))[:, : len(probes)]
-    scores = sums(design.sparsity.pattern, design.values[None], np.einsum("sar,avr->svr", slopes, probes))
-    variates = covariance_variates(design, entries, scores)
+    variates = covariance_products(design, entries, np.einsum("sar,avr->svr", slopes, probes))
     return np.asarray(slopes[design.owners[entries.rows], :, None] * variates[:, None])
 
 

@@ -35,7 +35,7 @@ class Integrand:
     curved: bool
     """Whether the effects enter through a curve, and not on some link's scale, so that they can have several modes."""
     restricted: bool = False
-    """Whether those are integrated out as well, which is REML."""
+    """Whether the `linear` coefficients are integrated out as well, which is REML."""
     order: int = 1
     """The nodes for each of a group's effects. One node is Laplace's approximation."""
 

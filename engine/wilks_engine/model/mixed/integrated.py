@@ -8,6 +8,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.linear_algebra import qr_factor, square_root
+from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.mixed.covariances import Covariances
 from wilks_engine.model.mixed.curvature import cells_of, gradient_of, hessian, information
 from wilks_engine.model.mixed.integral import Integrand, first_order
@@ -112,11 +113,7 @@ class Integrated:
         """Its steps are kernels, but the loop is Python's."""
 
     def rounding(self, theta: Array) -> Array:
-        found = []
-        for part, own in self.parts(theta):
-            beta, modes = part.modes(own)
-            found.append(part.integrand.conditional.given(modes.shifts).rounding(beta))
-        return np.concatenate(found)
+        return np.concatenate([rows.rounding(beta) for rows, beta in self._at_modes(theta)])
 
     def project(self, theta: Array, free: Array) -> Array:
         return theta
@@ -153,6 +150,12 @@ class Integrated:
     def keys(self, count: int) -> list[int]:
         """In `memory`, for a batch of so many members."""
         return [0] * count if self.datasets is None else list(self.datasets.tolist())
+
+    def _at_modes(self, theta: Array) -> Iterator[tuple[IndependentRows, Array]]:
+        """For each of `parts`, the likelihood given the modes, and its coefficients."""
+        for part, own in self.parts(theta):
+            beta, modes = part.modes(own)
+            yield part.integrand.conditional.given(modes.shifts), beta
 
     def _modes(self, beta: Array, covariance: Array) -> Modes:
         if self.integrand.linear is not None:

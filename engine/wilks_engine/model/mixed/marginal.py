@@ -99,8 +99,9 @@ class Marginal(Integrated):
         return np.asarray(totals_by(sparsity.row_clusters, np.atleast_2d(constants), sparsity.clusters) - values)
 
     def arguments(self, theta: Array) -> list[Array]:
-        parts = (part._at_modes(own) for part, own in self.parts(theta))
-        return list(map(np.concatenate, zip(*(rows.arguments(beta) for rows, beta in parts), strict=True)))
+        return list(
+            map(np.concatenate, zip(*(rows.arguments(beta) for rows, beta in self._at_modes(theta)), strict=True))
+        )
 
     def moments(self, theta: Array) -> Moments:
         args, trials = self.arguments(theta), self.observed.trials
@@ -186,10 +187,6 @@ class Marginal(Integrated):
 
     def _typical(self, beta: Array) -> Array:
         return beta[:1] if self.typical is None else self.typical[None]
-
-    def _at_modes(self, theta: Array) -> tuple[IndependentRows, Array]:
-        beta, modes = self.modes(theta)
-        return self.integrand.conditional.given(modes.shifts), beta
 
     def _changed(self, change: Callable[[IndependentRows], IndependentRows]) -> Self:
         pooled, rows = change(self.pooled), self.integrand.conditional.rows

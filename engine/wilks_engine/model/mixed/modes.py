@@ -109,7 +109,7 @@ def find_modes(
             least, decrement = np.where(better, merit, least), np.where(better, decrement, before)
         if 0 < 4 * len(slow := np.flatnonzero(~done.all(axis=1))) <= members:
             # The few that need more steps take them alone.
-            part, own = conditional.with_rows(conditional.rows.select(slow)), Scaling(*(m[slow] for m in scaling))
+            part, own = conditional.select(slow), Scaling(*(m[slow] for m in scaling))
             alone = find_modes(part, design, beta[slow], own, design.turned(own.factor, u[slow]))
             u[slow] = np.where(np.isfinite(alone.values)[:, owner], alone.u, np.nan)
             accepted[slow], least[slow], decrement[slow] = u[slow], np.inf, _ROUNDING

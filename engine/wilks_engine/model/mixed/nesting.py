@@ -4,9 +4,8 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.linear_algebra import column_norms
-from wilks_engine.model.mixed.curvature import covariance_variates
+from wilks_engine.model.mixed.curvature import covariance_products
 from wilks_engine.model.mixed.marginal import Marginal
-from wilks_engine.model.mixed.products import sums
 from wilks_engine.tolerances import INVOLVED, TINY
 
 _PROBES = 3
@@ -30,7 +29,8 @@ def matching_covariances(
         )
         if (targets := _targets(large, beta, small, theta, probes)) is None:
             return None
-        columns = _by_entry(large, probes) * (design.owners[entries.rows, None] == range(len(probes)))[..., None, None]
+        own = design.owners[entries.rows, None] == range(len(probes))
+        columns = covariance_products(design, entries, probes)[:, None] * own[..., None, None]
         columns, wanted = columns.reshape(len(values), -1).T, targets.ravel()
         # Each parameter has its own units.
         sizes = np.repeat(np.abs(targets).max(axis=(1, 2)), targets[0].size)
@@ -58,13 +58,6 @@ def matching_covariances(
     return (found, lost) if reached.all() else None
 
 
-def _by_entry(likelihood: Marginal, probes: Array) -> Array:
-    """Z dΣ Zᵀ × the probes of its own parameter, for a unit of each entry: (entries, 1, vectors, rows)."""
-    design = likelihood.integrand.design
-    scores = sums(design.sparsity.pattern, design.values[None], probes)
-    return covariance_variates(design, likelihood.covariances.entries, scores)[:, None]
-
-
 def _targets(large: Marginal, beta: Array, small: Marginal, theta: Array, probes: Array) -> Array | None:
     """ZΣZᵀ × probes under `small`, for each shifted parameter of `large`. None if `large` shifts no such parameter."""
     design, entries = small.integrand.design, small.covariances.entries
@@ -79,7 +72,7 @@ def _targets(large: Marginal, beta: Array, small: Marginal, theta: Array, probes
         if (partner := next(alike, None)) is None:
             return None
         partners[owner], own_probes[owner] = partner, probes[partner]
-    found, variates = np.zeros(probes.shape), _by_entry(small, own_probes)[:, 0]
+    found, variates = np.zeros(probes.shape), covariance_products(design, entries, own_probes)
     for owner, partner in partners.items():
         found[partner] += np.tensordot(values * (owners == owner), variates, 1)
     return found

@@ -7,11 +7,11 @@ from functools import cached_property
 import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.distributions.gauss_hermite import product_rule
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.model.likelihood import Moments, within_domains
 from wilks_engine.model.mixed.layout import RandomLayout
 from wilks_engine.model.mixed.marginal import Marginal
-from wilks_engine.model.mixed.quadrature import rule
 from wilks_engine.model.predictor import Predictor
 
 _NODES = (60, 20, 9, 5, 3)
@@ -75,9 +75,8 @@ class NewGroups:
         """Of the response: over the effects of new groups if `average`, and otherwise with those at 0."""
         sds = np.sqrt(self.new_covariance(theta).diagonal(axis1=2, axis2=3)).transpose(2, 0, 1) * average
         varying, distribution = np.flatnonzero(sds.any(axis=(1, 2))), self.likelihood.distribution
-        nodes, log_weights = (
-            rule(_NODES[min(len(varying), len(_NODES)) - 1], len(varying)) if len(varying) else rule(1, 1)
-        )
+        orders = [_NODES[min(len(varying), len(_NODES)) - 1]] * len(varying)
+        nodes, log_weights = product_rule(*orders or [1])
         totals, centre = np.zeros((2, *shifts.shape[1:])), None
         for part in blocks_of(len(nodes), 8 * shifts[0].size):
             moved = np.repeat(shifts[:, None], len(nodes[part]), axis=1)

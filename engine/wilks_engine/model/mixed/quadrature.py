@@ -5,13 +5,12 @@ times E exp(−r(Rz)). There z is standard normal, and RRᵀ = C is the conditio
 cancels, so this holds for a singular Σ too.
 """
 
-from functools import cache
 from typing import NamedTuple
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array, Values, blocks_of
+from wilks_engine.distributions.gauss_hermite import product_rule
 from wilks_engine.model.mixed.conditional import Conditional
 from wilks_engine.model.mixed.modes import Modes
 from wilks_engine.model.mixed.products import gram, sandwich, sums, times, totals_by
@@ -37,16 +36,6 @@ class Correction(NamedTuple):
     by_covariance: Values = 0.0
 
 
-@cache
-def rule(order: int, size: int) -> tuple[Array, Array]:
-    """The nodes of the product rule for a standard normal, (nodes, size), and the logs of their weights."""
-    nodes, weights = special.roots_hermitenorm(order)
-    points, logs = (
-        np.reshape(np.meshgrid(*[each] * size), (size, -1)) for each in (nodes, np.log(weights / weights.sum()))
-    )
-    return points.T, logs.sum(axis=0)
-
-
 def correction(
     conditional: Conditional, design: RandomDesign, beta: Array, modes: Modes, order: int, *, derivatives: bool
 ) -> Correction:
@@ -66,7 +55,7 @@ def correction(
     loadings = np.stack(
         [times(pattern, z, np.ascontiguousarray(root[..., k]).reshape(members, -1), count) for k in range(size)]
     )
-    nodes, log_weights = rule(order, size)
+    nodes, log_weights = product_rule(*[order] * size)
     powers = np.c_[np.ones(len(nodes)), nodes, (nodes[:, :, None] * nodes[:, None]).reshape(len(nodes), -1)]
     taylor = np.concatenate([base[..., None], linear, quadratic], axis=2).reshape(members * groups, -1).T
     moments = np.zeros((powers.shape[1], members * groups))
@@ -76,7 +65,7 @@ def correction(
         shifts = modes.shifts[:, None] + (nodes[part] @ loadings.swapaxes(0, 1).reshape(count, size, -1)).reshape(
             count, some, members, rows
         )
-        found = conditional.with_rows(conditional.rows.select(taken)).run(
+        found = conditional.select(taken).run(
             "slopes" if derivatives else "value", beta[taken], shifts.reshape(count, -1, rows)
         )[0]
         excess = totals_by(codes, found[0], groups).reshape(some, -1) - powers[part] @ taylor
