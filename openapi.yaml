@@ -6851,6 +6851,7 @@ components:
           - layout
           - lenient_question
           - level_dropped
+          - level_order
           - list_cut
           - multiple_optima
           - matrices_left_out
@@ -6873,6 +6874,7 @@ components:
           - rough_marginal
           - rows_dropped
           - selection_bias
+          - small_component
           - small_sample
           - terms_left_out
           - test_unavailable
@@ -7158,11 +7160,17 @@ components:
         end:
           type: integer
           title: End
+        line:
+          type: integer
+          title: Line
+          description: The line of `text` that it begins on, counted from 1.
+          default: 1
       type: object
       required:
       - text
       - start
       - end
+      - line
       title: Position
       description: 'A token in a formula: characters `start` up to, not including, `end`, counted from 0.'
     PosteriorCoefficient:
@@ -7415,6 +7423,14 @@ components:
           - type: number
           - type: 'null'
           title: Group Upper
+        probabilities:
+          items:
+            $ref: '#/components/schemas/Probability'
+          type: array
+          title: Probabilities
+          description: Of each level of an ordinal or multinomial response, which has no mean; or else of exceeding each of
+            `above`.
+          default: []
       type: object
       required:
       - name
@@ -7428,6 +7444,7 @@ components:
       - prediction_upper
       - group_lower
       - group_upper
+      - probabilities
       title: Prediction
     PredictionResult:
       properties:
@@ -7571,6 +7588,40 @@ components:
       - density
       title: PriorCurve
       description: A coefficient's prior density where its posterior lies.
+    Probability:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: A level of the response, or `> 5`.
+        probability:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Probability
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+      type: object
+      required:
+      - name
+      - probability
+      - se
+      - lower
+      - upper
+      title: Probability
     Problem:
       properties:
         type:
@@ -7613,6 +7664,7 @@ components:
           - no_valid_start
           - not_found
           - not_nested
+          - not_normalised
           - not_ready
           - past_due
           - platform_unreachable
@@ -9838,9 +9890,11 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The formula, unless given.
+          description: Unless given, the formula; or where several models have one formula, whatever sets this one apart.
           title: Name
         formula:
+          description: 'One statement or several, on lines of their own: `y ~ dpois(a * x^b)`, `log(a) ~ group`, `0 < b <
+            5`.'
           title: Formula
           type: string
         family:
@@ -9861,6 +9915,17 @@ components:
             - zipoisson
             - zinegbin
             - zibinomial
+            - nbinom1
+            - tweedie
+            - inverse_gaussian
+            - ordinal
+            - multinomial
+            - truncated_poisson
+            - truncated_negbin
+            - hurdle_poisson
+            - hurdle_negbin
+            - hurdle_gamma
+            - hurdle_lognormal
             type: string
           - type: 'null'
           default: null
@@ -9877,6 +9942,7 @@ components:
             - cauchit
             - inverse
             - sqrt
+            - 1/mu^2
             type: string
           - type: 'null'
           default: null
@@ -10040,6 +10106,7 @@ components:
             - cauchit
             - inverse
             - sqrt
+            - 1/mu^2
             type: string
           - type: 'null'
           default: null
@@ -10280,6 +10347,14 @@ components:
           - typical
           title: Group
           type: string
+        above:
+          description: 'Values of the response. Each row gains the probability of exceeding each: for times, its survival
+            curve.'
+          items:
+            type: number
+          maxItems: 200
+          title: Above
+          type: array
         criterion:
           default: aic
           description: For the weights of several models. A quasi one also widens errors and intervals by √c-hat.

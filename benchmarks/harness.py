@@ -23,7 +23,10 @@ from wilks_store.settings import Settings
 HERE = Path(__file__).parent
 EXAMPLES = HERE.parent / "examples"
 WILKS = Path(sys.executable).with_name("wilks")
-R_PACKAGES = ["r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-lme4", "r-glmmtmb", "r-jsonlite"]
+R_PACKAGES = [
+    *("r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-lme4", "r-glmmtmb", "r-jsonlite"),
+    *("r-pscl", "r-ordinal", "r-survival", "r-unmarked"),
+]
 
 
 class Server:

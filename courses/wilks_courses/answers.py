@@ -227,10 +227,17 @@ def _text_table(text: str, columns: list[str], hint: str) -> dict[str, Any]:
     return {name or str(number): cells for number, (name, cells) in enumerate(filter(None, typed), 1)}
 
 
+def _without_prompts(text: str) -> str:
+    """R's own call as its console shows it: after `>`, with `+` before each further line."""
+    if typed := re.search(r"^> *([^\n]*\w\([^\n]*~[^\n]*(?:\n\+[^\n]*)*)\s*\Z", text, re.MULTILINE):
+        return typed[1].replace("\n+", "\n")
+    return text.strip().removeprefix("Call:")
+
+
 def _model(value: Any) -> Model:
     try:
         model = Model.model_validate({"formula": value} if isinstance(value, str) else value)
-        model = model.model_copy(update={"formula": printed.plain_text(model.formula)})
+        model = model.model_copy(update={"formula": printed.plain_text(_without_prompts(model.formula))})
     except ValidationError:
         raise _unreadable(value, "a model", 'Write a formula, or {"formula": …, "family": …}.') from None
     read_model(model)

@@ -22,7 +22,7 @@ from wilks_engine.inference.reference import Reference, reference_of
 from wilks_engine.model.binding import BoundModel, bind_request, with_fixed
 from wilks_engine.model.new_rows import bind_new_rows, new_evaluator
 from wilks_engine.model.quantities import coefficient
-from wilks_engine.model.specification import LINEAR_PREDICTOR, read_models
+from wilks_engine.model.specification import read_models
 from wilks_engine.table import Table
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.fits import FitRequest
@@ -82,7 +82,7 @@ class InR:
             return set()
         names = set()
         if model.spec.glm:
-            own = (layout for symbol, layout in model.layouts.items() if symbol != LINEAR_PREDICTOR)
+            own = (layout for layout in model.layouts.values() if not layout.unknown.of_formula)
             names = {layout.slots[0].name for layout in own if layout.design is None}
         elif isinstance(model.distribution, Normal):
             of_mean, of_sd = model.structure.enters
@@ -194,7 +194,7 @@ class InR:
         if not (root := as_in_r(fit).covariance_root).any():
             return []
         new = bind_new_rows(model, new_evaluator(model, table), np.array([row]))
-        return [float(forecast(Reference(replace(fit, covariance_root=root)), new).se[0])]
+        return [float(forecast(Reference(replace(fit, covariance_root=root)), new, model.distribution).se[0])]
 
 
 def _found(table: dict[str, dict[str, Any]], entry: Entry) -> list[Any]:

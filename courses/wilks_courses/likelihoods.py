@@ -1,5 +1,7 @@
 """Tells whether two models are one likelihood, however each is parameterised."""
 
+from dataclasses import replace
+
 import numpy as np
 
 from wilks_engine.arrays import Array
@@ -8,10 +10,13 @@ from wilks_engine.comparison.nesting import embed, generic_point
 from wilks_engine.comparison.responses import log_jacobians
 from wilks_engine.comparison.special_cases import same_variable
 from wilks_engine.effort import OverBudget, metered
+from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
-from wilks_engine.model.binding import BoundModel, bind_request
+from wilks_engine.model.binding import BoundModel, bind_models
+from wilks_engine.model.specification import read_model, read_models
 from wilks_engine.table import Table
+from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.models import Model
 from wilks_schemas.problems import Refusal
@@ -32,23 +37,26 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     Jacobian. They must then agree row by row there; or, at a boundary, where unlike models can meet, one must reproduce
     the other at a generic point.
     """
-    if key.reml and not answer.reml:
+    if read_model(key).reml and not read_model(answer).reml:
         return "Your model must be fitted by REML."
-    models = [
-        model.model_copy(update={"name": name, "reml": False}) for name, model in (("yours", answer), ("key", key))
-    ]
+    models = [model.model_copy(update={"name": name}) for name, model in (("yours", answer), ("key", key))]
     both = ComparisonRequest(data="", models=models, subset=subset, tests=[])
-    (wanted,), _ = bind_request(both.model_copy(update={"models": models[1:]}), table)
+    (wanted,), _ = _by_ml(both.model_copy(update={"models": models[1:]}), table)
     with metered() as of_key:
         right = maximise(wanted)
     try:
         with metered(_LEAST_EFFORT + _EFFORT_OF_KEY * of_key.spent + _EFFORT_A_ROW * len(wanted.rows)):
-            (own,), _ = bind_request(both.model_copy(update={"models": models[:1]}), table)
+            (own,), _ = _by_ml(both.model_copy(update={"models": models[:1]}), table)
             return _miscount(own, right.k) or _difference(own, right, both, table)
     except Refusal as refusal:
         return f"Your model cannot be fitted. {refusal.problem.detail} {refusal.problem.hint or ''}".strip()
     except OverBudget:
         return "Your model is far harder to fit than the one asked for. Write it as simply as you can."
+
+
+def _by_ml(request: ComparisonRequest, table: Table) -> tuple[list[BoundModel], list[Notice]]:
+    specs = {field: replace(spec, reml=False) for field, spec in read_models(request.located_models()).items()}
+    return bind_models(specs, Evaluator(table), request.subset)
 
 
 def _miscount(own: BoundModel, k: int) -> str | None:
@@ -69,7 +77,7 @@ def _difference(own: BoundModel, right: Fit, both: ComparisonRequest, table: Tab
             return None
         return "Your model is another likelihood. Check its link and its predictors."
     try:
-        log_jacobians(models := bind_request(both, table)[0])
+        log_jacobians(models := _by_ml(both, table)[0])
     except Refusal:
         # Its words could quote the key.
         return "Your model is not of the same observations. Check its response, and whether it is a count."

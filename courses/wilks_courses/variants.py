@@ -11,7 +11,7 @@ from wilks_engine.formula.tree import Name, unwrapped
 from wilks_engine.inference.fit import require_maximum
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.model.binding import bind_request
-from wilks_engine.model.response import response_parts
+from wilks_engine.model.response import censoring_columns, response_parts
 from wilks_engine.phrases import suggestion
 from wilks_engine.table import Column, Table
 from wilks_schemas.assignments import Personal
@@ -46,14 +46,17 @@ def _simulated(table: Table, source: Model, rng: np.random.Generator) -> Iterato
     (model,), _ = bind_request(FitRequest(data="", model=source), table)
     parts = [unwrapped(part) for part in response_parts(model.spec)]
     names = [part.name for part in parts if isinstance(part, Name)]
-    if len(names) < len(parts) or model.spec.frequencies or model.spec.censoring:
-        detail = "To simulate, the response must be a plain column, with no frequencies or censoring."
+    writable = not model.spec.censoring or censoring_columns(model.spec, model.likelihood.observed)
+    if len(names) < len(parts) or model.spec.frequencies or not writable:
+        detail = "To simulate, the response must be a plain column or `Surv` of plain columns, with no frequencies."
         hint = "Write `y ~ dlnorm(…)` for `log(y)` and `dbinom(prob, size)` for a computed `cbind`, or resample."
         raise Refusal("invalid_model", detail, hint, field="model")
     fit = require_maximum(maximise(model))
 
     def redrawn(column: Column, values: Array) -> Column:
-        if column.kind == "text":
+        if model.spec.statement.levels:
+            values = np.unique(column.values[model.rows])[values.astype(int) - 1]
+        elif column.kind == "text":
             values = np.unique(column.values[model.rows])[[0, -1]][values.astype(int)]
         elif not model.distribution.discrete:
             values = np.array([float(f"{value:.{_DIGITS}g}") for value in values])
@@ -64,7 +67,9 @@ def _simulated(table: Table, source: Model, rng: np.random.Generator) -> Iterato
 
     trials = model.likelihood.observed.trials
     while True:
-        drawn = model.likelihood.simulate(fit.theta[None], rng).y[0]
-        counts = [drawn] if trials is None else [drawn, trials - drawn]
-        changed = {name: redrawn(table.columns[name], values) for name, values in zip(names, counts, strict=False)}
+        drawn = model.likelihood.simulate(fit.theta[None], rng).select(0)
+        made = dict(zip(names, [drawn.y] if trials is None else [drawn.y, trials - drawn.y], strict=False))
+        if model.spec.censoring:
+            made = {name: column.values for name, column in censoring_columns(model.spec, drawn).items()}
+        changed = {name: redrawn(table.columns[name], values) for name, values in made.items()}
         yield Table(table.columns | changed, table.rows)

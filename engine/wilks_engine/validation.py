@@ -8,7 +8,8 @@ from typing import Any, TypeVar, get_args
 
 from pydantic import BaseModel, ValidationError
 
-from wilks_engine.model.specification import read_expression, read_models
+from wilks_engine.model.specification import read_models
+from wilks_engine.model.text.draft import read_expression
 from wilks_engine.phrases import counted, suggestion
 from wilks_schemas.models import Request
 from wilks_schemas.problems import Code, Refusal

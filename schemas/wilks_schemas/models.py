@@ -8,7 +8,7 @@ from wilks_schemas import limits
 from wilks_schemas.base import ANY_CASE, Input, Integration
 from wilks_schemas.datasets import Data, InlineData
 
-LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt"]
+LinkName = Literal["identity", "log", "logit", "probit", "cloglog", "cauchit", "inverse", "sqrt", "1/mu^2"]
 FamilyName = Literal[
     "gaussian",
     "poisson",
@@ -25,6 +25,17 @@ FamilyName = Literal[
     "zipoisson",
     "zinegbin",
     "zibinomial",
+    "nbinom1",
+    "tweedie",
+    "inverse_gaussian",
+    "ordinal",
+    "multinomial",
+    "truncated_poisson",
+    "truncated_negbin",
+    "hurdle_poisson",
+    "hurdle_negbin",
+    "hurdle_gamma",
+    "hurdle_lognormal",
 ]
 Label = Annotated[str, Field(min_length=1, max_length=limits.FORMULA_CHARACTERS)]
 
@@ -58,8 +69,9 @@ class Model(Input):
     """A likelihood written out, or a GLM formula with its family."""
 
     name: Label | None = None
-    """The formula, unless given."""
+    """Unless given, the formula; or where several models have one formula, whatever sets this one apart."""
     formula: str
+    """One statement or several, on lines of their own: `y ~ dpois(a * x^b)`, `log(a) ~ group`, `0 < b < 5`."""
     family: Annotated[FamilyName, ANY_CASE] | None = None
     """For a GLM formula; `gaussian` unless given."""
     link: Annotated[LinkName, ANY_CASE] | None = None

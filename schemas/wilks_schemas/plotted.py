@@ -36,3 +36,7 @@ class DensitiesRequest(OneModelRequest):
 class DensitiesResult(Result):
     densities: list[Number] | None
     """At each value. Null if an estimate is missing, or if the response is a proportion or has unequal trials."""
+    components: list[list[Number]] = []
+    """Of a mixture, each one's part of those."""
+    has_atom: bool = False
+    """Whether that at 0 is a probability, among densities."""

@@ -22,6 +22,8 @@ class PredictionRequest(FittingRequest):
     """Values along the grid."""
     group: Annotated[Literal["average", "typical"], ANY_CASE] = "average"
     """For a row that names no fitted group: the mean over groups, or that of a group whose effects are 0."""
+    above: list[float] = Field(default_factory=list, max_length=200)
+    """Values of the response. Each row gains the probability of exceeding each: for times, its survival curve."""
     criterion: Annotated[Criterion, ANY_CASE] = "aic"
     """For the weights of several models. A quasi one also widens errors and intervals by √c-hat."""
     c_hat: float | None = Field(default=None, ge=1, le=1e12)
@@ -44,6 +46,15 @@ class PredictionRequest(FittingRequest):
         return {"model": self.model} if self.model else {f"models[{at}]": m for at, m in enumerate(self.models or ())}
 
 
+class Probability(Output):
+    name: str
+    """A level of the response, or `> 5`."""
+    probability: Number
+    se: Number
+    lower: Number
+    upper: Number
+
+
 class Prediction(Output):
     name: str
     at: dict[str, float | str | bool | None]
@@ -62,6 +73,8 @@ class Prediction(Output):
     group_lower: Number = None
     """With random effects, the interval for the mean of one new group. Null for a fitted group."""
     group_upper: Number = None
+    probabilities: list[Probability] = []
+    """Of each level of an ordinal or multinomial response, which has no mean; or else of exceeding each of `above`."""
 
 
 class ModelPredictions(Output):

@@ -34,6 +34,7 @@ Code = Literal[
     "no_valid_start",
     "not_found",
     "not_nested",
+    "not_normalised",
     "not_ready",
     "past_due",
     "platform_unreachable",
@@ -90,6 +91,8 @@ class Position(Output):
     text: str
     start: int
     end: int
+    line: int = 1
+    """The line of `text` that it begins on, counted from 1."""
 
 
 class Problem(Output):

@@ -7,7 +7,7 @@ import pytest
 
 from analysing import columns
 from courses.test_marking import runner
-from support.r import in_r
+from running_r import in_r
 from support.school import question
 from wilks_readers.sources import read_inline
 from wilks_readers.spreadsheets import table_csv

@@ -6,6 +6,8 @@ import pytest
 from scipy import stats
 
 from analysing import CACHE, columns
+from kinds import DATA as STUDY
+from kinds import KINDS
 from wilks_engine.bayes.fitted import prepare, ready_to_sample
 from wilks_engine.bayes.laplace import LaplaceApproximation
 from wilks_engine.bayes.prior_families import FAMILIES
@@ -51,9 +53,9 @@ def agree():
     program = cmdstanpy.CmdStanModel(exe_file=cmdstan_toolchain(CACHE).own_program())
 
     @np.errstate(all="ignore")
-    def check(model, tolerance=1e-8):
-        request = FitRequest(data=DATA, model=model)
-        prepared = prepare(bind_request(request, read_inline(request.data).table)[0][0], request.model.priors)
+    def check(model, tolerance=1e-8, data=DATA):
+        request = FitRequest(data=data, model=model)
+        prepared = prepare(bind_request(request, read_inline(request.data).table)[0][0])
         prepared, laplace = ready_to_sample(prepared)
         posterior = prepared.posterior
         laplace, z = LaplaceApproximation(laplace.centre, 0.05 * laplace.root), np.cos(np.arange(len(laplace.centre)))
@@ -73,9 +75,12 @@ def agree():
 @pytest.mark.parametrize("awkward", [False, True], ids=["plain", "weighted and censored"])
 @pytest.mark.parametrize("family", GLM_FAMILIES)
 def test_every_distribution(agree, family, awkward):
-    distribution = GLM_FAMILIES[family].distribution
+    distribution = GLM_FAMILIES[family].statement.distribution
     response = "cbind(count, rest)" if distribution.has_trials else "count" if distribution.discrete else "amount"
+    response = "I(amount * (w > 1))" if distribution.has_atom else "w" if family.startswith("truncated") else response
     more = {"frequencies": "w", "right_censored": "side > 0", "left_censored": "side < 0"} if awkward else {}
+    if family in ("ordinal", "multinomial"):
+        response, more = "I(count %/% 2)", {"frequencies": "w"} if awkward else {}
     agree({"formula": f"{response} ~ x + offset(x / 9)", "family": family, **more})
 
 
@@ -89,7 +94,7 @@ def test_stans_glm_functions_and_factors_of_many_levels(agree, response, family,
     agree({"formula": f"{response} ~ {terms}", "family": family, **more})
 
 
-@pytest.mark.parametrize("name", NOTATIONS)
+@pytest.mark.parametrize("name", [name for name, row in NOTATIONS.items() if "site" not in row.order])
 def test_every_notation_with_censored_and_exact_rows(agree, name):
     """This also covers a distribution that is no GLM family."""
     row = NOTATIONS[name]
@@ -97,6 +102,28 @@ def test_every_notation_with_censored_and_exact_rows(agree, name):
     arguments = [f"{key} = p{at}" for at, key in enumerate(written)] + ["size = 8"] * row.distribution.has_trials
     formula = f"{'count' if row.distribution.discrete else 'amount'} ~ {name}({', '.join(arguments)})"
     agree({"formula": formula, "right_censored": "side > 0", "left_censored": "side < 0"})
+
+
+@pytest.mark.parametrize("terms", ["x", "x + (1 | region)"])
+@pytest.mark.parametrize("kind", KINDS)
+def test_every_kind_of_likelihood(agree, kind, terms):
+    agree(KINDS[kind].model(terms), data=STUDY, tolerance=1e-6 if kind == "normalised" else 1e-8)
+
+
+@pytest.mark.parametrize(
+    "model",
+    [
+        "amount ~ truncated(mixture(dnorm(a, s), dlnorm(b, s), weights = p), lower = x / 9, upper = 1)",
+        "count ~ hurdle(mixture(dpois(a), dnbinom(mu = b, size = 2), weights = p), z)",
+        "Surv(count - 1, count + w, type = 'interval2') ~ zero_inflated(dbetabinom(p, 12, theta), z)",
+        "amount ~ custom(k * log(amount) - r * amount, 'unit', normalise = TRUE)",
+        "Surv(amount, side > 0) ~ custom(log(r) - r * amount, 'positive')",
+        "count ~ truncated(custom(count * log(m) - m - lfactorial(count), 'counts'), upper = 9)",
+        *(f"clm(w ~ x, link = {link})" for link in ("probit", "cloglog", "cauchit")),
+    ],
+)
+def test_wrappers_within_wrappers(agree, model):
+    agree(model, tolerance=1e-6 if "custom" in model else 1e-8)
 
 
 @pytest.mark.parametrize("terms", ["~ factor(w)", "~ factor(w) + factor(side)", "~ factor(w) + x"])
@@ -180,14 +207,21 @@ def test_estimated_scales(agree, prior):
 
 def test_every_operation(agree):
     in_stan = VECTOR_OPERATIONS | SCALAR_OPERATIONS
-    # Those two arise only in derivatives, which Stan finds for itself.
-    assert set(in_stan) == set(OPERATIONS) - {"tetragamma", "pentagamma"}, "Add it to a table in wilks_stan/source.py."
+    # The others arise only in derivatives, which Stan finds for itself.
+    derived = {"tetragamma", "pentagamma", *(name for name in OPERATIONS if "." in name)}
+    assert set(in_stan) == OPERATIONS.keys() - derived, "Add it to a table in wilks_stan/source.py."
     special = {
         "softplus": "log1p(exp({}))",
         "negate": "-({})",
         "acosh": "acosh(1 + {})",
         "ifelse": "ifelse({0} > 0.3, {0}, 2)",
         "round": "round(7 * {})",
+        "log_pnorm": "pnorm({}, log.p = TRUE)",
+        "log_pgamma": "pgamma(0.4, {0}, 2 * {0})",
+        "log_pgamma_above": "pgamma({0}, 3 * {0}, lower.tail = FALSE)",
+        "log_pbeta": "pbeta({0}, 2 * {0}, 1 + {0})",
+        "positive_part": "dexp({})",
+        "log_step": "dlnorm({})",
     }
     special |= {name: f"{name}({{}}, 0.31)" for name in ("pmin", "pmax")}
     special |= {name: f"(({{0}} > 0.2) {name} ({{0}} < 0.4))" for name in "&|"}

@@ -19,12 +19,15 @@ _REQUESTS: list[tuple[str, dict[str, object]]] = [
     ("fits", {"model": {"formula": "y ~ factor(x %% 14) + log(x) + log(2 * x)", "family": "poisson"}}),
     ("fits", {"model": "y ~ dpois(a * b * x)"}),
     ("fits", {"model": {"formula": "y ~ x + (1 | I(x %% 5))", "family": "poisson"}}),
+    ("fits", {"model": "y ~ dnmix(lambda, p, site = x %% 5)"}),
+    ("fits", {"model": "Surv(y / 30, x > 2) ~ dbeta(a, b)", "subset": "y < 30"}),
     ("dags", {"dag": "x -> y"}),
 ]
 _SLOW_IMPORTS = (
     "arviz_stats.base",
     "cmdstanpy",
     "scipy.integrate",
+    "scipy.interpolate",
     "scipy.optimize",
     "scipy.sparse.csgraph",
     "scipy.stats",

@@ -20,7 +20,7 @@ from wilks_engine.inference.resampling import observation_places
 from wilks_engine.phrases import quoted
 from wilks_engine.progress import Progress, portion
 from wilks_engine.seeds import stream
-from wilks_engine.selection.folds import labels_of
+from wilks_engine.selection.folds import held_together
 from wilks_engine.selection.scores import causal_verdicts, rank_scores
 from wilks_engine.table import Tables
 from wilks_schemas.base import Notice
@@ -52,7 +52,7 @@ def run_bayesian_comparison(
     models = [prepared.model for prepared in entries.prepared.values()]
     by_model, notices = log_jacobians(models) if models else ([], [])
     question = Question(request.causal, models, request.subset) if request.causal else None
-    groups, labels = labels_of(models[0], request.groups, models[0].rows, "groups") if request.groups else (None, [])
+    groups, labels = (models and held_together(models[0], request.groups, np.arange(len(models[0].rows)))) or (None, [])
     sampled, scores = [], []
     for at, field in enumerate(fields):
         own = portion(progress, at / len(fields), (at + 1) / len(fields))

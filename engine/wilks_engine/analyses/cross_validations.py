@@ -39,7 +39,7 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
     places = observation_places(scored[0].likelihood)
     fits = [maximise(model) for model in models]
     if "validation" in tables:
-        folds = Folds(np.zeros(len(places), int), ["validation"])
+        folds = Folds(np.zeros(len(places), int), ["validation"], scored[0].likelihood.observed.site_of_row)
         with blamed_on("validation"):
             whole = [with_more_rows(fit.model, scored[0].data, scored[0].rows) for fit in fits if fit.model.random]
         both = dict(zip((model.name for model in whole), whole, strict=True))
@@ -121,7 +121,11 @@ def _validate(fit: Fit, scored: BoundModel, both: BoundModel | None) -> HeldOut:
     """With random effects, `both` is the model on the fitted rows and then the scored ones."""
     held: Likelihood | Predictive = unrolled(scored.likelihood)
     if both and isinstance(likelihood := unrolled(both.likelihood), Marginal):
-        held = Predictive(likelihood, np.arange(likelihood.rows) >= fit.model.likelihood.n, None)
-        check_effort(likelihood, None, held.held, "validation")
+        held = Predictive(
+            likelihood,
+            np.arange(likelihood.rows) >= unrolled(fit.model.likelihood).rows,
+            likelihood.observed.site_of_row,
+        )
+        check_effort(likelihood, held.together, held.held, "validation")
     pointwise, why = score(fit, held, fit.k)
     return HeldOut(pointwise, {"validation": why} if why else {})

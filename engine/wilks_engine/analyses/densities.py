@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.model.binding import bind_request
 from wilks_engine.progress import Progress
 from wilks_engine.table import Tables
@@ -17,6 +17,11 @@ def run_densities(request: DensitiesRequest, tables: Tables, _: Progress) -> Den
     in_proportions = trials is not None and (model.spec.statement.trials is None or np.ptp(trials))
     if np.isnan(theta).any() or in_proportions or model.random:
         return DensitiesResult(densities=None, warnings=notices)
-    alike = model.pooled.likelihood.take(np.zeros(len(request.at), int))
-    asked = alike.with_response(Observed(np.array(request.at), alike.observed.trials))
-    return DensitiesResult(densities=np.exp(asked.pointwise(theta)[0]).tolist(), warnings=notices)
+    args = model.pooled.likelihood.take(slice(1)).arguments(theta)
+    asked = Observed(np.array(request.at), None if trials is None else trials[:1])
+    possible = model.distribution.supports(asked)
+    whole, *parts = (
+        np.where(possible, np.exp(values), 0.0)[0].tolist()
+        for values in (model.distribution.log_density(asked, args), *model.distribution.components(asked, args))
+    )
+    return DensitiesResult(densities=whole, components=parts, has_atom=model.distribution.has_atom, warnings=notices)

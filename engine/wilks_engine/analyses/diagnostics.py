@@ -4,10 +4,12 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Distribution, Observed
+from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference.fit import require_maximum
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
+from wilks_engine.inference.overdispersion import holds_counts
 from wilks_engine.inference.resampling import (
     Simulator,
     failure_notices,
@@ -104,24 +106,25 @@ def _measure(
 ) -> tuple[Array, Array, dict[CheckName, Array]]:
     """For each member the residuals, the fitted means, and every statistic that makes sense for the model."""
     observed, args = likelihood.observed, likelihood.arguments(theta)
-    residuals, n = quantile_residuals(distribution, observed, args, rng), likelihood.n
+    residuals, n = quantile_residuals(distribution, observed, args, rng), likelihood.rows
     fitted = np.broadcast_to(distribution.mean(args, observed.trials), residuals.shape)
     found: dict[CheckName, Array] = {}
-    counts = distribution.discrete and (observed.trials is None or observed.trials.max() > 1)
+    counts = holds_counts(distribution, observed)
     if observed.censoring is None and (counts or not distribution.discrete):
         variance = distribution.variance(args, observed.trials)
         found["dispersion"] = np.where(variance > 0, (observed.y - fitted) ** 2 / variance, 0.0).mean(axis=1)
-        if counts:
+        if counts or distribution.has_atom:
             chance = np.exp(distribution.log_density(Observed(np.zeros(n), observed.trials), args))
             found["zeros"] = ((observed.y == 0) - chance).sum(axis=1)
     even = (np.arange(n) + 0.5) / n
     found["distribution"] = 1 / (12 * n) + ((np.sort(special.ndtr(residuals)) - even) ** 2).sum(axis=1)
     # Ties are broken at random, since the order of the rows may follow the response.
     shuffled = rng.permutation(n)
-    order = shuffled[_ranks(args[0][:, shuffled])]
+    location = args[0] if distribution.has_location else fitted
+    order = shuffled[_ranks(location[:, shuffled])]
     ordered = np.take_along_axis(residuals, order, axis=1)
     shapes = np.linalg.qr(np.vander(even - 0.5, 4, increasing=True))[0][:, 1:]
-    varies = np.where((np.ptp(args[0], axis=1) > 0) & (n > 4), 1.0, np.nan)
+    varies = np.where((np.ptp(location, axis=1) > 0) & (n > 4), 1.0, np.nan)
     found["trend"] = varies * ((ordered @ shapes) ** 2).sum(axis=1) / (n * ordered.var(axis=1))
     sizes = np.abs(ordered)
     found["spread"] = varies * (sizes @ (even - 0.5)) / (n * sizes.std(axis=1) * even.std())

@@ -53,7 +53,7 @@ def run_model_probabilities(
     Independently, a term's coefficients are all 0 (the spike), or else have their priors (the slab).
     """
     (model,), notices = bind_request(request, tables["data"], keep_aliased=True)
-    prepared = prepare(model, request.model.priors)
+    prepared = prepare(model)
     models = ModelSpace(prepared.model, request.keep)
     seed = tables.seed(request.seed)
     _check(prepared, models)
@@ -109,21 +109,24 @@ def _check(prepared: Prepared, models: ModelSpace) -> None:
         detail = (
             f"A term's probability depends on the prior of its coefficients, and none is given for {quoted(unset)}."
         )
-        raise Refusal("priors_required", detail, 'Give one, as in "slopes": "normal(0, 0.5)".', field="model.priors")
+        raise Refusal(
+            "priors_required", detail, "Give one, by a line such as `slopes ~ normal(0, 0.5)`.", field="model.priors"
+        )
     if prepared.posterior.is_hierarchical:
         detail = "A slab's prior cannot have a scale that is estimated."
         raise Refusal("invalid_prior", detail, "The spike already does that work. Give a number.", field="model.priors")
     if not model.structure.generalised_linear:
         detail = (
             "This model may have several optima, as a nonlinear mean, a normal with a link, a Student t and "
-            "zero-inflation can. The sums over subsets need one."
+            "a mixture of any kind can. The sums over subsets need one."
         )
         raise Refusal("invalid_model", detail, "List the models at /v1/bayesian-comparisons.", field="model")
     if not models.shares_columns():
         detail = "The model's factors must keep their coding in every subset."
         raise Refusal("invalid_model", detail, "Add the intercept and the main effects.", field="model")
     posterior, chances = prepared.posterior, np.random.default_rng(0).random((500, len(optional)))
-    if model.structure.constrained and not model.likelihood.in_range(posterior.prior_quantiles(chances)).all():
+    drawn = posterior.prior_quantiles(chances) if model.structure.constrained else chances[:0]
+    if len(drawn) and np.any(model.likelihood.in_range(drawn) != model.likelihood.in_range(drawn * ~optional)):
         detail = "The priors can put a mean or a probability out of range, by more in some subsets than in others."
         raise Refusal("invalid_model", detail, "Use a link that keeps it in range.", field="model")
 

@@ -1,6 +1,5 @@
 """The analysis behind `/v1/fits` when it has a `penalty`."""
 
-from contextlib import suppress
 from dataclasses import replace
 
 import numpy as np
@@ -9,7 +8,7 @@ from wilks_engine.analyses.fits import random_fields, run_fit
 from wilks_engine.arrays import Array
 from wilks_engine.inference.diagnosis import diagnose
 from wilks_engine.inference.fit import Fit
-from wilks_engine.inference.maximise import maximise
+from wilks_engine.inference.maximise import maximum_if_any
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.model.binding import BoundModel, bind_request, require_ml
 from wilks_engine.model.quantities import coefficient_indices
@@ -33,9 +32,9 @@ def run_any_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitR
     penalty = Penalty(_penalised(model, asked.on), asked.alpha, asked.price or 0.0)
     require_ml(model, "A penalty")
     if len(model.names) < likelihood.n:
-        with suppress(Refusal):
-            unpenalised = maximise(model)
-            model, likelihood = unpenalised.model, unpenalised.model.likelihood
+        unpenalised = maximum_if_any(model)
+        model = unpenalised.model if unpenalised else model
+        likelihood = model.likelihood
     progress(0.3)
     if asked.budget == 0:
         found = at_price(model, replace(penalty, alpha=1.0, price=_PROHIBITIVE), None)

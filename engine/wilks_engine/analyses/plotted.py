@@ -42,7 +42,7 @@ def run_residuals(request: ResidualsRequest, tables: Tables, _: Progress) -> Res
     (model,), notices = bind_request(request, tables["data"])
     fit = require_maximum(resume(model, request.estimates.get(model.name, ())))
     everything = unrolled(model.likelihood)
-    places, arguments = listed_places(everything.n), everything.arguments(fit.theta[None])
+    places, arguments = listed_places(everything.rows), everything.arguments(fit.theta[None])
     while True:
         observed, args = everything.observed.take(places), [values[:, places] for values in arguments]
         with suppress(OverBudget), metered(_EFFORT):
@@ -51,5 +51,5 @@ def run_residuals(request: ResidualsRequest, tables: Tables, _: Progress) -> Res
         places = np.sort(stream(1, 3).choice(places, len(places) // 2, replace=False))
     fitted = np.broadcast_to(model.distribution.mean(args, observed.trials), residuals.shape)
     return ResidualsResult(
-        name=model.name, n=everything.n, fitted=fitted[0].tolist(), residuals=residuals[0].tolist(), warnings=notices
+        name=model.name, n=everything.rows, fitted=fitted[0].tolist(), residuals=residuals[0].tolist(), warnings=notices
     )

@@ -6,12 +6,14 @@ from collections.abc import Callable
 import numpy as np
 
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
+from wilks_engine.distributions.base import Distribution
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.inference import criteria
 from wilks_engine.inference.fit import require_maximum
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import common_dispersion, dispersion, overdispersion_notices
-from wilks_engine.inference.prediction.forecast import ORDERS, forecast
+from wilks_engine.inference.prediction.events import events_of
+from wilks_engine.inference.prediction.forecast import ORDERS, Forecast, forecast
 from wilks_engine.inference.prediction.grid import automatic_grid
 from wilks_engine.inference.prediction.grouped import grouped_forecast
 from wilks_engine.inference.prediction.mixture import summarise
@@ -26,10 +28,11 @@ from wilks_engine.row_labels import labelled_rows
 from wilks_engine.table import Table, Tables
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
-from wilks_schemas.predictions import ModelPredictions, Prediction, PredictionRequest, PredictionResult
+from wilks_schemas.predictions import ModelPredictions, Prediction, PredictionRequest, PredictionResult, Probability
 from wilks_schemas.problems import Refusal
 
 _NEGLIGIBLE_WEIGHT = 1e-9
+_FIGURES = ("mean", "se", "lower", "upper", "sd", "prediction_lower", "prediction_upper")
 
 
 def run_prediction(
@@ -51,6 +54,9 @@ def run_prediction(
     with blamed_on("at"):
         new = [bind_new_rows(model, new_evaluator(model, table), np.arange(table.rows)) for model in models]
     _check_averageable(models)
+    if (cells := table.rows * len(request.above)) > 20 * limits.POINTS or (cells and models[0].spec.statement.levels):
+        detail = f"`above` takes up to {20 * limits.POINTS:,} probabilities in all, of a response that is a number."
+        raise Refusal("invalid_request", detail, "Ask for fewer, or leave it out.", field="above")
     found = fitted(models, portion(progress, 0.0, 0.5))
     fits = [require_maximum(fit) for fit in found.fits]
     common, quasi = common_dispersion(fits, request.criterion, request.c_hat), request.criterion.startswith("q")
@@ -68,21 +74,38 @@ def run_prediction(
     names = list(dict.fromkeys([*names, *(name for name in optional if name in table.columns)]))
     points = labelled_rows(table, names)
     references = [reference_of(fit, request.inference, common.scale) for fit in fits]
-    forecasts = [
-        grouped_forecast(reference, rows, rows.groups, average=request.group == "average")
-        if rows.groups
-        else forecast(reference, rows, orders)
-        for reference, rows in zip(references, new, strict=True)
-    ]
+
+    def forecast_of(at: int, distribution: Distribution, points: tuple[int, ...]) -> Forecast:
+        if groups := new[at].groups:
+            return grouped_forecast(references[at], new[at], groups, distribution, average=request.group == "average")
+        return forecast(references[at], new[at], distribution, points)
+
+    categorical, events = bool(models[0].spec.statement.levels), [events_of(fit.model, request.above) for fit in fits]
+    forecasts = [forecast_of(at, fit.model.distribution, orders) for at, fit in enumerate(fits) if not categorical]
+    chances = {name: [forecast_of(at, own[name], (1,)) for at, own in enumerate(events)] for name in events[0]}
 
     def predictions(members: list[int]) -> list[Prediction]:
         shares = weights[members] / weights[members].sum() if len(members) > 1 else np.ones(1)
-        # A quasi-likelihood has a mean and a variance, but no quantiles.
-        columns = summarise(
-            [forecasts[at] for at in members], shares, request.level, 0 if common.scale > 1 else band_effort
-        )
+        columns = dict.fromkeys(_FIGURES, np.full(table.rows, np.nan))
+        if not categorical:
+            # A quasi-likelihood has a mean and a variance, but no quantiles.
+            effort = 0 if common.scale > 1 else band_effort
+            columns = summarise([forecasts[at] for at in members], shares, request.level, effort)
+        of_events = {
+            name: summarise([own[at] for at in members], shares, request.level, 0) for name, own in chances.items()
+        }
         return [
-            Prediction(name=label, at=cells, **{name: values[row] for name, values in columns.items()})
+            Prediction(
+                name=label,
+                at=cells,
+                probabilities=[
+                    Probability(
+                        name=name, probability=own["mean"][row], **{key: own[key][row] for key in _FIGURES[1:4]}
+                    )
+                    for name, own in of_events.items()
+                ],
+                **{name: values[row] for name, values in columns.items()},
+            )
             for row, (label, cells) in enumerate(points)
         ]
 
@@ -162,7 +185,11 @@ def _extrapolation(model: BoundModel, table: Table, names: list[str]) -> list[No
 
 
 def _undetermined(predictions: list[Prediction]) -> list[Notice]:
-    rows = [at + 1 for at, row in enumerate(predictions) if None in (row.mean, row.se, row.sd)]
+    rows = [
+        at + 1
+        for at, row in enumerate(predictions)
+        if None in ([part.se for part in row.probabilities] or (row.mean, row.se, row.sd))
+    ]
     message = (
         f"Some figures are null in {counted(len(rows), 'row')} ({listed(rows)}). There the model leaves its valid "
         "range, or they depend on an estimate that is infinite, aliased or not determined by the data."

@@ -88,9 +88,10 @@ def run_analysis(
 
 def _unused_priors(request: Request) -> list[Notice]:
     models = request.located_models()
-    if request.uses_priors or not any(model.priors for model in models.values()):
+    if request.uses_priors or not any(model.priors or model.formula.count("~") > 1 for model in models.values()):
         return []
-    names = [spec.name for field, spec in read_models(models).items() if models[field].priors]
+    if not (names := [spec.name for spec in read_models(models).values() if spec.priors]):
+        return []
     message = (
         f"The priors of {quoted(names)} were not used, and changed nothing here: this analysis is not Bayesian. "
         "/v1/posteriors and /v1/bayesian-comparisons use them."

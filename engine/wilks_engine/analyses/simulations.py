@@ -9,9 +9,10 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
 from wilks_engine.comparison.ratio_tests import p_value
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference import criteria
 from wilks_engine.inference.fit import Fit
+from wilks_engine.inference.prediction.events import events_of
 from wilks_engine.inference.prediction.grid import automatic_grid
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.inference.resampling import Refits, Simulator, refit, usual_starts
@@ -81,7 +82,7 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
     joined = {name: np.concatenate([part[name] for part in parts]) for name in parts[0]}
     logliks = np.reshape([joined[f"{number}"][:, 0] for number in range(len(models))], (len(models), replicates))
     true_means, points = _means(truth.model, new_truth, truth.theta[None])[0], labelled_rows(at, columns_read(readers))
-    chosen, rows = _chosen(found, logliks, design.predictors.rows), []
+    chosen, rows = _chosen(found, logliks, truth.model.likelihood.n), []
     for number, model in enumerate(models):
         means, values = np.hsplit(joined[f"{number}"][joined[f"{number} fitted"], 1:], [at.rows])
         known = true_coefficients(model, truth)
@@ -104,8 +105,9 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
         rows.append(summary)
     saved: list[str] = []
     for part in range(len(simulator.sizes)):
-        for y in simulator.draw(part).y[: request.save - len(saved)] if len(saved) < request.save else ():
-            saved.append(tables.keep(design.table(y), f"simulated-{seed}-{len(saved) + 1}"))
+        if wanted := min(request.save - len(saved), simulator.sizes[part]):
+            for observed in map(simulator.draw(part).select, range(wanted)):
+                saved.append(tables.keep(design.table(observed), f"simulated-{seed}-{len(saved) + 1}"))
     references = [reference_of(fit, request.inference) for fit in found.fits]
     tests, notices = _powers(found, references, logliks, request.test_level)
     notices += [
@@ -114,7 +116,7 @@ def run_simulation(request: SimulationRequest, tables: Tables, progress: Progres
         if row.failed
     ]
     return SimulationResult(
-        n=design.predictors.rows,
+        n=truth.model.likelihood.n,
         replicates=replicates,
         seed=seed,
         inference=inference_used(references),
@@ -140,12 +142,16 @@ def _refit(fit: Fit, observed: Observed) -> Refits:
 
 
 def _means(model: BoundModel, rows: NewRows, theta: Array) -> Array:
-    """With random effects, on average over groups, since each replicate draws its own."""
+    """With random effects, on average over groups, since each replicate draws its own.
+
+    Categories have no mean, and the probability of the last stands in its place.
+    """
+    distribution = [model.distribution, *events_of(model, ()).values()][-1]
     if rows.groups:
         groups = replace(rows.groups, effects=np.full(rows.groups.effects.shape, -1))
-        means = groups.moments(theta, groups.fitted_shifts(theta), rows.trials, average=True).mean
+        means = groups.moments(distribution, theta, groups.fitted_shifts(theta), rows.trials, average=True).mean
     else:
-        means = model.distribution.mean(rows.curve.arguments(theta), rows.trials)
+        means = distribution.mean(rows.curve.arguments(theta), rows.trials)
     return np.where(rows.estimable, means, np.nan)
 
 

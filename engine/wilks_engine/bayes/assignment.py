@@ -1,6 +1,5 @@
 """Gives each coefficient its prior: the user's, or else a weakly informative one."""
 
-from contextlib import suppress
 from dataclasses import dataclass
 
 import numpy as np
@@ -9,9 +8,8 @@ from wilks_engine.arrays import Array
 from wilks_engine.bayes.defaults import default_priors, rounded
 from wilks_engine.bayes.priors import Prior, read_prior
 from wilks_engine.inference.fit import Fit
-from wilks_engine.inference.maximise import maximise
+from wilks_engine.inference.maximise import maximum_if_any
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.phrases import suggestion
 from wilks_schemas.problems import Refusal, within
 
@@ -52,8 +50,7 @@ def assign_priors(model: BoundModel, written: dict[str, str]) -> Assignment:
     keys = [next((key for key in options if key in read), None) for options in choices]
     mle, guess = None, model.likelihood.starts(1, np.random.default_rng(0))[0]
     if len(model.names) < model.likelihood.n:
-        with suppress(Refusal):
-            mle = maximise(model)
+        mle = maximum_if_any(model)
     typical = guess
     if mle and mle.reached_supremum:
         mixed = np.where(mle.regular | model.structure.kinked, mle.theta, guess)
@@ -73,11 +70,10 @@ def _keys_by_coefficient(model: BoundModel) -> list[list[str]]:
     return [
         [
             slot.name,
-            ("intercept" if slot.name == "(Intercept)" else "slopes")
-            if symbol == LINEAR_PREDICTOR
-            else layout.unknown.name,
-        ]
-        for symbol, layout in model.layouts.items()
+            layout.unknown.name,
+            *["intercept" if slot.name.endswith("(Intercept)") else "slopes"] * layout.unknown.of_formula,
+        ][:: 1 if layout.unknown.name else 2]
+        for layout in model.layouts.values()
         for slot in layout.slots
         if slot.index is not None
     ] + [

@@ -4,12 +4,12 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.bayes.priors import Prior
+from wilks_engine.distributions.families import LINEAR_PREDICTOR
 from wilks_engine.inference.fit import Fit
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.mixed.binding import UNITLESS_LINKS
 from wilks_engine.model.mixed.marginal import Marginal
-from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.optimise.information import information_subspaces
 
 _WIDTH = 2.5
@@ -38,9 +38,9 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
             continue
         means, spreads = design.moments()
         unit, linear[columns] = np.sqrt(np.mean((typical[columns] @ design) ** 2)), True
-        if symbol == LINEAR_PREDICTOR:
+        if layout.unknown.of_formula:
             centres[columns] = guess[columns]
-        if layout.unknown.link in UNITLESS_LINKS:
+        if layout.unknown.link in UNITLESS_LINKS or model.spec.statement.levels:
             unit = 1.0
         elif symbol == LINEAR_PREDICTOR and layout.unknown.link == "identity":
             unit = model.distribution.rough_location(likelihood.observed).std() or 1.0
@@ -48,7 +48,7 @@ def default_priors(model: BoundModel, mle: Fit | None, typical: Array, guess: Ar
         # as far out as the slopes can carry it from the middle of the data.
         reach = np.sqrt(1 + np.sum((means[spreads > 0] / spreads[spreads > 0]) ** 2))
         usual = _WIDTH * unit * np.where(spreads > 0, 1 / spreads, reach)
-        if symbol == LINEAR_PREDICTOR or layout.unknown.link in UNITLESS_LINKS:
+        if layout.unknown.of_formula or layout.unknown.link in UNITLESS_LINKS:
             scales[columns] = _WIDTH * np.abs(typical - centres)[columns]
         scales[columns] = np.maximum(scales[columns], usual)
     if model.mixed:
@@ -73,7 +73,7 @@ def _sd_scales(model: BoundModel, likelihood: Marginal, typical: Array) -> Array
         link, unit = model.layouts[each.symbol].unknown.link, sizes[likelihood.integrand.design.owners[block.start]]
         if each.symbol == LINEAR_PREDICTOR and link == "identity":
             unit = model.distribution.rough_location(likelihood.observed).std()
-        units += [1.0 if link in UNITLESS_LINKS else unit] * len(each.columns)
+        units += [1.0 if link in UNITLESS_LINKS or model.spec.statement.levels else unit] * len(each.columns)
     usual = (np.array(units) * norms(np.linalg.inv(entries.whitening)))[entries.rows[entries.estimated]]
     return np.asarray(_WIDTH * np.maximum(usual, np.abs(typical[len(model.pooled.names) :])))
 

@@ -37,9 +37,9 @@ class Entries:
 
 def read_entries(request: SamplingRequest, tables: Tables) -> Entries:
     """Binds a request's models to the rows that all of them can use, and gives each its priors."""
-    if written := request.located_models():
+    if request.located_models():
         models, notices = bind_request(request, tables["data"], keep_aliased=True)
-        prepared = {model.field: prepare(model, written[model.field].priors) for model in models}
+        prepared = {model.field: prepare(model) for model in models}
         return Entries(request, prepared, (models[0].data, models[0].rows), notices)
     if "data" not in tables:
         return Entries(request, {}, None, [])

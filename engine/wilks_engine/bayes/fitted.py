@@ -18,6 +18,7 @@ from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Name
 from wilks_engine.model.binding import BoundModel, require_ml
 from wilks_engine.model.mixed.effects import listed_effects
+from wilks_engine.model.text.draft import pointing_at
 from wilks_engine.phrases import counted, listed
 from wilks_engine.progress import Progress
 from wilks_schemas import limits
@@ -64,16 +65,16 @@ class Prepared:
         return [*self.model.notices, *[Notice(code="default_prior", message=message)] * bool(self.defaults)]
 
 
-def prepare(model: BoundModel, priors: dict[str, str]) -> Prepared:
-    """Joins a model with the priors that its request wrote."""
+def prepare(model: BoundModel) -> Prepared:
+    """Joins a model with its priors."""
     require_ml(model, "A posterior")
     if model.mixed and (size := model.mixed.integrand.design.size) > limits.SAMPLED_EFFECTS:
         detail = f"The model has {size:,} random effects, and Stan samples up to {limits.SAMPLED_EFFECTS:,}."
         raise Refusal(
             "limit_exceeded", detail, "With so many groups, /v1/profiles gives much the same.", field=model.field
         )
-    with within(model.field):
-        assignment = assign_priors(model, priors)
+    with within(model.field), pointing_at(model.spec.places):
+        assignment = assign_priors(model, model.spec.priors)
         # The fit has settled how many nodes any quadrature needs.
         model = assignment.mle.model if assignment.mle else model
         return Prepared(model, assignment, build_posterior(model, assignment))

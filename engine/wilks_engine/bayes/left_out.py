@@ -5,7 +5,7 @@ from functools import cached_property
 
 import numpy as np
 
-from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.arrays import Array
 from wilks_engine.bayes.sampling import Draws
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.model.mixed.joint import given_effects
@@ -46,7 +46,7 @@ class LeftOut:
             of_cluster[clusters] = owners
             return totals_by(of_cluster, part.pointwise(draws.theta), stop - first)
         found, frequencies = np.zeros((len(draws.theta), stop - first)), likelihood.units.frequencies
-        for block in blocks_of(len(rows), len(draws.theta)):
+        for block in likelihood.observed.take(rows).blocks(len(draws.theta)):
             if isinstance(likelihood, Marginal):
                 values = given_effects(likelihood, draws.theta, draws.effects, rows[block])
             else:

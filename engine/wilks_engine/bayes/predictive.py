@@ -34,7 +34,9 @@ def predictive_checks(model: BoundModel, theta: Array, level: float, rng: np.ran
     columns = {"observed": actual[:, 0], "median": middle, "lower": lower, "upper": upper, "p_value": chances}
     return [
         PredictiveCheck.model_validate({"name": name} | {key: column[at] for key, column in columns.items()})
-        for at, name in enumerate(["mean", "sd", "min", "max", *["zeros"] * distribution.discrete])
+        for at, name in enumerate(
+            ["mean", "sd", "min", "max", *["zeros"] * bool(distribution.is_mass(0.0) and distribution.lowest <= 0)]
+        )
     ]
 
 

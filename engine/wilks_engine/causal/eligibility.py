@@ -13,7 +13,7 @@ from wilks_engine.causal.paths import OpenPaths, connected_cases, path_text
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.response import response_parts
-from wilks_engine.model.specification import read_expression
+from wilks_engine.model.text.draft import read_expression
 from wilks_engine.phrases import nearest, quoted
 from wilks_schemas import limits
 from wilks_schemas.base import Notice

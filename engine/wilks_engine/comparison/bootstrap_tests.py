@@ -10,7 +10,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.comparison.nesting import Embedding
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.resampling import Simulator, refit, usual_starts
@@ -74,12 +74,14 @@ def _deviances(reduced: Fit, full: Fit, embedding: Embedding, observed: Observed
     search = embedding.place == "singular" or bool(full.others)
     refitted = partial(refit, past_infinity=True, between=pause)
     small, shift = refitted(reduced.model, observed, usual_starts(reduced), search=bool(reduced.others)), 0.0
-    if logged[0] != logged[1]:
+    if logged[0] != logged[1] and not np.array_equal(*(fit.model.likelihood.observed.y for fit in (reduced, full))):
         # One is lognormal and the other is normal on the log of the response.
         logs = np.log(observed.y) if logged[0] else observed.y
         exact = logs if observed.censoring is None else logs * (observed.censoring == 0)
         shift = exact.sum(axis=1) * (-1 if logged[0] else 1)
-        observed = replace(observed, y=logs if logged[0] else np.exp(logs))
+        change = (lambda x: np.log(np.maximum(x, 0))) if logged[0] else np.exp
+        ends = {end: change(getattr(observed, end)) for end in ("lower", "upper") if observed.lower is not None}
+        observed = replace(observed, y=change(observed.y), **ends)
     large = refitted(full.model, observed, starts, search=search)
     return np.where(small.succeeded & large.succeeded, np.maximum(2 * (large.loglik + shift - small.loglik), 0), np.nan)
 

@@ -62,7 +62,7 @@ def fit_candidates(models: list[BoundModel], progress: Progress, *, keep_impossi
 
     for model in models if keep_impossible else ():
         with setting_aside(model), within(model.field):
-            check_support(model.spec, model.likelihood.observed, model.rows)
+            check_support(model.spec, model.likelihood.observed, model.data, model.rows)
     possible = [model for model in models if model.name not in impossible]
     by_row, notices = log_jacobians(possible)
     fits: dict[str, Fit] = {}
@@ -102,7 +102,7 @@ def _warm_starts(model: BoundModel, earlier: list[Fit]) -> list[Array]:
         if fit.regular.all()
         and (fit.model.spec.statement.arguments, fit.model.spec.response)
         == (model.spec.statement.arguments, model.spec.response)
-        and fit.model.distribution is model.distribution
+        and fit.model.distribution == model.distribution
     ]
     if not alike:
         return []

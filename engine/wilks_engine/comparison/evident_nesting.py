@@ -74,7 +74,7 @@ def _carried(small: Fit, embedding: Embedding, places: list[int], large: Fit) ->
         return Embedding(theta, "interior")
     # One boundary stays one if the argument at its limit, the last, has a single coefficient that no other uses.
     last = len(distribution.arguments) - 1
-    if embedding.place != "edge" or len(small.model.distribution.arguments) != last:
+    if embedding.place != "edge" or type(small.model.distribution) is not distribution.limit:
         return None
     parameters = sum(enters[last, block.columns.start] for block in large.model.structure.blocks)
     if parameters != 1 or np.any(enters[:last] & enters[last]):

@@ -12,8 +12,9 @@ import numpy as np
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.comparison.boundary import Embedding, Place, located
 from wilks_engine.comparison.matching import SETTINGS, divergence_from, is_match, match_in_limit
-from wilks_engine.comparison.special_cases import as_special_case, near_limit, same_variable
+from wilks_engine.comparison.special_cases import near_limit, same_variable, special_cases
 from wilks_engine.comparison.warm_starts import carried_over
+from wilks_engine.distributions.base import MEANINGLESS
 from wilks_engine.formula.tree import Constant, walk
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
@@ -63,30 +64,35 @@ def embed(large: Fit, smaller: list[tuple[BoundModel, Array]]) -> list[Embedding
         else generic_point(large, np.random.default_rng(1))
     )
     for part in blocks_of(len(smaller), model.likelihood.rows):
-        targets = {}
+        targets = []
         for at in range(len(smaller))[part]:
             small, theta = smaller[at]
             if small.mixed:
                 continue
             args = [values[0] for values in small.likelihood.arguments(theta[None])]
-            wanted = as_special_case(small.distribution, args, model.distribution)
-            if wanted is not None and same_variable(small, model):
-                targets[at] = wanted
+            if same_variable(small, model):
+                targets += [(at, wanted) for wanted in special_cases(small.distribution, args, model.distribution)]
         if not targets:
             continue
-        objective = divergence_from(model, list(targets.values()))
-        carried = np.vstack([carried_over(model, *smaller[at]) for at in targets])
+        objective = divergence_from(model, [wanted for _, wanted in targets])
+        carried = np.vstack([carried_over(model, *smaller[at]) for at, _ in targets])
         starts = np.where(np.isnan(carried), home, carried)
-        for member, (at, match) in enumerate(zip(targets, _first_matches(objective, starts, home), strict=True)):
+        for member, ((at, wanted), match) in enumerate(
+            zip(targets, _first_matches(objective, starts, home), strict=True)
+        ):
+            if found[at]:
+                continue
             small, single = smaller[at][0], objective.select(np.array([member]))
             if match is None and not model.structure.generalised_linear:
                 # A parameter that the smaller model lacks is most often 0 or 1 in it.
                 plain = [np.clip(np.nan_to_num(carried[member], nan=at), space.lower, space.upper) for at in (0.0, 1.0)]
                 match = _searched(model, single, np.vstack([home, *plain, *_switches(model, small, starts[member])]))
-            if match is not None:
-                limits = [j for j, target in enumerate(targets[at]) if target is None]
+            if match is not None and any(target is MEANINGLESS for target in wanted):
+                found[at] = Embedding(match, "singular")
+            elif match is not None:
+                limits = [j for j, target in enumerate(wanted) if target is None]
                 found[at] = located(large, small, single, match, limits, home) or _jointly_at_limit(
-                    large, small, targets[at], match
+                    large, small, wanted, match
                 )
     return found
 

@@ -3,6 +3,7 @@
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.observed import EXACT, INTERVAL
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.linear_algebra import null_space, qr_factor
 from wilks_engine.model.binding import BoundModel
@@ -25,6 +26,13 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
         if model.distribution.discrete != first.distribution.discrete:
             detail = "One gives probabilities of counts and the other a density, whose size depends on the units."
             raise _incomparable(first, model, detail, "Compare count models, and continuous ones, among themselves.")
+        zeros = (model.likelihood.observed.y == 0) & (_censoring(model) == EXACT)
+        if model.distribution.has_atom != first.distribution.has_atom and zeros.any():
+            detail = "One gives the zeros a probability and the other a density, whose size depends on the units."
+            raise _incomparable(first, model, detail, "Give both a mass at 0, as `hurdle` does.")
+        if not _same(_sites(model), _sites(first), -1.0):
+            detail = "They count different things as one observation, since only visits to one `site` go together."
+            raise _incomparable(first, model, detail, "Give all the same `site`. For perfect detection, fix `p <- 1`.")
         if not _same(model.likelihood.units.frequencies, first.likelihood.units.frequencies, 1.0):
             raise _incomparable(first, model, "They count the rows differently.", "Give all the same `frequencies`.")
         if model.spec.reml != first.spec.reml:
@@ -34,15 +42,19 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
             raise _incomparable(first, model, detail, "Leave `reml` out to compare fixed effects.")
         if _totals_differ(first, model):
             raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
-    differing = [model for model in models if not _same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0)]
+    differing = [model for model in models if not np.allclose(_ends(model), _ends(first), 1e-14, 0)]
+    if differing and any(_same(model.likelihood.observed.y, first.likelihood.observed.y, 0.0) for model in differing):
+        raise _incomparable(first, differing[0], "They censor different rows.", "Give all the same censoring.")
     slopes = _slopes(models, differing[0]) if differing else [np.ones(len(first.rows))] * len(models)
-    sides = [_censoring(model) * np.sign(slope) for model, slope in zip(models, slopes, strict=True)]
+    kinds = zip(map(_censoring, models), slopes, strict=True)
+    sides = [np.where(kind == INTERVAL, kind, kind * np.sign(slope)) for kind, slope in kinds]
     for model, side in zip(models, sides, strict=True):
         if not np.array_equal(side, sides[0]):
             raise _incomparable(first, model, "They censor different rows.", "Give all the same censoring.")
     if not differing or first.distribution.discrete:
         return [np.zeros(len(first.rows))] * len(models), []
-    jacobians = [np.where(sides[0] == 0, np.log(np.abs(slope)), 0.0) for slope in slopes]
+    exact = (sides[0] == EXACT) & ~np.asarray(first.distribution.is_mass(first.likelihood.observed.y))
+    jacobians = [np.where(exact, np.log(np.abs(slope)), 0.0) for slope in slopes]
     changed = [
         f"`{model.name}` by {total(model, jacobian):+.6g}"
         for model, jacobian in zip(models, jacobians, strict=True)
@@ -91,8 +103,21 @@ def _censoring(model: BoundModel) -> Array:
     return np.zeros(len(model.rows)) if censoring is None else censoring
 
 
+def _sites(model: BoundModel) -> Array | None:
+    """For each visit, the first to its site."""
+    sites = model.likelihood.observed.sites
+    return None if sites is None else sites.firsts[sites.of_row]
+
+
+def _ends(model: BoundModel) -> Array:
+    observed = model.likelihood.observed
+    return np.array([observed.y] * 2 if observed.lower is None else [observed.lower, observed.upper])
+
+
 def _columns_in(model: BoundModel) -> list[str]:
-    return [name for name in names_in(model.spec.response) if name in model.data.table.columns]
+    censoring = model.spec.censoring
+    trees = [model.spec.response, *([censoring.trees["upper"]] if censoring and "upper" in censoring.trees else [])]
+    return [name for tree in trees for name in names_in(tree) if name in model.data.table.columns]
 
 
 def _slopes(models: list[BoundModel], differing: BoundModel) -> list[Array]:

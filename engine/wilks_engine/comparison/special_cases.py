@@ -21,9 +21,9 @@ def same_variable(small: BoundModel, large: BoundModel) -> bool:
     return not np.count_nonzero(ours != theirs) or bool(np.all(np.abs(ours - theirs) <= _SAME_VALUE * np.abs(ours)))
 
 
-def as_special_case(small: Distribution, args: list[Array], large: Distribution) -> list[Array | None] | None:
-    """`Distribution.as_special_case`, from a model's outputs, of which the first are the arguments of `small`."""
-    return large.as_special_case(small, args[: len(small.arguments)])
+def special_cases(small: Distribution, args: list[Array], large: Distribution) -> list[list[Array | None]]:
+    """`Distribution.special_cases`, from a model's outputs, of which the first are the arguments of `small`."""
+    return large.special_cases(small, args[: len(small.arguments)])
 
 
 def near_limit(domain: Domain, distance: float) -> float:

@@ -7,17 +7,13 @@ larger than the result, whatever the count.
 from collections.abc import Sequence
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, Observed, StanGlm, Terms
-from wilks_engine.distributions.special import (
-    incomplete_beta,
-    log_ratio,
-    poisson_at_own_mean,
-    stirling_error,
-    times_log_ratio,
-)
+from wilks_engine.distributions.base import NON_NEGATIVE, POSITIVE, Distribution, StanGlm
+from wilks_engine.distributions.observed import Observed
+from wilks_engine.numerics.incomplete import log_pbeta, log_pgamma, log_pgamma_above
+from wilks_engine.numerics.jets import Terms
+from wilks_engine.numerics.saddle_point import SMALL, log_ratio, poisson_at_own_mean, stirling_error, times_log_ratio
 from wilks_engine.tolerances import TINY
 
 _LARGEST_DRAWN_MEAN = 1e18
@@ -29,6 +25,7 @@ class Count(Distribution):
 
     support = "whole numbers from 0 up"
     discrete = True
+    lowest = 0.0
 
     def supports(self, observed: Observed) -> Array:
         return np.asarray((observed.y >= 0) & (observed.y == np.rint(observed.y)))
@@ -56,7 +53,7 @@ class Poisson(Count):
           if (y[i] > 0) total += y[i] * log(lambda[i] / y[i]) + (y[i] * log(y[i]) - y[i] - lgamma(y[i] + 1));
         return total;
     """
-    stan_tail = "return log(above ? gamma_p(y + 1, lambda) : gamma_q(y + 1, lambda));"
+    stan_row = "return (y > 0 ? y * log(lambda / y) + (y * log(y) - y - lgamma(y + 1)) : 0) + (y - lambda);"
     stan_glm = StanGlm("exp", "counts ~ poisson_log_glm(x, shift, beta);", "-sum(lgamma(y + 1))")
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
@@ -73,7 +70,7 @@ class Poisson(Count):
         return [1 / np.maximum(args[0], TINY)]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        return np.log((special.gammainc if upper else special.gammaincc)(observed.y + 1, args[0]))
+        return (log_pgamma if upper else log_pgamma_above)(observed.y + 1, args[0] + SMALL)
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0]
@@ -97,9 +94,7 @@ class NegativeBinomial(Count):
           if (y[i] > 0) total -= y[i] * log1p(size[i] / mu[i]) + lbeta(y[i], size[i]) + log(y[i]);
         return total;
     """
-    stan_tail = """
-        return log(above ? inc_beta(y + 1, size, mu / (mu + size)) : inc_beta(size, y + 1, size / (mu + size)));
-    """
+    stan_row = "return -size * log1p(mu / size) - (y > 0 ? y * log1p(size / mu) + lbeta(y, size) + log(y) : 0);"
     stan_glm = StanGlm(
         "exp",
         """
@@ -123,9 +118,8 @@ class NegativeBinomial(Count):
         return [float(np.clip(mean**2 / max(observed.y.var() - mean, TINY), 0.1, 10))]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        mu, size, count = args[0], args[1], observed.y + 1
-        p, q = mu / (mu + size), size / (mu + size)
-        return np.log(incomplete_beta(count, size, p, q) if upper else incomplete_beta(size, count, q, p))
+        mu, size, count = args[0] + SMALL, args[1], observed.y + 1
+        return log_pbeta(count, size, mu / size) if upper else log_pbeta(size, count, size / mu)
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0] + args[0] ** 2 / args[1]

@@ -5,15 +5,16 @@ from dataclasses import dataclass, field, replace
 
 from wilks_engine.distributions.base import FRACTION, NON_NEGATIVE, POSITIVE, PROBABILITY, Distribution, Domain
 from wilks_engine.distributions.counts import NegativeBinomial, Poisson
-from wilks_engine.distributions.positive import Exponential, Gamma, Weibull
+from wilks_engine.distributions.positive import Exponential, Gamma, InverseGaussian, Weibull
 from wilks_engine.distributions.proportions import Beta
 from wilks_engine.distributions.real import LogNormal, Normal, StudentT
+from wilks_engine.distributions.repeated_visits import NMixture, Occupancy
 from wilks_engine.distributions.trials import BetaBinomial, Binomial
-from wilks_engine.distributions.zero_inflated import ZeroInflated
+from wilks_engine.distributions.tweedie import Tweedie
+from wilks_engine.distributions.zeros import ZeroInflated
 from wilks_engine.formula.functions import match_arguments
 from wilks_engine.formula.tree import Call, Constant, Name, Tree, call
 from wilks_engine.phrases import quoted
-from wilks_schemas.models import FamilyName, LinkName
 
 
 @dataclass(frozen=True)
@@ -25,24 +26,12 @@ class Form:
 
 
 @dataclass(frozen=True)
-class Family:
-    """A distribution as a GLM family."""
-
-    name: FamilyName
-    link: LinkName
-    """The default, as in R. It applies to the distribution's first argument."""
-    others: tuple[str | float, ...] = ()
-    """For each further argument, the name of its parameter, or its constant value."""
-
-
-@dataclass(frozen=True)
 class Notation:
-    """A row of the table: how a distribution is written in a formula, and as a GLM family."""
+    """A row of the table: how a distribution is written in a formula."""
 
     distribution: Distribution
     order: tuple[str, ...]
     """R's order, for arguments without names."""
-    family: Family | None = None
     forms: tuple[Form, ...] = ()
     """Unless given, the distribution's own arguments."""
     defaults: dict[str, float] = field(default_factory=dict)
@@ -60,6 +49,14 @@ class Statement:
     """The arguments as the user gave them, with the range of each."""
     defaults: dict[str, float] = field(default_factory=dict)
     """Those that were left to R's default."""
+    limits: tuple[tuple[str, Tree], ...] = ()
+    """Those of any truncation, each as `lower` or `upper`. The outermost come first."""
+    site: Tree | None = None
+    """For repeated visits, what they are visits to."""
+    densities: tuple[Tree, ...] = ()
+    """Each log density of the user's own, whole, whose form shows where its parameters may lie."""
+    levels: tuple[str, ...] = ()
+    """Of a response that is a category."""
 
 
 def _share(a: Tree, b: Tree) -> tuple[Tree, ...]:
@@ -72,46 +69,41 @@ def _odds_against(p: Tree) -> Tree:
 
 _SHAPES = Form({"shape1": POSITIVE, "shape2": POSITIVE}, _share)
 NOTATIONS = {
-    "dnorm": Notation(
-        Normal(), ("mean", "sd"), Family("gaussian", "identity", ("sigma",)), defaults={"mean": 0, "sd": 1}
-    ),
+    "dnorm": Notation(Normal(), ("mean", "sd"), defaults={"mean": 0, "sd": 1}),
     "dlnorm": Notation(
         LogNormal(),
         ("meanlog", "sdlog"),
-        Family("lognormal", "identity", ("sdlog",)),
         defaults={"meanlog": 0, "sdlog": 1},
     ),
     "dt": Notation(
         StudentT(),
         ("df", "location", "scale"),
-        Family("student", "identity", ("sigma", "df")),
         defaults={"location": 0, "scale": 1},
         synonyms={"mean": "location", "mu": "location", "sd": "scale", "sigma": "scale"},
     ),
     "dexp": Notation(
         Exponential(),
         ("rate",),
-        Family("exponential", "log"),
         (Form({"rate": POSITIVE}, lambda rate: (call("/", 1, rate),)),),
         {"rate": 1},
     ),
     "dgamma": Notation(
         Gamma(),
         ("shape", "rate", "scale"),
-        Family("gamma", "inverse", ("shape",)),
         (
             Form({"shape": POSITIVE, "rate": POSITIVE}, lambda shape, rate: (call("/", shape, rate), shape)),
             Form({"shape": POSITIVE, "scale": POSITIVE}, lambda shape, scale: (call("*", shape, scale), shape)),
         ),
         {"rate": 1},
     ),
-    "dweibull": Notation(Weibull(), ("shape", "scale"), Family("weibull", "log", ("shape",)), defaults={"scale": 1}),
-    "dbeta": Notation(Beta(), ("shape1", "shape2"), Family("beta", "logit", ("phi",)), (_SHAPES,)),
-    "dpois": Notation(Poisson(), ("lambda",), Family("poisson", "log")),
+    "dweibull": Notation(Weibull(), ("shape", "scale"), defaults={"scale": 1}),
+    "dinvgauss": Notation(InverseGaussian(), ("mean", "shape"), defaults={"mean": 1, "shape": 1}),
+    "dtweedie": Notation(Tweedie(), ("mu", "phi", "power"), synonyms={"xi": "power"}),
+    "dbeta": Notation(Beta(), ("shape1", "shape2"), (_SHAPES,)),
+    "dpois": Notation(Poisson(), ("lambda",)),
     "dnbinom": Notation(
         NegativeBinomial(),
         ("size", "prob", "mu"),
-        Family("negbin", "log", ("theta",)),
         (
             Form({"mu": NON_NEGATIVE, "size": POSITIVE}),
             Form({"prob": FRACTION, "size": POSITIVE}, lambda p, size: (call("*", size, _odds_against(p)), size)),
@@ -120,28 +112,24 @@ NOTATIONS = {
     "dgeom": Notation(
         NegativeBinomial(),
         ("prob",),
-        Family("geometric", "log", (1.0,)),
         (Form({"prob": PROBABILITY}, lambda p: (_odds_against(p), Constant(1.0))),),
     ),
-    "dbinom": Notation(Binomial(), ("size", "prob"), Family("binomial", "logit")),
+    "dbinom": Notation(Binomial(), ("size", "prob")),
     "dbetabinom": Notation(
         BetaBinomial(),
         ("prob", "size", "theta", "shape1", "shape2"),
-        Family("betabinomial", "logit", ("theta",)),
         (Form({"prob": FRACTION, "theta": POSITIVE}), _SHAPES),
     ),
-    "dzipois": Notation(ZeroInflated(Poisson()), ("lambda", "zprob"), Family("zipoisson", "log", ("zprob",))),
-    "dzinbinom": Notation(
-        ZeroInflated(NegativeBinomial()), ("mu", "size", "zprob"), Family("zinegbin", "log", ("theta", "zprob"))
-    ),
-    "dzibinom": Notation(
-        ZeroInflated(Binomial()), ("prob", "size", "zprob"), Family("zibinomial", "logit", ("zprob",))
-    ),
+    "dzipois": Notation(ZeroInflated(Poisson()), ("lambda", "zprob")),
+    "dzinbinom": Notation(ZeroInflated(NegativeBinomial()), ("mu", "size", "zprob")),
+    "dzibinom": Notation(ZeroInflated(Binomial()), ("prob", "size", "zprob")),
+    "doccu": Notation(Occupancy(), ("psi", "p", "site")),
+    "dnmix": Notation(NMixture(), ("lambda", "p", "site")),
 }
-"""Every distribution, by its name in R. The GLM families and Stan's program are derived from this table."""
+"""Every distribution that has a name of its own, which is R's where R has one."""
 
 
-def read_statement(tree: Call) -> Statement:
+def read_notation(tree: Call) -> Statement:
     """Matches a call's arguments as R does, fills in R's defaults, and converts them to the distribution's own."""
     notation = NOTATIONS[tree.function]
     distribution = notation.distribution
@@ -151,7 +139,7 @@ def read_statement(tree: Call) -> Statement:
     keywords = tuple(notation.synonyms.get(keyword or "", keyword) for keyword in tree.keywords)
     given = match_arguments(replace(tree, keywords=keywords), notation.order)
     _check_positions(tree, notation, given)
-    also = ["size"] if distribution.has_trials else []
+    also = ["size"] if distribution.has_trials else ["site"] if "site" in notation.order else []
     forms = notation.forms or (Form(distribution.arguments),)
     for form in forms:
         needed = {*form.written, *also}
@@ -160,7 +148,14 @@ def read_statement(tree: Call) -> Statement:
             given |= {name: Constant(float(value)) for name, value in defaults.items()}
             written = {name: (given[name], domain) for name, domain in form.written.items()}
             arguments = form.convert(*(given[name] for name in form.written))
-            return Statement(distribution, arguments, given["size"] if also else None, written, defaults)
+            return Statement(
+                distribution,
+                arguments,
+                given.get("size") if distribution.has_trials else None,
+                written,
+                defaults,
+                site=given.get("site"),
+            )
     wanted = ", or ".join(quoted([*also, *form.written]) for form in forms)
     detail = f"`{tree.function}` got {quoted(given) or 'no arguments'}."
     raise tree.span.refusal("invalid_model", detail, f"It needs {wanted}.")

@@ -7,8 +7,11 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import HALF_LOG_2PI, log_ratio, stirling_error
+from wilks_engine.distributions.base import POSITIVE, Composed, Distribution
+from wilks_engine.distributions.observed import Observed
+from wilks_engine.numerics.incomplete import log_pgamma, log_pgamma_above
+from wilks_engine.numerics.jets import Terms, log1m_exp, log_difference, through
+from wilks_engine.numerics.saddle_point import HALF_LOG_2PI, log_ratio, stirling_error
 from wilks_engine.tolerances import TINY
 
 _SERIES_BELOW = 3e-4
@@ -19,6 +22,7 @@ class Amount(Distribution):
     """A continuous distribution on the positive numbers, whose first argument is its mean or its scale."""
 
     support = "positive numbers"
+    lowest = 0.0
     exponential_at: ClassVar[tuple[float, ...] | None] = None
     """The values of the later arguments, if any, at which it is the exponential whose mean is the first."""
 
@@ -49,7 +53,6 @@ class Exponential(Amount):
     support = "numbers from 0 up"
     exponential_at = ()
     stan_density = "return -sum(log(mean) + y ./ mean);"
-    stan_tail = "return above ? -y / mean : log1m_exp(-y / mean);"
 
     def supports(self, observed: Observed) -> Array:
         return np.asarray(observed.y >= 0)
@@ -85,7 +88,7 @@ class Gamma(Amount):
     arguments = {"mean": POSITIVE, "shape": POSITIVE}
     exponential_at = (1.0,)
     stan_density = "return gamma_lpdf(y | shape, shape ./ mean);"
-    stan_tail = "return log(above ? gamma_q(shape, y * shape / mean) : gamma_p(shape, y * shape / mean));"
+    stan_row = "return gamma_lpdf(y | shape, shape / mean);"
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         mean, shape = args[0], args[1]
@@ -110,7 +113,7 @@ class Gamma(Amount):
         return [float(np.clip(1 / max(np.var(observed.y / observed.y.mean()), TINY), 0.05, 1e6))]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        return np.log((special.gammaincc if upper else special.gammainc)(args[1], observed.y * args[1] / args[0]))
+        return (log_pgamma_above if upper else log_pgamma)(args[1], observed.y * args[1] / args[0])
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0] ** 2 / args[1]
@@ -126,7 +129,6 @@ class Weibull(Amount):
     arguments = {"scale": POSITIVE, "shape": POSITIVE}
     exponential_at = (1.0,)
     stan_density = "return weibull_lpdf(y | shape, scale);"
-    stan_tail = "return above ? -pow(y / scale, shape) : log1m_exp(-pow(y / scale, shape));"
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         scale, shape = args[0], args[1]
@@ -152,12 +154,11 @@ class Weibull(Amount):
         return [1.2 / (float(np.log(observed.y).std()) or 1.0)]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        hazard = (observed.y / args[0]) ** args[1]
-        return -hazard if upper else np.log(-np.expm1(-hazard))
+        return extreme_value_tail(args[1] * (np.log(observed.y) - np.log(args[0])), upper)
 
     def mean(self, args: Sequence[Values], trials: Values) -> Values:
         """scale Γ(1 + 1 / shape)."""
-        return args[0] * special.gamma(1 + 1 / args[1])
+        return args[0] * np.exp(special.gammaln(1 + 1 / args[1]))
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         """scale² Γ(1 + 2 / shape) − mean²."""
@@ -169,3 +170,46 @@ class Weibull(Amount):
 
     def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
         return np.maximum(args[0] * rng.weibull(args[1]), TINY)
+
+
+def extreme_value_tail(log_hazard: Values, upper: bool) -> Values:
+    """The log of exp(−H) if `upper`, and otherwise of 1 − exp(−H), from the log of the cumulative hazard H."""
+    if upper:
+        return -np.exp(log_hazard)
+    inside = through(lambda x: log1m_exp(-np.exp(x)), log_hazard)
+    return np.where(log_hazard < -40, log_hazard, np.where(log_hazard > 7, 0.0, inside))
+
+
+class InverseGaussian(Composed, Amount):
+    """statmod's `dinvgauss(y, mean, shape)`, with variance mean³ / shape."""
+
+    name = "inverse Gaussian"
+    arguments = {"mean": POSITIVE, "shape": POSITIVE}
+    precision_power = 1.0
+
+    def log_term(self, observed: Observed, args: Sequence[Values]) -> Values:
+        relative = (observed.y - args[0]) / args[0]
+        return 0.5 * (np.log(args[1]) - args[1] * (relative * relative) / observed.y)
+
+    def constant(self, observed: Observed) -> Values:
+        return -HALF_LOG_2PI - 1.5 * np.log(observed.y)
+
+    def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
+        return [args[1] / (args[0] * args[0] * args[0]), 0.5 / (args[1] * args[1])]
+
+    def rough_others(self, observed: Observed) -> list[float]:
+        mean = observed.y.mean()
+        return [float(mean / max(np.mean(mean / observed.y) - 1, 1e-6))]
+
+    def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
+        root, ratio = np.sqrt(args[1] / observed.y), observed.y / args[0]
+        reflected = 2 * args[1] / args[0] + special.log_ndtr(-root * (ratio + 1))
+        if upper:
+            return log_difference(special.log_ndtr(root * (1 - ratio)), reflected)
+        return np.logaddexp(special.log_ndtr(root * (ratio - 1)), reflected)
+
+    def variance(self, args: Sequence[Values], trials: Values) -> Values:
+        return args[0] ** 3 / args[1]
+
+    def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
+        return np.maximum(rng.wald(args[0], args[1]), TINY)

@@ -5,8 +5,11 @@ from collections.abc import Sequence
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import FRACTION, POSITIVE, Distribution, Observed, Terms
-from wilks_engine.distributions.special import HALF_LOG_2PI, incomplete_beta, log_ratio, stirling_error
+from wilks_engine.distributions.base import FRACTION, POSITIVE, Distribution
+from wilks_engine.distributions.observed import Observed
+from wilks_engine.numerics.incomplete import log_pbeta
+from wilks_engine.numerics.jets import Terms
+from wilks_engine.numerics.saddle_point import HALF_LOG_2PI, log_ratio, stirling_error
 from wilks_engine.tolerances import EPSILON, TINY
 
 
@@ -16,11 +19,9 @@ class Beta(Distribution):
     name = "beta"
     arguments = {"mean": FRACTION, "precision": POSITIVE}
     support = "numbers strictly between 0 and 1"
+    lowest, highest = 0.0, 1.0
     stan_density = "return beta_lpdf(y | mean .* precision, (1 - mean) .* precision);"
-    stan_tail = """
-        real a = mean * precision, b = (1 - mean) * precision;
-        return log(above ? inc_beta(b, a, 1 - y) : inc_beta(a, b, y));
-    """
+    stan_row = "return beta_lpdf(y | mean * precision, (1 - mean) * precision);"
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         y, p, precision = observed.y, args[0], args[1]
@@ -66,7 +67,7 @@ class Beta(Distribution):
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         a, b, y = args[0] * args[1], (1 - args[0]) * args[1], observed.y
-        return np.log(incomplete_beta(b, a, 1 - y, y) if upper else incomplete_beta(a, b, y, 1 - y))
+        return log_pbeta(b, a, (1 - y) / y) if upper else log_pbeta(a, b, y / (1 - y))
 
     def mean(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0]

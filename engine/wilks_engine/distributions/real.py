@@ -6,8 +6,11 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Observed, StanGlm, Terms
-from wilks_engine.distributions.special import HALF_LOG_2PI, stirling_error
+from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Domain, StanGlm
+from wilks_engine.distributions.observed import Observed
+from wilks_engine.numerics.incomplete import log_pbeta
+from wilks_engine.numerics.jets import Terms, log1m_exp
+from wilks_engine.numerics.saddle_point import HALF_LOG_2PI, stirling_error
 
 
 class Normal(Distribution):
@@ -16,7 +19,7 @@ class Normal(Distribution):
     name = "normal"
     arguments = {"mean": REAL, "sd": POSITIVE}
     stan_density = "return second_varies ? normal_lpdf(y | mean, sd) : normal_lpdf(y | mean, sd[1]);"
-    stan_tail = "return log_pnorm((above ? mean - y : y - mean) / sd);"
+    stan_row = "return normal_lpdf(y | mean, sd);"
     stan_glm = StanGlm("", "y ~ normal_id_glm(x, shift, beta, second);", "-0.5 * rows(y) * log(2 * pi())")
     precision_power = -0.5
     support = "finite numbers"
@@ -63,6 +66,9 @@ class Normal(Distribution):
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return args[1] ** 2
 
+    def spread(self, args: Sequence[Values]) -> Values:
+        return args[1]
+
     def draw(self, args: Sequence[Array], trials: Values, rng: np.random.Generator) -> Array:
         return rng.normal(args[0], args[1])
 
@@ -73,11 +79,16 @@ class LogNormal(Normal):
     name = "lognormal"
     arguments = {"meanlog": REAL, "sdlog": POSITIVE}
     stan_density = "return lognormal_lpdf(y | meanlog, sdlog);"
-    stan_tail = "return log_pnorm((above ? meanlog - log(y) : log(y) - meanlog) / sdlog);"
+    stan_row = "return lognormal_lpdf(y | meanlog, sdlog);"
     stan_glm = StanGlm(
         "", "log(y) ~ normal_id_glm(x, shift, beta, second);", "-0.5 * rows(y) * log(2 * pi()) - sum(log(y))"
     )
     support = "positive numbers"
+    lowest = 0.0
+
+    @property
+    def mean_range(self) -> Domain:
+        return POSITIVE
 
     def modelled(self, y: Array) -> Array:
         logged: Array = np.log(y)
@@ -109,7 +120,7 @@ class StudentT(Distribution):
     precision_power = -0.5
     limit = Normal
     stan_density = "return student_t_lpdf(y | df, location, scale);"
-    stan_tail = "return student_t_lcdf((above ? location - y : y - location) / scale | df, 0, 1);"
+    stan_row = "return student_t_lpdf(y | df, location, scale);"
 
     def terms(self, observed: Observed, args: Sequence[Values], derivatives: bool) -> Terms:
         scale, df = args[1], args[2]
@@ -149,17 +160,23 @@ class StudentT(Distribution):
         return np.asarray(np.isfinite(observed.y))
 
     def rough_location(self, observed: Observed) -> Array:
-        return observed.y
+        return np.asarray(observed.y)
 
     def rough_others(self, observed: Observed) -> list[float]:
         return [float(np.mean(np.abs(observed.y - np.median(observed.y)))) or 1.0, 4.0]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
-        z = (observed.y - args[0]) / args[1]
-        return np.log(special.stdtr(args[2], -z if upper else z))
+        z = (args[0] - observed.y if upper else observed.y - args[0]) / args[1]
+        # At 0 the odds have no derivatives, though the tail has.
+        z = z + np.where(z * z < 1e-22, 2e-11, 0.0)
+        outer = log_pbeta(args[2] / 2, 0.5, args[2] / (z * z)) - np.log(2)
+        return np.where(z < 0, outer, log1m_exp(outer))
+
+    def spread(self, args: Sequence[Values]) -> Values:
+        return args[1]
 
     def mean(self, args: Sequence[Values], trials: Values) -> Values:
-        return np.where(np.real(args[2]) > 1, args[0], np.nan)
+        return np.where(args[2] > 1, args[0], np.nan)
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return np.where(args[2] > 2, args[1] ** 2 * args[2] / (args[2] - 2), np.inf)

@@ -9,16 +9,20 @@ from collections.abc import Sequence
 import numpy as np
 
 from wilks_engine.arrays import Array, Values, blocks_of
-from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, Observed, StanGlm, Terms
+from wilks_engine.distributions.base import FRACTION, POSITIVE, PROBABILITY, Distribution, StanGlm
 from wilks_engine.distributions.counts import negative_binomial_terms
-from wilks_engine.distributions.special import SMALL, incomplete_beta, poisson_at_own_mean, times_log_ratio
+from wilks_engine.distributions.numerical import log_integral
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.effort import spend
+from wilks_engine.numerics.incomplete import log_pbeta
+from wilks_engine.numerics.jets import Terms, chained, has_jets
+from wilks_engine.numerics.saddle_point import SMALL, poisson_at_own_mean, times_log_ratio
 from wilks_engine.tolerances import TINY
-from wilks_schemas.problems import Refusal
 
 _COST_OF_MASS = 20
 """In operations on a cell."""
-_MOST_TRIALS_SUMMED = 100_000
+_MOST_TRIALS_SUMMED = 2_000
+"""Up to this many, running through every count is quicker than finding those that matter."""
 _LEAST_VARIANCE = 1e-280
 """Of one trial. Any number of trials can be divided by it without overflow."""
 
@@ -28,6 +32,7 @@ class Successes(Distribution):
 
     support = "whole numbers from 0 to the number of trials"
     discrete = True
+    lowest = 0.0
     has_trials = True
 
     def supports(self, observed: Observed) -> Array:
@@ -63,7 +68,7 @@ class Binomial(Successes):
         if (num_elements(counts)) return binomial_lpmf(counts | trials, prob);
         return sum(lchoose(n, y) + lmultiply(y, prob) + lmultiply(n - y, 1 - prob));
     """
-    stan_tail = "return log(above ? inc_beta(y + 1, n - y, prob) : inc_beta(n - y, y + 1, 1 - prob));"
+    stan_row = "return lchoose(n, y) + (y > 0 ? y * log(prob) : 0) + (y < n ? (n - y) * log1m(prob) : 0);"
     stan_glm = StanGlm(
         "plogis",
         """
@@ -91,9 +96,8 @@ class Binomial(Successes):
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         y, left = observed.y, trials_of(observed) - observed.y
-        p, q = args[0], args[-1]
-        inside = incomplete_beta(y + 1, left, p, q) if upper else incomplete_beta(left, y + 1, q, p)
-        return np.log(np.where(left > 0, inside, float(not upper)))
+        p, q = args[0] + SMALL, chained(Terms(args[-1] + SMALL, [-1.0]), args[:1])
+        return log_pbeta(y + 1, left, p / q) if upper else log_pbeta(left, y + 1, q / p)
 
     def variance(self, args: Sequence[Values], trials: Values) -> Values:
         return trials * args[0] * args[-1]
@@ -112,10 +116,17 @@ class BetaBinomial(Successes):
         vector[rows(y)] a = prob .* theta, b = (1 - prob) .* theta;
         return sum(lchoose(n, y) + lbeta(y + a, n - y + b) - lbeta(a, b));
     """
+    stan_row = """
+        real a = prob * theta, b = (1 - prob) * theta;
+        return lchoose(n, y) + lbeta(y + a, n - y + b) - lbeta(a, b);
+    """
+    tails_traceable = False
     stan_tail = """
-        real a = prob * theta, b = (1 - prob) * theta, total = negative_infinity();
-        for (count in to_int(above ? y + 1 : 0) : to_int(above ? n : y))
+        real a = prob * theta, b = (1 - prob) * theta, total = negative_infinity(), count = above ? y + 1 : 0;
+        while (count <= (above ? n : y)) {
           total = log_sum_exp(total, lchoose(n, count) + lbeta(count + a, n - count + b));
+          count += 1;
+        }
         return total - lbeta(a, b);
     """
 
@@ -165,9 +176,8 @@ class BetaBinomial(Successes):
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         """There is no closed form, so the masses are summed."""
         y, n = observed.y, trials_of(observed)
-        if n.max() > _MOST_TRIALS_SUMMED:
-            detail = f"Tail probabilities of a beta-binomial are limited to {_MOST_TRIALS_SUMMED:,} trials a row."
-            raise Refusal("limit_exceeded", detail, "For so many trials, model the proportion with `dbeta`.")
+        if has_jets(*args) or n.max() > _MOST_TRIALS_SUMMED:
+            return log_integral(self, y if upper else -np.inf, np.inf if upper else y, n, args)
         a, b = args[0] * args[1], args[-1] * args[1]
         mass = self.log_density(Observed(np.zeros_like(n), n), args)
         shape, most = np.broadcast_shapes(*map(np.shape, (mass, y, a, b))), int(n.max())

@@ -70,7 +70,7 @@ class Evaluator:
         """The values of `column`, which `tree` gave. Text, dates and several columns are refused."""
         label = spell(tree) if column.kind in ("text", "date") or column.values.ndim > 1 else ""
         if column.kind == "text":
-            hint = f'Let a parameter vary with it, as in `"formula": "~ {label}"`, or compare it with a level.'
+            hint = f"Let a parameter vary with it, by a line such as `a ~ {label}`, or compare it with a level."
             raise tree.span.refusal("invalid_model", f"`{label}` is text, and arithmetic needs numbers.", hint)
         if column.kind == "date":
             hint = f"Write `as.numeric({label})` for days since 1970, or `factor({label})` for one level a date."

@@ -1,7 +1,7 @@
 """Expressions of parameters as a graph with shared nodes, and their exact derivatives."""
 
 from collections.abc import Callable, Hashable
-from functools import cache
+from functools import cache, partial, reduce
 
 import numpy as np
 
@@ -258,7 +258,8 @@ class Graph:
             case "pmin" | "pmax":
                 return op("ifelse", op("<=" if operation == "pmin" else ">=", *operands), *slopes)
         if (rule := OPERATIONS[operation].slope) is None:
-            return ZERO
+            pairs = zip(OPERATIONS[operation].partials, slopes, strict=False)
+            return reduce(partial(op, "+"), (op("*", op(name, *operands), s) for name, s in pairs if s != ZERO), ZERO)
         return op("*", self.substitute(_parsed(rule), x=operands[0], f=node), slopes[0])
 
     def _power_rule(self, node: int, base: int, power: int, base_slope: int, power_slope: int) -> int:

@@ -1,5 +1,6 @@
 """Reads R's expression grammar by precedence climbing."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from wilks_engine.formula.tokens import Token, tokenise
@@ -7,6 +8,7 @@ from wilks_engine.formula.tree import Call, Constant, Name, Span, Tree
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 
+INEQUALITIES = ("<", "<=", ">", ">=")
 _COMPARISON = 4
 _BINARY = {
     **dict.fromkeys(["|", "||"], 1),
@@ -24,32 +26,47 @@ _WORDS: dict[str, float | bool] = {"TRUE": True, "FALSE": False, "Inf": float("i
 
 def parse_expression(text: str) -> Tree:
     """The syntax tree of an R expression with no `~`. Nothing in it is evaluated."""
-    parser = _Parser(text)
-    tree, _ = parser.expression(0, 0)
-    parser.expect_end()
-    return tree
+    return Parser(tokenise(text)).whole()
 
 
 @lru_cache(maxsize=64)
 def parse_formula(text: str) -> tuple[Tree | None, Tree]:
     """The two sides of `~`. The left one may be missing. A request is read more than once, so trees are cached."""
-    parser = _Parser(text)
-    left = None
-    if not parser.take("~"):
-        left, _ = parser.expression(0, 0)
-        if not parser.take("~"):
-            raise parser.unexpected("`~`", "A formula reads `response ~ model`; a submodel reads `~ terms`.")
-    right, _ = parser.expression(0, 0)
-    parser.expect_end()
-    return left, right
+    return Parser(tokenise(text)).formula()
 
 
-class _Parser:
+class Parser:
     """Each rule returns a tree and its height, which is capped so that no later pass can overflow the stack."""
 
-    def __init__(self, text: str) -> None:
-        self.tokens = tokenise(text)
+    def __init__(self, tokens: Sequence[Token]) -> None:
+        """The last token is `end`."""
+        self.tokens = tokens
         self.at = 0
+
+    def whole(self) -> Tree:
+        """All that is left, as one expression."""
+        tree, _ = self.expression(0, 0)
+        self.expect_end()
+        return tree
+
+    def formula(self) -> tuple[Tree | None, Tree]:
+        """All that is left, as the two sides of `~`."""
+        left = None
+        if not self.take("~"):
+            left, _ = self.expression(0, 0)
+            if not self.take("~"):
+                raise self.unexpected("`~`", "A formula reads `response ~ model`; a submodel reads `~ terms`.")
+        return left, self.whole()
+
+    def inequalities(self) -> tuple[list[Tree], list[Token]]:
+        """All that is left, as a chain such as `0 < b <= 2`: its expressions, and the signs between them."""
+        sides, signs = [self.expression(_COMPARISON, 0)[0]], []
+        while self.next.kind == "operator" and self.next.text in INEQUALITIES:
+            signs.append(self.next)
+            self.at += 1
+            sides.append(self.expression(_COMPARISON, 0)[0])
+        self.expect_end()
+        return sides, signs
 
     @property
     def next(self) -> Token:
@@ -111,19 +128,28 @@ class _Parser:
         tallest = 0
         if not self.take(")"):
             while not arguments or self.take(","):
-                named = self.next.kind == "name" and self.tokens[self.at + 1][:2] == ("operator", "=")
+                named = self.next.kind in ("name", "backquoted") and self.tokens[self.at + 1][:2] == ("operator", "=")
                 keywords.append(self.next.text if named else None)
                 self.at += 2 * named
-                argument, height = self.expression(0, nesting + 1)
+                argument, height = self.argument(nesting + 1)
                 arguments.append(argument)
                 tallest = max(tallest, height)
             self.close(opening)
         return Call(function.text, tuple(arguments), tuple(keywords), function.span), tallest + 1
 
+    def argument(self, nesting: int) -> tuple[Tree, int]:
+        """An expression, or a formula as R's model functions take one."""
+        sides = [] if self.next[:2] == ("operator", "~") else [self.expression(0, nesting)]
+        tilde = self.next
+        if not self.take("~"):
+            return sides[0]
+        trees, heights = zip(*sides, self.expression(0, nesting), strict=True)
+        return Call("~", trees, (), tilde.span), max(heights) + 1
+
     def close(self, opening: Span) -> None:
         if self.next.kind == "end":
             raise opening.refusal(
-                "syntax_error", f"The `(` at character {opening.start + 1} is never closed.", "Add the missing `)`."
+                "syntax_error", f"The `(` at character {opening.column} is never closed.", "Add the missing `)`."
             )
         if not self.take(")"):
             raise self.unexpected("an operator, `,` or `)`")
@@ -143,5 +169,5 @@ class _Parser:
         elif token.kind != "operator" or token.text == "(":
             hint = "Write `*` to multiply, and put a name that holds spaces in backquotes."
         found = token.span.text[token.span.start : token.span.end]
-        detail = f"Unexpected `{found}` at character {token.span.start + 1}, where {wanted} should follow."
+        detail = f"Unexpected `{found}` at character {token.span.column}, where {wanted} should follow."
         return token.span.refusal("syntax_error", detail, hint)

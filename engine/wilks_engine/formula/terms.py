@@ -1,16 +1,17 @@
 """Expands the right side of a GLM formula into terms, as R's `terms` does."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 
 from wilks_engine.formula.functions import match_arguments
-from wilks_engine.formula.tree import Call, Constant, Name, Tree, call, names_in, spell, walk
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, call, is_call, names_in, spell, walk
 from wilks_schemas import limits
 
 Term = frozenset[int]
 """The variables that a term crosses, by position."""
 _OPERATORS, _BARS = ("(", "+", "-", ":", "*", "/", "^", "%in%"), ("|", "||")
+TERM_OPERATORS = (*_OPERATORS, *_BARS)
 
 
 @dataclass(frozen=True)
@@ -78,6 +79,16 @@ def expand_terms(tree: Tree, dot: Sequence[str]) -> Terms:
     )
 
 
+def outermost_terms(tree: Tree) -> Iterator[Tree]:
+    """The names, numbers and calls that the operators of a formula join."""
+    pending = [tree]
+    while pending:
+        if is_call(part := pending.pop(), *TERM_OPERATORS):
+            pending += reversed(part.arguments)
+        else:
+            yield part
+
+
 def _random_terms(bar: Call) -> list[RandomTerm]:
     """One for each grouping on the right of the bar: `a/b` gives `a` and `b:a`."""
     columns, groups = (expand_terms(side, ()) for side in bar.arguments)
@@ -118,7 +129,10 @@ class _Expansion:
             self.offsets[spell(tree)] = match_arguments(tree, ("object",), 1)["object"]
             return []
         if tree.function in _BARS:
-            hint = "Put a random term in brackets, as in `y ~ x + (1 | site)`. For a logical `or`, write `I(a | b)`."
+            hint = (
+                "Put a random term in brackets, as in `y ~ x + (1 | site)`. For a logical `or`, write `I(a | b)`. "
+                "Two parts need a zero-inflated or a hurdle family."
+            )
             raise tree.span.refusal("invalid_model", f"`{tree.function}` cannot stand here.", hint)
         if tree.function == "(" and isinstance(bar := tree.arguments[0], Call) and bar.function in _BARS:
             if not adding:

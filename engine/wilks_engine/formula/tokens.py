@@ -20,16 +20,22 @@ class Token(NamedTuple):
 
 _TOKEN = re.compile(
     r"""(?P<space>\s+|\#[^\n]*)
+      | (?P<package>[A-Za-z][\w.]*::(?=[^\W\d_][\w.]*\s*\())
       | (?P<number>(?:[0-9]+\.?[0-9]*|\.[0-9]+)(?:[eE][-+]?[0-9]+)?L?)
       | (?P<name>(?:[^\W\d_]|\.)[\w.]*)
       | `(?P<backquoted>[^`]+)`
       | (?P<text>"(?:[^"\\]|\\.)*"|'(?:[^'\\]|\\.)*')
-      | (?P<operator>\*\*|<=|>=|==|!=|\|\||%%|%/%|%in%|[-+*/^:~<>!&|(),=])""",
+      | (?P<operator>\*\*|<=|>=|==|!=|\|\||%%|%/%|%in%|[-+*/^:~<>!&|(),=;])""",
     re.VERBOSE,
 )
 _HINTS = {
     "$": "Write the column's name alone: `dbh`, not `fir$dbh`.",
-    "[": "To use some rows only, give the request a `subset`. To vary a parameter by group, give it a `formula`.",
+    "[": "To use some rows only, give the request a `subset`. To vary `a` by group, add the line `a ~ group`.",
+    "{": "Write each statement on a line of its own, with no braces.",
+    "←": "Type `<-` instead.",
+    "≤": "Type `<=` instead.",
+    "≥": "Type `>=` instead.",
+    "∼": "Type `~` instead.",
     "`": "Close the name with a second backquote.",
     '"': "Close the text with a second quotation mark.",
     "'": "Close the text with a second quotation mark.",
@@ -42,7 +48,7 @@ _HINTS = {
 
 
 def tokenise(text: str) -> list[Token]:
-    """The tokens of a formula, and then `end`. Spaces and comments are dropped, and `**` is read as `^`."""
+    """The tokens of a formula, and then `end`. Spaces, comments and `MASS::` are dropped, and `**` is read as `^`."""
     if len(text) > limits.FORMULA_CHARACTERS:
         detail = f"The formula has {len(text):,} characters; the limit is {limits.FORMULA_CHARACTERS:,}."
         raise Refusal("limit_exceeded", detail, "In a GLM formula, `.` stands for all other columns.")
@@ -53,10 +59,9 @@ def tokenise(text: str) -> list[Token]:
         match = _TOKEN.match(text, at)
         if match is None or match.lastgroup is None:
             hint = _HINTS.get(text[at], "If it is part of a column's name, put the name in backquotes.")
-            raise Span(text, at, at + 1).refusal(
-                "syntax_error", f"Unexpected `{text[at]}` at character {at + 1}.", hint
-            )
-        if match.lastgroup != "space":
+            span = Span(text, at, at + 1)
+            raise span.refusal("syntax_error", f"Unexpected `{text[at]}` at character {span.column}.", hint)
+        if match.lastgroup not in ("space", "package"):
             word = match[match.lastgroup]
             if match.lastgroup == "text":
                 word = re.sub(r"\\(.)", r"\1", word[1:-1])

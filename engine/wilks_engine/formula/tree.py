@@ -2,10 +2,10 @@
 
 import math
 import re
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import lru_cache
-from typing import NamedTuple
+from typing import NamedTuple, TypeGuard
 
 import numpy as np
 
@@ -19,9 +19,20 @@ class Span(NamedTuple):
     start: int
     end: int
 
+    @property
+    def line(self) -> int:
+        """Counted from 1."""
+        return self.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        """The place within its line, counted from 1."""
+        return self.start - self.text.rfind("\n", 0, self.start)
+
     def refusal(self, code: Code, detail: str, hint: str | None, choices: Sequence[str] | None = None) -> Refusal:
         """A refusal that points at this token."""
-        position = Position(text=self.text, start=self.start, end=self.end) if self.text else None
+        position = Position(text=self.text, start=self.start, end=self.end, line=self.line) if self.text else None
+        detail = f"Line {self.line}: {detail}" if "\n" in self.text.strip() else detail
         token = self.text[self.start : self.end] or None
         return Refusal(code, detail, hint, value=token, position=position, choices=choices)
 
@@ -85,6 +96,25 @@ def names_in(tree: Tree) -> dict[str, Name]:
     return found
 
 
+def replaced(tree: Tree, change: Callable[[Tree], Tree | None]) -> Tree:
+    """The tree with each outermost part for which `change` gives another in its place."""
+    if (other := change(tree)) is not None:
+        return other
+    if not isinstance(tree, Call):
+        return tree
+    return Call(tree.function, tuple([replaced(part, change) for part in tree.arguments]), tree.keywords, tree.span)
+
+
+def is_call(tree: Tree | None, *functions: str) -> TypeGuard[Call]:
+    """Whether it is a call of one of these."""
+    return isinstance(tree, Call) and tree.function in functions
+
+
+def is_operation(tree: Tree) -> bool:
+    """Whether it is a call of an operator, which needs brackets to stand inside another."""
+    return isinstance(tree, Call) and tree.function in _BINDING
+
+
 def unwrapped(tree: Tree) -> Tree:
     """The tree inside any parentheses."""
     while isinstance(tree, Call) and tree.function == "(":
@@ -125,7 +155,10 @@ def spell(tree: Tree) -> str:
         return f"({parts[0]})"
     if _PLAIN_NAME.fullmatch(tree.function):
         keywords = tree.keywords or (None,) * len(parts)
-        named = [f"{keyword} = {part}" if keyword else part for keyword, part in zip(keywords, parts, strict=True)]
+        named = [
+            f"{_spell_name(keyword)} = {part}" if keyword else part
+            for keyword, part in zip(keywords, parts, strict=True)
+        ]
         return f"{tree.function}({', '.join(named)})"
     if tree.span is NOWHERE:
         parts = [f"({part})" if _needs_parentheses(tree, at) else part for at, part in enumerate(parts)]

@@ -45,10 +45,12 @@ def _zero_is_a_hypothesis(model: BoundModel, theta: Array) -> Array:
     space = model.likelihood.space
     given = np.array([slot.options.lower == 0 for slot in model.slots if slot.index is not None], bool)
     possible = ((space.lower < 0) | given) & (space.upper >= 0)
-    for j, domain in list(enumerate(model.distribution.arguments.values()))[1:]:
+    for j, domain in list(enumerate(model.distribution.arguments.values()))[model.distribution.has_location :]:
         for (at,) in (range(len(theta))[block.columns] for block in model.structure.blocks if block.size == 1):
             if possible[at] and model.structure.enters[j, at]:
                 zeroed = np.where(np.arange(len(theta)) == at, 0.0, theta)[None]
                 values = model.pooled.likelihood.arguments(zeroed[:, : len(model.pooled.names)])[j]
-                possible[at] = np.any((values > domain.lower) & (values < domain.upper))
+                possible[at] = np.any((values > domain.lower) & (values < domain.upper)) or bool(
+                    model.spec.statement.levels
+                )
     return np.asarray(possible)

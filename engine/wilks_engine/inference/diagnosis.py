@@ -6,7 +6,6 @@ from functools import cache
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import REAL
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
@@ -79,11 +78,7 @@ def is_perfect(likelihood: Likelihood, end: Minimum) -> bool:
     size = np.abs(distribution.rough_location(likelihood.observed)).mean()
     if end.converged[0] and size > 0 and end.noise[0] ** 2 <= likelihood.n / 20:
         return False
-    if next(iter(distribution.arguments.values())) is REAL:
-        # A t with heavy tails has no variance, but its scale collapses all the same.
-        spread = np.min(likelihood.arguments(end.theta)[1])
-    else:
-        spread = np.sqrt(np.min(likelihood.moments(end.theta).variance))
+    spread = np.min(distribution.spread(likelihood.arguments(end.theta)))
     return bool(spread <= _COLLAPSED * size + 1e-90)
 
 

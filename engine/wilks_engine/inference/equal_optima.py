@@ -37,8 +37,11 @@ def is_rearrangement(theta: Array, other: Array) -> Array:
 
 
 def relabelled(model: BoundModel, end: Minimum) -> Minimum:
-    """Undoes label switching: like terms go nearest to their `start`, or else rise in their first nonlinear one."""
-    theta, starts = end.theta[0].copy(), option_array(model.slots, "start", np.nan)
+    """Undoes label switching: like terms go nearest to their `start`, or else rise in their first nonlinear one.
+
+    A mixture's like components rise in their means.
+    """
+    theta, starts = model.likelihood.in_order(end.theta)[0].copy(), option_array(model.slots, "start", np.nan)
     for places in model.structure.exchangeable:
         values, wanted = theta[places], starts[places]
         if np.isnan(wanted).all():

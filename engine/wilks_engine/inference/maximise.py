@@ -14,7 +14,7 @@ from wilks_engine.inference.fit import Fit, OtherOptimum, better_of
 from wilks_engine.inference.mixed_fit import maximise_mixed
 from wilks_engine.inference.search import SCOUTING, SEED, equal_values, explore, promising, scout, screening_sample
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.likelihood import Likelihood
+from wilks_engine.model.likelihood import Likelihood, by_row
 from wilks_engine.model.rows import data_parts
 from wilks_engine.optimise.minimise import Minimum, minimise
 from wilks_engine.optimise.multistart import Start, multistart
@@ -40,7 +40,24 @@ def maximise(model: BoundModel, starts: Sequence[Array] = (), *, brief: bool = F
     They and the user's own starts are followed beside the search, which they do not change, so they can only help.
     A `brief` search is for a fit that is itself only a start.
     """
-    known, at_limit = np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), None
+    fit = _maximum(model, np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), brief)
+    if model.spec.statement.densities and (fault := _fault_of_density(fit.model, fit.theta)):
+        raise fault
+    return fit
+
+
+def maximum_if_any(model: BoundModel) -> Fit | None:
+    """For a method that can do without one. A density that is no density is refused all the same."""
+    try:
+        return maximise(model)
+    except Refusal as refusal:
+        if refusal.problem.code == "not_normalised":
+            raise
+        return None
+
+
+def _maximum(model: BoundModel, known: Array, brief: bool) -> Fit:
+    at_limit = None
     if model.mixed:
         return maximise_mixed(model, model.mixed, maximise(model.pooled, brief=model.structure.linear_predictor), known)
     if model.structure.generalised_linear or not model.names:
@@ -54,6 +71,11 @@ def maximise(model: BoundModel, starts: Sequence[Array] = (), *, brief: bool = F
             known, at_limit = np.vstack([fit.theta, known]), fit if fit.status == "limit" else None
     if not model.names or not np.any((found := _searched(model, known, brief)).value < np.inf):
         raise _no_valid_start(model)
+    if model.spec.statement.densities and np.ptp(found.value) > SAME_OPTIMUM:
+        # An expression may be a density only for some values, as it is for `lgamma(shape)` above 0.
+        proper = (at for at in range(len(found.value)) if not _fault_of_density(model, found.theta[at]))
+        if first := next(proper, 0):
+            found, at_limit = found.select(np.arange(first, len(found.value))), None
     # A search that only goes further towards the same limit has derivatives that say less about the way there.
     fit = better_of(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
     return replace(fit, others=_lesser_optima(model.likelihood, found, fit), equal=_equal_optima(found, fit))
@@ -68,6 +90,15 @@ def resume(model: BoundModel, coefficients: Sequence[Coefficient]) -> Fit:
     unsmooth = np.array([known[name].status == "not_smooth" for name in model.names])
     fit = diagnose(model, minimise(model.likelihood, theta, ~unsmooth, Settings(exact=True)), unsmooth)
     return fit if fit.status == "optimum" else maximise(model)
+
+
+def _fault_of_density(model: BoundModel, theta: Array) -> Refusal | None:
+    try:
+        with within(model.field):
+            model.distribution.check(model.likelihood.observed, model.likelihood.arguments(theta[None]))
+    except Refusal as refusal:
+        return refusal
+    return None
 
 
 def _has_own_start(model: BoundModel) -> bool:
@@ -197,6 +228,9 @@ def _equal_optima(found: Minimum, fit: Fit) -> tuple[OtherOptimum, ...]:
     """One that differs in some parameter. A submodel's coefficients can differ by a symmetry of its link alone."""
     plain = [block.columns.start for block in fit.model.structure.blocks if block.design is None]
     equal = found.settled() & (np.abs(found.value - fit.value) < SAME_OPTIMUM) & fit.regular.all()
+    theta = found.theta.copy()
+    theta[equal] = fit.model.likelihood.in_order(theta[equal]) if equal.any() else theta[equal]
+    found = replace(found, theta=theta)
     equal &= ~is_rearrangement(found.theta[:, plain], fit.theta[plain])
     equal &= np.any(np.abs(found.theta - fit.theta) > fit.se / 10, axis=1)
     return tuple(OtherOptimum(fit.loglik, theta) for theta in found.theta[equal][:1])
@@ -211,7 +245,7 @@ def _no_valid_start(model: BoundModel) -> Refusal:
     likelihood = model.likelihood
     points = likelihood.starts(16, np.random.default_rng(SEED))
     blocks = blocks_of(likelihood.rows, len(points))
-    possible = [np.isfinite(likelihood.take(block).pointwise(points)).any(axis=0) for block in blocks]
+    possible = [np.isfinite(by_row(likelihood.take(block), points)).any(axis=0) for block in blocks]
     never = (model.rows[~np.concatenate(possible)] + 1).tolist()
     return Refusal(
         "no_valid_start",

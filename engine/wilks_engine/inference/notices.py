@@ -2,6 +2,9 @@
 
 import numpy as np
 
+from wilks_engine.distributions.categories import Categorical
+from wilks_engine.distributions.repeated_visits import NMixture, RepeatedVisits
+from wilks_engine.inference.components import small_components
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.mixed_fit import separated_groupings
 from wilks_engine.inference.mixed_notices import random_effect_notices, singular_names
@@ -39,6 +42,12 @@ def fit_notices(fit: Fit) -> list[Notice]:
         found.append(("not_converged", message))
     else:
         found += _coefficient_notices(fit) + random_effect_notices(fit)
+        for number, count in small_components(fit.model.likelihood, fit.theta):
+            message = (
+                f"Component {number} of the mixture rests on about {count:.2g} observations, so it may only describe "
+                "values that lie together by chance. Try a common SD, a lower bound for it, or fewer components."
+            )
+            found.append(("small_component", message))
     if fit.others and fit.status != "perfect_fit":
         message = (
             f"The likelihood has {counted(len(fit.others), 'other local optimum').replace('optimums', 'optima')} or "
@@ -92,6 +101,8 @@ def _coefficient_notices(fit: Fit) -> list[tuple[WarningCode, str]]:
             if lost
             else "That comes from where the other estimates lie."
         )
+        if (sites := fit.model.likelihood.observed.sites) and sites.visits.max() == 1:
+            message += " With one visit to each site, what is there cannot be told from the chance of seeing it."
         found.append(("not_identifiable", message))
     if names := fit.having("not_smooth"):
         message = (
@@ -121,6 +132,18 @@ def _likely_cause(fit: Fit) -> str:
         for name, uses in zip(model.distribution.arguments, model.structure.enters, strict=True)
         if uses[infinite].any()
     }
+    if isinstance(model.distribution, NMixture) and "lambda" in moved and np.any(fit.limits == np.inf):
+        return (
+            "Abundance is not identified: repeated counts of a site are no more alike than independent ones, so any "
+            "number of animals, each seldom seen, fits. Only lambda × p, the mean count, is estimated. A package that "
+            "sums N up to a limit K would give an abundance that depends on K."
+        )
+    if isinstance(model.distribution, RepeatedVisits):
+        return (
+            "The predictors mark out sites that are all occupied or all empty, or visits that always or never detect."
+        )
+    if isinstance(model.distribution, Categorical):
+        return "This is separation: the predictors mark out rows in which some categories never occur."
     if model.mixed and infinite[len(model.pooled.names) :].any():
         return "The groups differ so much that many of them lie where the curve is flat."
     if moved and moved <= {"size", "theta"}:

@@ -6,6 +6,9 @@ from dataclasses import dataclass
 import numpy as np
 from scipy import special
 
+from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.categories import Categorical
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
 from wilks_schemas.base import Notice
@@ -44,12 +47,17 @@ class CommonDispersion:
     notices: list[Notice]
 
 
+def holds_counts(distribution: Distribution, observed: Observed) -> bool:
+    """Whether the response is a count that can exceed 1."""
+    most = distribution.highest if observed.trials is None else observed.trials.max()
+    return bool(distribution.discrete and most > 1 and not isinstance(distribution, Categorical))
+
+
 def dispersion(fit: Fit) -> Dispersion | None:
     """None where it says nothing: for continuous, censored or 0/1 responses, or with no degrees of freedom left."""
     likelihood, distribution = fit.model.likelihood, fit.model.distribution
     observed = likelihood.observed
-    binary = observed.trials is not None and observed.trials.max() <= 1
-    if not distribution.discrete or binary or observed.censoring is not None or not fit.reached_supremum:
+    if not holds_counts(distribution, observed) or observed.censoring is not None or not fit.reached_supremum:
         return None
     mean, variance = likelihood.moments(fit.theta[None])
     squares = np.where(variance > 0, (observed.y - mean) ** 2 / variance, 0.0)
@@ -115,13 +123,15 @@ def _mismatch(models: list[BoundModel]) -> Refusal | None:
 
 
 def _estimates_dispersion(model: BoundModel) -> bool:
-    return bool(model.structure.enters[1:].any())
+    return bool(model.structure.enters[1:].any()) and not (model.spec.statement.site or model.spec.statement.levels)
 
 
 def _same_variance_function(one: BoundModel, other: BoundModel) -> bool:
     """For models whose arguments, but for the first, are known."""
     if one.distribution.name != other.distribution.name:
         return False
+    if one.spec.statement.site or one.spec.statement.levels:
+        return True
     further = slice(1, len(one.distribution.arguments))
     ours, theirs = (m.likelihood.arguments(np.ones((1, len(m.names))))[further] for m in (one.pooled, other.pooled))
     return all(np.all(a == b) for a, b in zip(ours, theirs, strict=True))

@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.families import LINEAR_PREDICTOR
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.normal_models import common_sd
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.response import bind_precisions
-from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.optimise.information import information_subspaces
 
 _FAMILIES = ("gaussian", "lognormal", "poisson", "binomial", "negbin", "gamma")
@@ -40,7 +40,7 @@ def as_in_r(fit: Fit) -> AsInR:
     """A GLM's covariance is φ (XᵀWX)⁻¹, with φ Pearson's statistic over n − p where the family has a dispersion."""
     model, likelihood, sd = fit.model, fit.model.likelihood, common_sd(fit)
     sigma = float(sd.coefficient_at(np.array([sd.inflation]))[0]) if sd else np.nan
-    glm, p = model.spec.glm, len(model.layouts[LINEAR_PREDICTOR].estimated) if model.spec.glm else 0
+    glm, p = model.spec.glm, len(own.estimated) if (own := model.layouts.get(LINEAR_PREDICTOR)) else 0
     spread = np.zeros((len(fit.theta), p))
     plain = (
         not (model.mixed or model.spec.submodels or model.spec.censoring)

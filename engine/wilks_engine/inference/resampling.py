@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import BLOCK_CELLS, Array, blocks_of
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference.batches import fit_batch
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
@@ -69,7 +69,7 @@ class Simulator:
 
     def __init__(self, fit: Fit, count: int, seed: int, most_in_part: int = 250) -> None:
         self._likelihood, self._theta, self._seed = unrolled(fit.model.likelihood), fit.theta, seed
-        blocks = blocks_of(count, max(2 * self._likelihood.n, BLOCK_CELLS // most_in_part))
+        blocks = blocks_of(count, max(2 * self._likelihood.rows, BLOCK_CELLS // most_in_part))
         self.sizes = [len(range(count)[block]) for block in blocks]
 
     def draw(self, part: int) -> Observed:
@@ -130,6 +130,8 @@ def _refit(
             beyond = fit_batch(likelihood.select(lost), base.space.clip(fits.mirrored[lost]), free[lost])
             better = beyond.converged & (beyond.value < fits.value[lost] - SAME_OPTIMUM)
             fits.put(lost[better], beyond.select(better))
+        if len(moved := np.flatnonzero(np.any((ordered := likelihood.in_order(fits.theta)) != fits.theta, axis=1))):
+            fits.put(moved, fit_batch(likelihood.select(moved), ordered[moved], free[moved]))
         found = Refits(fits.theta, fits.limits, likelihood.loglik_of(fits.value), fits.converged)
     for member in np.flatnonzero(~found.succeeded)[: count if kinked else _MOST_RESCUES]:
         between()

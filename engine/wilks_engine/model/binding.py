@@ -7,8 +7,9 @@ from functools import cached_property
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Distribution, Observed
+from wilks_engine.distributions.base import Distribution
 from wilks_engine.distributions.censored import density_for
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.real import Normal
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import Terms
@@ -21,13 +22,15 @@ from wilks_engine.model.lowering import Lowered, form, lower, lower_alike
 from wilks_engine.model.mixed.binding import marginal_of
 from wilks_engine.model.mixed.layout import RandomLayout, lay_out_random, random_notices
 from wilks_engine.model.mixed.marginal import Marginal
-from wilks_engine.model.response import bind_response, check_support
+from wilks_engine.model.response import bind_response, check_support, fitted_to, level_notices
 from wilks_engine.model.rows import RowChoice
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.model.starts import GivenStarts
 from wilks_engine.model.structure import Structure
 from wilks_engine.model.structure_analysis import analyse
+from wilks_engine.model.text.draft import pointing_at
 from wilks_engine.model.unknowns import Unknown, find_unknowns
+from wilks_engine.model.visits import Visits, check_sites
 from wilks_engine.table import Table
 from wilks_schemas.base import Integration, IntegrationUsed, Notice
 from wilks_schemas.models import FittingRequest, Parameter
@@ -129,17 +132,19 @@ def bind_models(
     """
     choice, unknowns = RowChoice(data, subset), {}
     for field, spec in specs.items():
-        with within(field):
+        with within(field), pointing_at(spec.places):
             unknowns[field] = find_unknowns(spec, data.table.columns)
             choice.require(spec, unknowns[field])
     rows, notices = choice.rows(next(iter(specs.values())).frequencies)
     models, lowerings = [], dict[Hashable, Lowered]()
     designs = [Designs(data, rows, keep_aliased=keep) for keep in (False, True)]
     for field, spec in list(specs.items())[:only]:
-        with within(field):
+        with within(field), pointing_at(spec.places):
+            if (spec := fitted_to(spec, data, rows)).statement.levels:
+                unknowns[field] = find_unknowns(spec, data.table.columns)
             models.append(_bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings))
             if not keep_impossible:
-                check_support(spec, models[-1].likelihood.observed, rows)
+                check_support(spec, models[-1].likelihood.observed, data, rows)
     # Approximations differ by more than most models do, so all that need one take the same.
     if integration == "laplace" or any(model.mixed and model.mixed.integration == "laplace" for model in models):
         models = [_by_laplace(model) for model in models]
@@ -150,7 +155,12 @@ def require_ml(model: BoundModel, purpose: str) -> None:
     """Refuses REML for a method that weighs one set of coefficients of the mean against another."""
     if model.spec.reml:
         detail = f"{purpose} needs the likelihood of the mean's coefficients, which REML integrates out."
-        raise Refusal("invalid_model", detail, "Leave `reml` out.", field=f"{model.field}.reml")
+        raise Refusal(
+            "invalid_model",
+            detail,
+            "Leave `reml` out, or give `lmer` the argument `REML = FALSE`.",
+            field=f"{model.field}.reml",
+        )
 
 
 def integration_of(*models: BoundModel) -> IntegrationUsed | None:
@@ -214,7 +224,7 @@ def _bind(
     if earlier := lowerings.get(key := form(spec, layouts)):
         lowered = lower_alike(earlier, layouts, matrices)
     else:
-        lowered = lowerings[key] = lower(spec, layouts, matrices, data, rows)
+        lowered = lowerings[key] = lower(spec, layouts, matrices, data, rows, y=response.observed.y)
     distribution, observed = spec.statement.distribution, response.observed
     density = density_for(distribution, observed)
     with within("formula"):
@@ -231,9 +241,12 @@ def _bind(
         option_array([slot for layout in layouts.values() for slot in layout.slots], "start", np.nan),
     )
     likelihood: Likelihood
-    likelihood = pooled = IndependentRows(
+    likelihood = pooled = (Visits if observed.sites else IndependentRows)(
         lowered.predictor, density, observed, response.weights, space, constraints, distribution, structure, given
     )
+    if isinstance(pooled, Visits):
+        check_sites(pooled, layouts, random, data, rows)
+    notices += level_notices(spec, data)
     if random or spec.reml:
         predictor, shifted = lowered.predictor, {each.symbol for each in random}
         if not all(layouts[symbol].estimated for symbol in shifted):

@@ -9,10 +9,10 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Values
-from wilks_engine.distributions.base import Terms
 from wilks_engine.formula.graph import ONE, ZERO
 from wilks_engine.formula.tape import TapeCode
 from wilks_engine.model.constraints import Constraint, log_barrier
+from wilks_engine.numerics.jets import Terms
 
 
 class Nodes(NamedTuple):
@@ -70,11 +70,14 @@ class RowTerm(NamedTuple):
         return value if self.weights is None else np.where(self.weights > 0, value * self.weights, 0.0)
 
     def by_core(self, terms: Terms, information: Sequence[Values] | None) -> Slopes:
-        """With respect to the cores of the outputs. Given the `information`, that stands in for the Hessian."""
+        """With respect to the cores of the outputs. Given any `information`, links count as straight.
+
+        It stands in for the Hessian, unless it is empty.
+        """
         nodes, moving = self.nodes, sorted({j for j, _, _ in self.nodes.code.first})
         scored = [j for j in moving if j < len(terms.score)]
         first = {j: -terms.score[j] for j in scored}
-        if information is None:
+        if not information:
             second = {(j, k): -terms.hessian[j][k] for j in scored for k in scored if k <= j}
         else:
             second = {(j, j): information[j] for j in scored}

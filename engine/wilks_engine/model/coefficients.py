@@ -1,7 +1,7 @@
 """Lays a model's parameters out as named coefficients."""
 
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 
 import numpy as np
@@ -92,6 +92,10 @@ def lay_out(
         if unknown.terms is not None:
             with within(unknown.field):
                 design, matrices[symbol], found = designs.of(unknown.terms)
+            if not unknown.has_intercept:
+                design = replace(design, columns=design.columns[1:], names=design.names[1:])
+                matrices[symbol] = design.matrix(designs.data, designs.rows)
+                found = {at - 1: [other - 1 for other in on if other] for at, on in found.items()}
             names = [f"{unknown.name}.{name}" if unknown.name else name for name in design.names]
             options = [spec.parameters.get(name, NO_OPTIONS) for name in names]
             free = [at for at, option in enumerate(options) if option.fixed is None]
@@ -115,7 +119,7 @@ def lay_out(
 
 def check_names(spec: Specification, layouts: dict[str, Layout], others: Sequence[Slot]) -> None:
     """Refuses two coefficients of one name, and options for a name that the model lacks."""
-    parameters = [layout.unknown.name for layout in layouts.values() if layout.unknown.name]
+    parameters = [layout.unknown.name for layout in layouts.values() if not layout.unknown.of_formula]
     coefficients = [slot.name for layout in layouts.values() for slot in layout.slots] + [slot.name for slot in others]
     if len(set(coefficients)) < len(coefficients):
         twice = next(name for name in coefficients if coefficients.count(name) > 1)
@@ -149,7 +153,12 @@ def _design_notices(design: Design, aliased: dict[int, list[int]], free: list[in
 
 def _aliasing_message(design: Design, aliased: dict[int, list[int]], names: list[str]) -> str:
     causes = [
-        f"`{names[at]}` is " + (f"a combination of {quoted(names[i] for i in on)}" if on else "0 in every row")
+        f"`{names[at]}` is "
+        + (
+            f"a combination of {quoted(names[i] for i in on)}"
+            if on
+            else f"{0 if design.terms.intercept == (() in design.columns) else 'the same'} in every row"
+        )
         for at, on in list(aliased.items())[:_MOST_CAUSES]
     ]
     causes += [f"{len(aliased) - _MOST_CAUSES:,} more are aliased too"] * (len(aliased) > _MOST_CAUSES)

@@ -6,8 +6,10 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import REAL, Density, Distribution, Observed, Terms
+from wilks_engine.distributions.base import MEANINGLESS, REAL, Density, Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.model.row_objective import RowObjective
+from wilks_engine.numerics.jets import Terms
 
 _WEIGHTS = (0.01, 1e6)
 """On a log or logit scale a row's information is held within these, so that no row is lost or outweighs the rest."""
@@ -23,7 +25,10 @@ def divergence(
     domains = list(distribution.arguments.values())
     y = np.zeros((2 * len(domains), len(targets), model.rows))
     for member, wanted in enumerate(targets):
-        args = [0.5 if target is None else target for target in wanted]
+        wanted = [None if target is MEANINGLESS else target for target in wanted]
+        args = [
+            domain.inverse(0.0) if target is None else target for target, domain in zip(wanted, domains, strict=True)
+        ]
         information = distribution.information(model.observed, [*args, 1 - args[0]])
         for j, (target, domain) in enumerate(zip(wanted, domains, strict=True)):
             if target is not None:
@@ -61,6 +66,6 @@ class _SquaredGaps(Density):
             target, weight = observed.y[j], observed.y[len(domains) + j]
             linked = domain.link(target)
             inside = np.isfinite(linked)
-            gap = np.where(inside, domain.link(args[j]) - linked, args[j] - target)
+            gap = np.where(inside, domain.link(args[j]) - linked, np.where(args[j] == target, 0.0, args[j] - target))
             parts.append((gap, np.where(inside, domain.link_slope(args[j] * 1.0), 1.0), weight))
         return parts

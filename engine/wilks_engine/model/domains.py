@@ -56,7 +56,7 @@ def defined_ranges(predictor: Predictor) -> dict[int, list[Range]]:
 
     for node in sorted({part for output in predictor.tape.outputs for part in graph.ancestors(output)}):
         operation, operands = graph.operations[node], graph.operands[node]
-        if operation not in ("sqrt", "log", "log1p", "^") or not graph.needs[operands[0]]:
+        if operation not in ("sqrt", "log", "log1p", "^", "lgamma", "log_step") or not graph.needs[operands[0]]:
             continue
         if operation != "^" or graph.needs[operands[1]] or np.any(constants[operands[1]] % 1):
             require(operands[0], -1.0 if operation == "log1p" else 0.0, np.inf, operation in ("sqrt", "^"))

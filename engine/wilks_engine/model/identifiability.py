@@ -2,18 +2,26 @@
 
 import numpy as np
 
-from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Distribution, Observed
-from wilks_engine.distributions.zero_inflated import ZeroInflated
+from wilks_engine.arrays import Array, Values
+from wilks_engine.distributions.base import REAL, Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.linear_algebra import null_space, qr_factor
 from wilks_engine.model.predictor import per_coefficient
 from wilks_engine.model.row_objective import RowObjective
-from wilks_engine.tolerances import INVOLVED, TINY
+from wilks_engine.tolerances import INVOLVED, RANK, TINY
 
 
-def is_single_trial(distribution: Distribution, observed: Observed) -> bool:
-    """Whether each row is one trial, which shows its chance of success and none of the other arguments."""
-    return observed.trials is not None and len(distribution.arguments) > 1 and bool(observed.trials.max() <= 1)
+def _probes(distribution: Distribution, observed: Observed) -> list[Values]:
+    """Where the arguments say more than a distribution shows, responses whose scores span what it does show.
+
+    One trial shows its chance of success, and one visit to each site shows only its mean.
+    """
+    single = observed.trials is not None and len(distribution.arguments) > 1 and observed.trials.max() <= 1
+    if single or (observed.sites is not None and observed.sites.visits.max() == 1):
+        return [1.0]
+    y = np.atleast_2d(observed.y)[0]
+    count = 2 * len(distribution.arguments) * distribution.redundant
+    return [*np.quantile(y, np.linspace(0, 1, count), method="lower"), y] if count else []
 
 
 def generic_null_space(
@@ -35,11 +43,19 @@ def generic_null_space(
     return (np.median(shares, axis=0) > INVOLVED) & free, int(free.sum() - found.rank.max())
 
 
-def _observable_jacobians(part: RowObjective, distribution: Distribution, points: Array) -> list[Array]:
+def _observable_jacobians(part: RowObjective, distribution: Distribution, points: Array) -> list[Values]:
     outputs, jacobians = part.predictor.jacobians(points)
-    if not is_single_trial(distribution, part.observed):
+    if not (probes := _probes(distribution, part.observed)) or not jacobians:
         return list(jacobians.values())
-    # The slopes of the log of that chance, which is prob × (1 − zprob).
-    slopes = {0: 1 / outputs[0]} | ({1: -1 / (1 - outputs[1])} if isinstance(distribution, ZeroInflated) else {})
-    parts = [jacobians[j] * per_coefficient(slope) for j, slope in slopes.items() if j in jacobians]
-    return [np.sum(parts, axis=0)] if parts else []
+    found, domains = [], distribution.arguments.values()
+    for y in probes:
+        observed = Observed(y, part.observed.trials)
+        scores = distribution.terms(observed, outputs, True).score
+        # A score that is 0 comes out as rounding error, which shows on the scale of its argument's link.
+        sizes = [
+            domain.link_slope(value * 1.0) * (domain is not REAL)
+            for domain, value in zip(domains, outputs, strict=False)
+        ]
+        scores = [np.where(np.abs(score) > RANK * size, score, 0.0) for score, size in zip(scores, sizes, strict=True)]
+        found.append(sum(jacobians[j] * per_coefficient(scores[j]) for j in jacobians.keys() & range(len(scores))))
+    return found

@@ -12,6 +12,7 @@ from wilks_engine.model.specification import Specification
 from wilks_engine.optimise.space import Space
 from wilks_schemas.problems import Refusal
 
+_INSIDE = 1e-3
 _DISPERSION_LOG_STEP = 3.0
 """A longer step can leap over a finite optimum onto the plateau where the negative binomial is Poisson."""
 
@@ -26,7 +27,9 @@ def implied_space(spec: Specification, layouts: dict[str, Layout], lowered: Lowe
     for name, (tree, domain) in spec.statement.written.items():
         node = lowered.written[name]
         if (at := plain.get(node)) is not None:
-            low[at], high[at] = max(low[at], domain.lower), min(high[at], domain.upper)
+            # An open end other than 0 is no place for the log scale to keep off, so the bound stands just inside it.
+            margin = _INSIDE * (domain.lower == 1)
+            low[at], high[at] = max(low[at], domain.lower + margin), min(high[at], domain.upper - margin)
         if not graph.needs[node]:
             _check_known(name, tree, domain, np.atleast_1d(graph.constants[node]))
         if (domain.lower, domain.upper) == (0, np.inf):
@@ -50,9 +53,10 @@ def implied_constraints(spec: Specification, layouts: dict[str, Layout], lowered
         Constraint(j, domain.lower, domain.upper, domain.closed)
         for j, (node, domain) in enumerate(zip(tape.outputs, domains, strict=False))
         if tape.graph.needs[node]
-        and domain.lower == 0
+        and domain.lower > -np.inf
         and node not in plain
-        and tape.graph.operations[node] not in ("plogis", "pnorm", "exp" if domain.upper > 1 else "")
+        and tape.graph.operations[node]
+        not in (() if domain.lower else ("plogis", "pnorm", "exp" if domain.upper > 1 else ""))
     ]
     for j, symbol in enumerate(lowered.guarded, len(domains)):
         options = layouts[symbol].unknown.options

@@ -7,8 +7,10 @@ from typing import Self
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import Distribution, Observed
-from wilks_engine.distributions.censored import censored_alike, density_for
+from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.censored import density_for
+from wilks_engine.distributions.observed import Observed
+from wilks_engine.distributions.recensoring import censored_alike
 from wilks_engine.model.constraints import holds
 from wilks_engine.model.divergence import divergence
 from wilks_engine.model.identifiability import generic_null_space
@@ -20,7 +22,12 @@ from wilks_engine.model.row_objective import RowObjective
 from wilks_engine.model.starts import GivenStarts, draw_starts
 from wilks_engine.model.structure import Structure
 from wilks_engine.model.variable_projection import Separable, separable
+from wilks_engine.optimise.minimise import minimise
+from wilks_engine.optimise.newton import Settings
 from wilks_engine.optimise.objective import Compiled, Objective
+from wilks_engine.tolerances import NO_CHANGE
+
+_MATCHING = Settings(tolerance=NO_CHANGE**2, relative=1e-3, iterations=60, exact=True)
 
 
 @dataclass(frozen=True)
@@ -49,7 +56,11 @@ class IndependentRows(RowObjective):
     def simulate(self, theta: Array, rng: np.random.Generator) -> Observed:
         args, trials = within_domains(self.distribution, self.arguments(theta)), self.observed.trials
         y = self.distribution.draw(args, trials, rng)
-        return Observed(y, trials) if self.observed.censoring is None else censored_alike(y, self.observed, rng)
+        return (
+            Observed(y, trials)
+            if self.observed.censoring is None
+            else censored_alike(self.distribution, y, self.observed, rng)
+        )
 
     def in_range(self, theta: Array) -> Array:
         valid = np.ones(len(theta), bool)
@@ -77,6 +88,22 @@ class IndependentRows(RowObjective):
             if self.structure.separable or self.structure.linear.any()
             else self.space.clip(theta)
         )
+
+    def in_order(self, theta: Array) -> Array:
+        """Another member has the same distribution in every row if it brings their `divergence` to 0."""
+        if not self.distribution.has_like_components:
+            return theta
+        wanted = self.distribution.in_order(args := self.arguments(theta), self.observed.trials)
+        moved = np.flatnonzero(~np.all(np.isclose(wanted, args[: len(wanted)], 1e-9, 1e-12), axis=(0, 2)))
+        if not len(moved := moved[np.isfinite(np.array(wanted)[:, moved]).all(axis=(0, 2))]):
+            return theta
+        one = replace(self, observed=self.observed.select(np.intp(0)))
+        found = minimise(
+            one.divergence([[values[at] for values in wanted] for at in moved]), theta[moved], None, _MATCHING
+        )
+        theta, matched = theta.copy(), found.value < NO_CHANGE
+        theta[moved[matched]] = found.theta[matched]
+        return theta
 
     def least_squares(self) -> Objective:
         return separable(self, self.distribution, self.structure.linear, exact=False)

@@ -69,6 +69,9 @@ class InitialValues:
             self._power(operands[0], operands[1], target)
         elif len(operands) == 1:
             self._function(operation, operands[0], target)
+        elif OPERATIONS[operation].partials:
+            for operand in operands:
+                self.solve(operand, self.jitter())
         else:
             self._choice(operation, operands, target)
 

@@ -6,7 +6,8 @@ from typing import NamedTuple, Protocol, Self, cast
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows, Values
-from wilks_engine.distributions.base import Distribution, Observed
+from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.model.program import GlmForm, Program
 from wilks_engine.model.structure import Structure
 from wilks_engine.optimise.objective import Objective
@@ -19,7 +20,7 @@ LARGEST_ARGUMENT = 1e100
 
 @dataclass(frozen=True)
 class Units:
-    """The independent parts of the data: rows, or clusters of rows that share random effects."""
+    """The independent parts of the data: rows, sites, or clusters of rows that share random effects."""
 
     count: int
     frequencies: Array | None = None
@@ -39,8 +40,8 @@ def within_domains(distribution: Distribution, args: list[Array]) -> list[Array]
     """The arguments, each brought just inside its range, so that they can be drawn from."""
     found = list(args)
     for j, domain in enumerate(distribution.arguments.values()):
-        lower = max(domain.lower + 1 / LARGEST_ARGUMENT, -LARGEST_ARGUMENT)
-        found[j] = np.clip(np.nan_to_num(args[j]), lower, min(domain.upper - EPSILON / 2, LARGEST_ARGUMENT))
+        lower = max(domain.lower * (1 + EPSILON) + 1 / LARGEST_ARGUMENT, -LARGEST_ARGUMENT)
+        found[j] = np.clip(np.nan_to_num(args[j]), lower, min(domain.upper * (1 - EPSILON / 2), LARGEST_ARGUMENT))
     return found
 
 
@@ -102,6 +103,9 @@ class Likelihood(Objective, Protocol):
     def guess_linear(self, theta: Array, free: Array) -> Array:
         """`theta`, with its `free` linear coefficients fitted by least squares. It is `project` if that is exact."""
 
+    def in_order(self, theta: Array) -> Array:
+        """The same members, with a mixture's like components in the order of their means if they can swap."""
+
     def least_squares(self) -> Objective:
         """A stand-in to search on: it is defined wherever the curve is, and its `project` is `guess_linear`."""
 
@@ -113,6 +117,12 @@ class Likelihood(Objective, Protocol):
 
     def has_pole(self, theta: Array) -> Array:
         """Whether each member's curve passes through infinity between two rows."""
+
+
+def by_row(likelihood: Likelihood, theta: Array) -> Array:
+    """`pointwise`, with the log-likelihood of a unit shared equally among its rows: (members, rows)."""
+    found, units = likelihood.pointwise(theta), likelihood.units.of_row
+    return found if units is None else np.asarray(found / np.bincount(units))[:, units]
 
 
 class Arguments(Protocol):

@@ -8,11 +8,12 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
+from wilks_engine.distributions.custom import VARIABLE
 from wilks_engine.distributions.families import INVERSE_LINKS
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.graph import Graph
 from wilks_engine.formula.tape import tape_for
-from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell
+from wilks_engine.formula.tree import Name, Tree, names_in, spell
 from wilks_engine.model.coefficients import Layout, is_guarded, parameter_form
 from wilks_engine.model.predictor import Predictor
 from wilks_engine.model.response import bind_precisions
@@ -25,7 +26,7 @@ class Lowered(NamedTuple):
     """A model's expressions as a tape of array operations."""
 
     predictor: Predictor
-    """Its outputs are the distribution's arguments, then the `guarded` parameters, then any complement."""
+    """Its outputs are the arguments, the `guarded` parameters, any whole densities and any complement."""
     parameters: dict[str, int]
     """The node of each parameter's value."""
     written: dict[str, int]
@@ -47,7 +48,15 @@ def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
     """Equal for models whose graphs are the same, as those of one formula with different submodels often are."""
     parameters = tuple((symbol, parameter_form(layout)) for symbol, layout in layouts.items())
     statement = spec.statement
-    return statement.distribution, statement.arguments, tuple(statement.written.items()), spec.precisions, parameters
+    response = spec.response if statement.densities else None
+    return (
+        statement.distribution,
+        statement.arguments,
+        tuple(statement.written.items()),
+        spec.precisions,
+        parameters,
+        response,
+    )
 
 
 def lower(
@@ -57,10 +66,12 @@ def lower(
     data: Evaluator,
     rows: Array,
     shifted: Collection[str] = (),
+    y: Array | None = None,
 ) -> Lowered:
     """Builds the map from the coefficients, through each parameter's submodel and link, to the arguments.
 
-    A parameter that random effects are to be added to is `shifted`, and has a block even if that is empty.
+    A parameter that random effects are to be added to is `shifted`, and has a block even if that is empty. Given the
+    response `y`, each log density of the user's own is an output too.
     """
     graph = Graph()
     blocks: list[Block] = []
@@ -74,12 +85,15 @@ def lower(
     def leaf(tree: Tree) -> int | None:
         if isinstance(tree, Name) and tree.name in parameters:
             return parameters[tree.name]
-        if isinstance(tree, Call) and not names_in(tree).keys().isdisjoint(parameters):
-            return None
+        if not names_in(tree).keys().isdisjoint([*parameters, VARIABLE]):
+            return graph.constant(y, VARIABLE) if isinstance(tree, Name) else None
+        if tree is entry and not names_in(tree).keys() <= data.table.columns.keys():
+            return graph.constant(-np.inf)
         values = data.numbers(tree)
         return graph.constant(values[rows] if values.ndim else values, spell(tree))
 
     statement, precisions = spec.statement, bind_precisions(spec, data, rows)
+    entry = statement.limits[0][1] if spec.censoring and "entry" in spec.censoring.trees and statement.limits else None
     with within("formula"):
         outputs = [graph.lower(argument, leaf) for argument in statement.arguments]
         if precisions is not None:
@@ -88,8 +102,9 @@ def lower(
         written = {name: graph.lower(tree, leaf) for name, (tree, _) in statement.written.items()}
         guarded = [symbol for symbol, layout in layouts.items() if is_guarded(layout)]
         outputs += [parameters[symbol] for symbol in guarded]
+        densities = [] if y is None else [graph.lower(tree, leaf) for tree in statement.densities]
         complement = [graph.complement(outputs[0])] if statement.distribution.has_trials else []
-        tape = tape_for(graph, outputs + complement, len(outputs))
+        tape = tape_for(graph, outputs + densities + complement, len(outputs))
     return Lowered(Predictor(tape, tape.constants, tuple(blocks), np.arange(len(rows))), parameters, written, guarded)
 
 

@@ -97,7 +97,7 @@ def on_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> BoundModel:
     """
     model = model.pooled
     response, new = bind_response(model.spec, data, rows), bind_new_rows(model, data, rows)
-    check_support(model.spec, response.observed, rows)
+    check_support(model.spec, response.observed, data, rows)
     if not new.estimable.all():
         detail = f"`{model.name}` dropped an aliased column that row {rows[~new.estimable][0] + 1} needs."
         raise Refusal("invalid_values", detail, "Leave that term, or that row, out.")

@@ -10,11 +10,11 @@ from wilks_engine.distributions.families import INVERSE_LINKS
 from wilks_engine.formula.graph import Graph
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
-from wilks_engine.formula.tree import Call, Name, Tree, names_in
+from wilks_engine.formula.tree import Call, Name, Tree, is_call, names_in, replaced, spell
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.specification import read_expression
+from wilks_engine.model.text.draft import read_expression
 from wilks_engine.optimise.objective import Expansion
-from wilks_engine.phrases import suggestion
+from wilks_engine.phrases import nearest, suggestion
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal, within
 
@@ -114,7 +114,10 @@ def read_quantities(model: BoundModel, parameters: list[str] | None, derived: di
             indices += coefficient_indices(model, name)
     found = [coefficient(model, index) for index in dict.fromkeys(indices)]
     for name, text in derived.items():
-        tree = read_expression(text, f"derived.{name}")
+        tree = replaced(
+            read_expression(text, f"derived.{name}"),
+            lambda part: model.spec.definitions.get(part) if isinstance(part, Name) else None,
+        )
         with within(f"derived.{name}"):
             if any(name == slot.name for slot in model.slots):
                 raise Refusal("invalid_request", f"`{name}` is already a coefficient.", "Give it another name.")
@@ -144,6 +147,11 @@ def _derived(model: BoundModel, name: str, tree: Tree) -> Quantity:
     def leaf(part: Tree) -> int | None:
         if part == Call("(", (Name("Intercept"),)) and "(Intercept)" in slots:
             return named("(Intercept)")
+        if is_call(part, ":"):
+            hint = f"Put a coefficient's name that holds a colon in backquotes, as in: 2 * `{spell(part)}`"
+            raise part.span.refusal(
+                "unknown_parameter", f"`{spell(part)}` reads as two names.", hint, nearest(spell(part), slots)
+            )
         if not isinstance(part, Name):
             return None if names_in(part) else graph.constant(model.data.numbers(part))
         if part.name in slots:

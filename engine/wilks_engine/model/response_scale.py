@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.model.specification import Specification
 
 
@@ -15,6 +15,7 @@ def on_one_scale(models: list[tuple[Specification, Observed]]) -> bool:
     }
     return (
         len(per_trial) == 1
+        and len({spec.statement.levels for spec, _ in models}) == 1
         and all(np.array_equal(trials, sized[0]) for trials in sized)
         and all(np.allclose(observed.y, first.y, 1e-14, 0) for _, observed in models)
     )

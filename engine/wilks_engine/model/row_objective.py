@@ -1,23 +1,25 @@
 """A sum over rows of a function of the predictor's outputs, with its exact gradient and Hessian."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property, reduce
 from typing import Self
 
 import numpy as np
 
-from wilks_engine.arrays import BLOCK_CELLS, Array, Rows, Values, blocks_of
+from wilks_engine.arrays import BLOCK_CELLS, Array, Rows, Values
 from wilks_engine.compiled.interpreter import RowSum
-from wilks_engine.distributions.base import Density, Observed
+from wilks_engine.distributions.base import Density
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.effort import spend
 from wilks_engine.linear_algebra import qr_factor
 from wilks_engine.model.chain_rule import RowTerm
 from wilks_engine.model.constraints import Constraint, log_barrier, nearly_active
 from wilks_engine.model.predictor import Predictor, per_coefficient
-from wilks_engine.model.row_programs import Form, Sd, Task, flattened, program_for
+from wilks_engine.model.row_programs import Form, Sd, Task, program_for
 from wilks_engine.optimise.objective import ClosedForm, Compiled, Expansion, in_basis
 from wilks_engine.optimise.space import Space
+from wilks_engine.tolerances import RANK
 
 _TEMPORARIES = 24
 """About how many arrays a density makes."""
@@ -37,6 +39,8 @@ class RowObjective:
 
     @cached_property
     def n(self) -> int:
+        if (sites := self.observed.sites) is not None:
+            return sites.count if self.weights is None else int(sites.first(self.weights).sum(axis=-1).max())
         return self.rows if self.weights is None else int(self.weights.sum(axis=-1).max())
 
     @property
@@ -63,7 +67,7 @@ class RowObjective:
         if width * self.rows <= BLOCK_CELLS:
             yield self
         else:
-            yield from map(self.take, blocks_of(self.rows, width, max(64, 2 * directions)))
+            yield from map(self.take, self.observed.blocks(width, max(64, 2 * directions)))
 
     def value(self, theta: Array) -> Array:
         return np.asarray(sum(value for value, *_ in self.run(theta, "value")))
@@ -84,11 +88,16 @@ class RowObjective:
             yield np.zeros((len(theta), 0, size))
             for part in self.parts(len(theta), size):
                 outputs, jacobians = part.predictor.jacobians(theta, basis)
-                weights = dict(enumerate(part.density.information(part.observed, outputs)))
+                weights = dict(enumerate(part.density.scoring_weights(part.observed, outputs)))
+                if part.density.concave:
+                    hessian = part.density.terms(part.observed, outputs, True).hessian
+                    for weight, combined in _decorrelated(hessian, jacobians):
+                        rows = combined * per_coefficient(np.sqrt(part.weighted(weight)))
+                        yield np.nan_to_num(rows, copy=False, posinf=0.0, neginf=0.0).swapaxes(1, 2)
                 for j, (_, _, second) in log_barrier(self.constraints, outputs, self.space.barrier).items():
                     weights[j] = weights.get(j, 0.0) + second
-                for j, jacobian in jacobians.items():
-                    jacobian *= per_coefficient(np.sqrt(part.weighted(weights.get(j, 0.0))))
+                for j, jacobian in ((j, jacobian) for j, jacobian in jacobians.items() if j in weights):
+                    jacobian *= per_coefficient(np.sqrt(part.weighted(weights[j])))
                     yield np.nan_to_num(jacobian, copy=False, posinf=0.0, neginf=0.0).swapaxes(1, 2)
 
         return qr_factor(blocks())
@@ -147,9 +156,10 @@ class RowObjective:
             self.constraints,
             self.space.barrier,
             tuple(predictor.shifts),
+            self.density.concave,
         )
         shifts = np.array(np.broadcast_arrays(*predictor.shifts.values())) if predictor.shifts else None
-        others = (y if given is None else given, self.observed.trials, self.weights, shifts)
+        others = (y if given is None else given, self.observed.beside, self.weights, shifts)
         return form, (by_row, single, *map(_loadable, others))
 
     @cached_property
@@ -159,7 +169,7 @@ class RowObjective:
     def _terms(self, theta: Array, exact: Array | None) -> Array:
         outputs = self.predictor.outputs(theta)
         terms = self.density.terms(self.observed, outputs, exact is not None)
-        parts = flattened(terms, [] if exact is None else self.density.information(self.observed, outputs))
+        parts = terms.flattened() + ([] if exact is None else self.density.scoring_weights(self.observed, outputs))
         return np.array([np.broadcast_to(part, (len(theta), self.rows)) for part in parts])
 
     def _expansion(
@@ -183,7 +193,7 @@ class RowObjective:
         """The curvature along a basis, which is applied to the Jacobian J before JᵀWJ + Σ s ∇J is formed."""
         nodes, inputs, cores, _ = self.predictor.along(theta, basis, 1 + exact, absorbing)
         term = RowTerm(nodes, self.weights, self.constraints, self.space.barrier)
-        information = None if exact else self.density.information(self.observed, nodes.outputs)
+        information = None if exact else self.density.scoring_weights(self.observed, nodes.outputs)
         slopes, weights = term.by_core(self.density.terms(self.observed, nodes.outputs, True), information)
         products = [(cores[j], weight, cores[k], j != k) for (j, k), weight in weights.items()]
         for j, a, b, node in nodes.code.second if exact else ():
@@ -194,6 +204,17 @@ class RowObjective:
             product = (weighted if right.shape[2] > 1 else weighted.sum(axis=2, keepdims=True)) @ right.swapaxes(1, 2)
             total += product + product.swapaxes(1, 2) if mirrored else product
         return total
+
+
+def _decorrelated(hessian: Sequence[Sequence[Values]], jacobians: dict[int, Array]) -> Iterator[tuple[Values, Array]]:
+    """Pairs (d, v) for which −JᵀHJ is Σ d vvᵀ in each row, by the LDLᵀ factors of a concave density's −H."""
+    moving = sorted(j for j in jacobians if j < len(hessian))
+    left = {(j, k): -hessian[j][k] for j in moving for k in moving if k <= j}
+    for at, k in enumerate(moving):
+        pivot = np.where(left[k, k] > -RANK * hessian[k][k], left[k, k], 0.0)
+        factors = {j: np.where(pivot > 0, left[j, k] / pivot, 0.0) for j in moving[at + 1 :]}
+        yield pivot, sum((jacobians[j] * per_coefficient(factor) for j, factor in factors.items()), jacobians[k])
+        left |= {(j, i): left[j, i] - factors[j] * left[i, k] for j in factors for i in factors if i <= j}
 
 
 def _loadable(values: Array | None) -> Array:

@@ -1,8 +1,6 @@
 """Records the work on one row as a program for the kernel, once for all models of one form."""
 
-from collections.abc import Iterator, Sequence
 from functools import lru_cache
-from itertools import count
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -10,14 +8,16 @@ import numpy as np
 from wilks_engine.arrays import Values
 from wilks_engine.compiled.assembly import Program, assemble
 from wilks_engine.compiled.tracing import Symbol, Trace
-from wilks_engine.distributions.base import Density, Observed, Terms
+from wilks_engine.distributions.base import Density
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import TapeCode
 from wilks_engine.model.chain_rule import Nodes, RowTerm
 from wilks_engine.model.constraints import Constraint
+from wilks_engine.numerics.jets import unflattened
 
 COLUMNS, NUMBERS, RESPONSE, TRIALS, WEIGHTS, SHIFTS = range(6)
-"""The places of the arrays that a program loads from."""
+"""The places of the arrays that a program loads from. After the trials come the ends of censored rows."""
 
 Task = Literal["value", "pointwise", "derivatives", "absorbing"]
 """`pointwise` stores each row's term. The last two have the sections of a `Compiled` objective."""
@@ -48,12 +48,8 @@ class Form(NamedTuple):
     barrier: float
     shifted: tuple[int, ...]
     """The blocks whose linear predictors have something added in each row."""
+    concave: bool
     sd: Sd | None = None
-
-
-def flattened(terms: Terms, information: Sequence[Values]) -> list[Values]:
-    """What a density that cannot be traced gives the program, in the place of the response."""
-    return [terms.value, *terms.score, *(entry for row in terms.hessian for entry in row), *information]
 
 
 class Loaded(NamedTuple):
@@ -82,7 +78,8 @@ def loaded(trace: Trace, form: Form) -> Loaded:
     for at, block in enumerate(form.shifted):
         inputs[block] = inputs[block] + load(trace, SHIFTS, at)
     y: Values = [load(trace, RESPONSE, at) for at in range(form.responses)] or load(trace, RESPONSE)
-    return Loaded(constants, inputs, Observed(y, load(trace, TRIALS)), load(trace, WEIGHTS) if form.weighted else None)
+    observed = Observed(y, *(load(trace, TRIALS, at) for at in range(3)))
+    return Loaded(constants, inputs, observed, load(trace, WEIGHTS) if form.weighted else None)
 
 
 @lru_cache(maxsize=256)
@@ -99,9 +96,12 @@ def program_for(form: Form, task: Task) -> Program:
     term = RowTerm(nodes, frequencies, form.constraints, form.barrier)
     if form.density.traceable:
         terms = form.density.terms(observed, nodes.outputs, derivatives)
-        information = form.density.information(observed, nodes.outputs) if derivatives else []
+        information = form.density.scoring_weights(observed, nodes.outputs) if derivatives else []
     else:
-        terms, information = _given((load(trace, RESPONSE, at) for at in count()), len(form.density.arguments))
+        # The terms and then any scoring weights stand in the place of the response.
+        size = len(form.density.arguments)
+        given = [load(trace, RESPONSE, at) for at in range((size + 1) * (size + 4) // 2 - 1)]
+        terms, information = unflattened(given, size), [] if form.density.concave else given[-size:]
     value = summed("store" if task == "pointwise" else "value", term.value(terms.value))
     sections = [] if derivatives else [[value]]
     for weights in (information, None) if derivatives else ():
@@ -117,10 +117,3 @@ def program_for(form: Form, task: Task) -> Program:
             coefficient = OPERATIONS[name].inverse(coefficient)  # type: ignore[misc]
         sections += [[summed("value", term.weighted(np.square(residual)))], [trace.record("value", coefficient)]]
     return assemble(trace, sections)
-
-
-def _given(parts: Iterator[Symbol], size: int) -> tuple[Terms, list[Values]]:
-    """The inverse of `flattened`."""
-    value, score = next(parts), [next(parts) for _ in range(size)]
-    hessian = [[next(parts) for _ in range(j + 1)] for j in range(size)]
-    return Terms(value, score, hessian), [next(parts) for _ in range(size)]

@@ -6,9 +6,11 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.formula.evaluation import Evaluator
-from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell
+from wilks_engine.formula.tree import Call, Constant, Name, Tree, call, names_in, spell
+from wilks_engine.model.censoring import rows_without_response
 from wilks_engine.model.response import response_parts
-from wilks_engine.model.specification import Specification, read_expression
+from wilks_engine.model.specification import Specification
+from wilks_engine.model.text.draft import read_expression
 from wilks_engine.model.unknowns import Unknown
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_schemas.base import Notice
@@ -32,11 +34,14 @@ def predictors_read(spec: Specification, unknowns: dict[str, Unknown]) -> Iterat
     for argument, _ in spec.statement.written.values():
         for part in data_parts(argument, unknowns):
             yield "formula", part
-    if (size := spec.statement.trials) is not None:
-        if not names_in(size).keys().isdisjoint(unknowns):
+    entry = names_in(spec.censoring.trees.get("entry", Constant(0.0))).keys() if spec.censoring else set()
+    for name, tree in (*spec.statement.limits, *[("size", size) for size in [spec.statement.trials] if size]):
+        if not names_in(tree).keys().isdisjoint(unknowns):
             with within("formula"):
-                raise size.span.refusal("invalid_model", "`size` must be known.", "Give a column or a number.")
-        yield "formula", size
+                raise tree.span.refusal("invalid_model", f"`{name}` must be known.", "Give a column or a number.")
+        # When a row entered the study says nothing of what is to be predicted.
+        if name != "lower" or not names_in(tree).keys() & entry:
+            yield "formula", tree
     for unknown in unknowns.values():
         for variable in unknown.terms.used() if unknown.terms else ():
             yield unknown.field, variable
@@ -68,7 +73,13 @@ class RowChoice:
         """Notes the rows in which something that this model reads is missing."""
         with within("formula"):
             needed = [("formula", part) for part in response_parts(spec)]
-        needed += [*predictors_read(spec, unknowns), *spec.censoring.items()]
+            if (site := spec.statement.site) is not None:
+                self.gaps[spell(site)] = self.data.missing(call("factor", site))
+        if censoring := spec.censoring:
+            if "upper" in censoring.trees:
+                self.gaps[spell(needed.pop()[1])] = rows_without_response(censoring, spec.response, self.data)
+            needed += [(censoring.field(name), tree) for name, tree in censoring.trees.items() if name != "upper"]
+        needed += predictors_read(spec, unknowns)
         needed += [(spec.frequencies_field, spec.frequencies)] if spec.frequencies else []
         for field, tree in needed:
             with within(field):

@@ -1,20 +1,25 @@
-"""Reads a model's text, which needs no data. The gateway uses this to refuse a bad model before queueing it."""
+"""Reads a model, which needs no data. The gateway uses this to refuse a bad model before queueing it."""
 
-import unicodedata
-from dataclasses import dataclass
+from collections.abc import Iterator
+from dataclasses import dataclass, field, replace
 from functools import lru_cache
 
-from wilks_engine.distributions.families import FAMILIES
-from wilks_engine.distributions.notation import NOTATIONS, Statement, read_statement
+from pydantic import ValidationError
+
+from wilks_engine.distributions.categories import CUMULATIVE_LINKS, Categorical
+from wilks_engine.distributions.families import FAMILIES, inflated
+from wilks_engine.distributions.notation import Statement
+from wilks_engine.distributions.statement import DISTRIBUTIONS, is_distribution, read_statement, truncated
 from wilks_engine.formula.functions import FUNCTIONS, check_functions
-from wilks_engine.formula.parser import parse_expression, parse_formula
-from wilks_engine.formula.tree import Call, Constant, Name, Tree, unwrapped, walk
-from wilks_engine.phrases import suggestion
+from wilks_engine.formula.terms import outermost_terms
+from wilks_engine.formula.tree import Call, Constant, Name, Span, Tree, call, is_call, names_in, spell, unwrapped
+from wilks_engine.model.censoring import Censoring, read_censoring
+from wilks_engine.model.text.draft import Draft, pointing_at
+from wilks_engine.model.text.lines import read_draft
+from wilks_engine.model.text.printing import distinct_names, plain_name
 from wilks_schemas.models import FamilyName, LinkName, Model, Parameter
 from wilks_schemas.problems import Refusal, within
 
-LINEAR_PREDICTOR = "`"
-"""The symbol of a GLM's mean. A GLM's symbols begin with a backquote, which no name in a formula can hold."""
 _MOST_REMEMBERED = 2_000
 
 
@@ -29,10 +34,11 @@ class Glm:
 
 @dataclass(frozen=True)
 class Specification:
-    """A model as parsed, before it meets any data."""
+    """A model as parsed, before it meets any data. Its definitions have been written out."""
 
     name: str
     response: Tree
+    """For `Surv`, the time."""
     statement: Statement
     glm: Glm | None
     parameters: dict[str, Parameter]
@@ -41,80 +47,177 @@ class Specification:
     frequencies_field: str
     """The name that the request gave them."""
     precisions: Tree | None
-    censoring: dict[str, Tree]
-    """The conditions, by the name of the field that gave each."""
+    censoring: Censoring | None
     reml: bool
+    priors: dict[str, str]
+    definitions: dict[Name, Tree]
+    """Each named quantity that is no parameter."""
+    places: dict[str, Span] = field(compare=False)
+    """For each field that was written as a line of the text, where."""
 
 
 def read_model(model: Model, name: str | None = None) -> Specification:
-    """Parses every formula of a model, and checks all that needs no data. A short model is read only once."""
+    """Parses all of a model, and checks all that needs no data. A short model is read only once."""
     text = model.model_dump_json(exclude_unset=True)
-    return _read_again(text, name) if len(text) <= _MOST_REMEMBERED else _read(model, name)
-
-
-@lru_cache(maxsize=512)
-def _read_again(text: str, name: str | None) -> Specification:
-    return _read(Model.model_validate_json(text), name)
-
-
-def _read(model: Model, name: str | None) -> Specification:
-    with within("formula"):
-        response, right = parse_formula(model.formula)
-        if response is None:
-            raise right.span.refusal("syntax_error", "The formula has no response.", "Write `response ~ model`.")
-        check_functions(response)
-    statement, glm = _right_side(model, right)
-    parameters = {unicodedata.normalize("NFC", key): value for key, value in model.parameters.items()}
-    submodels = {}
-    for key, parameter in parameters.items():
-        if parameter.formula is not None or parameter.link is not None:
-            with within(f"parameters.{key}.formula"):
-                submodels[key] = _submodel(parameter.formula or "~ 1", key)
-    conditions = {"right_censored": model.right_censored, "left_censored": model.left_censored}
-    censoring = {field: read_expression(text, field) for field, text in conditions.items() if text is not None}
-    return Specification(
-        name or model.name or model.formula,
-        response,
-        statement,
-        glm,
-        parameters,
-        submodels,
-        _frequencies(model, glm),
-        "frequencies" if model.weights is None else "weights",
-        _precisions(model, statement),
-        censoring,
-        model.reml,
-    )
+    spec = _read_again(text) if len(text) <= _MOST_REMEMBERED else _read(model)
+    return spec if name in (None, spec.name) else replace(spec, name=str(name))
 
 
 def read_models(models: dict[str, Model]) -> dict[str, Specification]:
     """Specifications with distinct names, by the field that holds each model."""
-    plain = [model.name or model.formula for model in models.values()]
     read: dict[str, Specification] = {}
-    for position, (field, model) in enumerate(models.items()):
-        name = plain[position]
-        if model.name is None and plain.count(name) > 1:
-            alike = [other for other in models.values() if (other.formula, other.family) == (name, model.family)]
-            name += f" ({model.family if model.family and len(alike) == 1 else position + 1})"
-        with within(field):
-            if any(name == other.name for other in read.values()):
-                raise Refusal("invalid_request", f"Two models are named `{name}`.", "Rename one.", field="name")
-            read[field] = read_model(model, name)
-    return read
+    for place, model in models.items():
+        with within(place):
+            read[place] = read_model(model)
+    if len({spec.name for spec in read.values()}) == len(read):
+        return read
+    names = distinct_names(list(models.values()))
+    for at, place in enumerate(models):
+        if names[at] in names[:at]:
+            raise Refusal(
+                "invalid_request", f"Two models are named `{names[at]}`.", "Rename one.", field=f"{place}.name"
+            )
+    return {place: replace(spec, name=name) for (place, spec), name in zip(read.items(), names, strict=True)}
 
 
-def read_expression(text: str, field: str) -> Tree:
-    """Parses one expression. A refusal names `field`."""
-    with within(field):
-        tree = parse_expression(text)
-        check_functions(tree)
+@lru_cache(maxsize=512)
+def _read_again(text: str) -> Specification:
+    return _read(Model.model_validate_json(text))
+
+
+def _read(model: Model) -> Specification:
+    draft = read_draft(model)
+    assert draft.formula
+    definitions, options, (left, right) = draft.definitions, draft.options, draft.formula
+    with pointing_at(draft.places):
+        with within("formula"):
+            coefficients = _fixed_coefficients(draft, right)
+            response, survival = read_censoring(definitions.known(left))
+            check_functions(response := _without_ordering(response))
+        statement, glm = _right_side(draft, response, right)
+        known = {name: _known(draft, name) for name, value in options.items() if isinstance(value, Tree)}
+        censoring = _censoring(survival, known, statement)
+        if censoring and (entry := censoring.trees.get("entry")):
+            statement = truncated(
+                statement, call("+", call("floor", entry), 1) if statement.distribution.discrete else entry
+            )
+        if (trials := known.pop("trials", None)) and is_call(unwrapped(response), "cbind"):
+            known["frequencies"] = trials
+        elif trials:
+            response = call("cbind", call("*", trials, response), call("-", trials, call("*", trials, response)))
+        submodels = dict(_submodels(draft))
+        with within("formula"):
+            coefficients |= _fixed_parameters(draft, statement, glm)
+        return Specification(
+            plain_name(model),
+            response,
+            statement,
+            glm,
+            {name: _parameter(draft, name) for name in draft.parameters},
+            submodels,
+            _frequencies(known, statement, glm),
+            "weights" if "weights" in known else "frequencies",
+            _precisions(known, statement),
+            censoring,
+            bool(options.get("reml")),
+            draft.priors,
+            {
+                line.name: definitions.known(line.name)
+                for name, line in definitions.lines.items()
+                if name not in coefficients
+            },
+            draft.places,
+        )
+
+
+def _known(draft: Draft, option: str) -> Tree:
+    with within(option):
+        check_functions(tree := draft.definitions.known(draft.options[option]))
     return tree
 
 
-def _frequencies(model: Model, glm: Glm | None) -> Name | None:
-    if model.weights is not None and model.frequencies is not None:
+def _without_ordering(response: Tree) -> Tree:
+    """R's ordinal models need an ordered factor, which here is any factor."""
+    if not is_call(response, "ordered", "as.ordered", "factor"):
+        return response
+    kept = [(key, part) for key, part in zip(response.keywords, response.arguments, strict=True) if key != "ordered"]
+    return Call("factor", tuple(part for _, part in kept), tuple(key for key, _ in kept), response.span)
+
+
+def _fix(draft: Draft, name: str) -> None:
+    draft.set_parameter(name, "fixed", draft.definitions.values[name], draft.definitions.lines[name].name.span)
+
+
+def _fixed_coefficients(draft: Draft, right: Tree) -> set[str]:
+    """Beside `y ~ x`, the line `x <- 0.5` fixes the coefficient of `x`, and leaves the column as it is."""
+    names = {part.name for part in outermost_terms(right) if isinstance(part, Name)} & draft.definitions.values.keys()
+    for name in names:
+        _fix(draft, name)
+        draft.definitions.forget(name)
+    return names
+
+
+def _fixed_parameters(draft: Draft, statement: Statement, glm: Glm | None) -> set[str]:
+    """Fixes each parameter that is defined as a number, and refuses any other definition that is not used."""
+    definitions, found = draft.definitions, set()
+    symbols = {name for tree, _ in statement.written.values() for name in names_in(tree)}
+    for name, line in definitions.lines.items():
+        unused = name not in definitions.used
+        # The name of a coefficient is known only once the data are.
+        if name in definitions.values and (name in symbols or (unused and (glm or not name.isidentifier()))):
+            _fix(draft, name)
+            found.add(name)
+        elif unused:
+            hint = "Use it in the likelihood, check its spelling there, or remove it."
+            raise line.name.span.refusal("invalid_model", f"`{name}` is defined, but never used.", hint)
+        elif name in draft.parameters or name in draft.priors:
+            detail = f"`{name}` is defined by other quantities, so it can have no submodel, bound or prior."
+            raise line.name.span.refusal("invalid_model", detail, "Give those to the parameters that it is made of.")
+    return found
+
+
+def _parameter(draft: Draft, name: str) -> Parameter:
+    given = draft.parameters[name]
+    try:
+        return Parameter(**given | ({"formula": f"~ {spell(given['formula'])}"} if "formula" in given else {}))
+    except ValidationError as error:
+        detail = f"For `{name}`, {error.errors()[0]['msg'].removeprefix('Value error, ').lower()}."
+        raise Refusal("invalid_model", detail, None, field=f"parameters.{name}") from None
+
+
+def _submodels(draft: Draft) -> Iterator[tuple[str, Tree]]:
+    for name, given in draft.parameters.items():
+        if "formula" in given or "link" in given:
+            with within(f"parameters.{name}.formula"):
+                yield name, _terms(draft, given.get("formula", Constant(1.0)))
+
+
+def _terms(draft: Draft, tree: Tree) -> Tree:
+    terms = draft.definitions.terms(tree)
+    if stray := next(filter(is_distribution, outermost_terms(terms)), None):
+        hint = "Put it alone on the right of `~`, and give its parameters terms on further lines: `a ~ x + (1 | site)`."
+        raise stray.span.refusal("invalid_model", "A distribution cannot be one of several terms.", hint)
+    check_functions(terms, DISTRIBUTIONS)
+    return terms
+
+
+def _censoring(survival: Censoring | None, known: dict[str, Tree], statement: Statement) -> Censoring | None:
+    conditions: dict[str, Tree] = {
+        option: known[option] for option in ("right_censored", "left_censored") if option in known
+    }
+    place = next(iter(conditions), "formula")
+    if survival and conditions:
+        raise Refusal("invalid_model", "`Surv` already says which rows are censored.", "Remove one.", field=place)
+    if (survival or conditions) and (statement.site or isinstance(statement.distribution, Categorical)):
+        detail = f"The response of the {statement.distribution.name} model cannot be censored."
+        raise Refusal("invalid_model", detail, None, field=place)
+    return survival or (Censoring("conditions", conditions) if conditions else None)
+
+
+def _frequencies(known: dict[str, Tree], statement: Statement, glm: Glm | None) -> Tree | None:
+    if "weights" in known and "frequencies" in known:
         raise Refusal("invalid_model", "`weights` and `frequencies` are one option.", "Remove one.", field="weights")
-    if model.weights is not None and glm and glm.family in ("gaussian", "lognormal", "gamma"):
+    if "weights" in known and glm and glm.family in ("gaussian", "lognormal", "gamma", "inverse_gaussian", "tweedie"):
         raise Refusal(
             "ambiguous_argument",
             f"On a {glm.family} GLM, `weights` could be precisions, as in R, or counts of like rows.",
@@ -122,69 +225,48 @@ def _frequencies(model: Model, glm: Glm | None) -> Name | None:
             field="weights",
             choices=["precisions", "frequencies"],
         )
-    column = model.frequencies if model.weights is None else model.weights
-    return None if column is None else Name(unicodedata.normalize("NFC", column.strip("`")))
+    if (found := known.get("weights") or known.get("frequencies")) and statement.site:
+        detail, hint = "Repeated visits can have no frequencies.", "Give each site its own rows."
+        raise Refusal("invalid_model", detail, hint, field="weights" if "weights" in known else "frequencies")
+    return found
 
 
-def _precisions(model: Model, statement: Statement) -> Tree | None:
-    if model.precisions is None:
-        return None
-    if statement.distribution.precision_power is None:
+def _precisions(known: dict[str, Tree], statement: Statement) -> Tree | None:
+    if "precisions" in known and statement.distribution.precision_power is None:
         raise Refusal(
             "invalid_model",
             f"The {statement.distribution.name} distribution has no variance of its own for `precisions` to divide.",
-            "They apply to normal, lognormal, t and gamma models. For how often a row was seen, write `frequencies`.",
+            "They apply to normal, lognormal, t, gamma, inverse Gaussian and Tweedie models. For how often a row was "
+            "seen, write `frequencies`.",
             field="precisions",
         )
-    return read_expression(model.precisions, "precisions")
+    return known.get("precisions")
 
 
-def _submodel(text: str, parameter: str) -> Tree:
-    left, right = parse_formula(text)
-    if left is not None and left != Name(parameter):
-        detail = f"The submodel of `{parameter}` has something else on its left."
-        raise left.span.refusal("invalid_model", detail, 'Write `~ terms`, and give any transform as "link".')
-    check_functions(right)
-    return right
-
-
-def _check_no_random_term(tree: Tree) -> None:
-    """In an expression `(1 | site)` would be a logical `or`, which is always true."""
-    for node in walk(tree):
-        if isinstance(node, Call) and node.function in ("|", "||"):
-            left = node.arguments[0]
-            while isinstance(left, Call) and left.function == "+":
-                left = left.arguments[0]
-            if isinstance(left, Constant):
-                hint = 'Give it to a parameter: "parameters": {"a": {"formula": "~ 1 + (1 | site)"}}.'
-                raise node.span.refusal("invalid_model", "A random term cannot stand in an expression.", hint)
-
-
-def _right_side(model: Model, written_side: Tree) -> tuple[Statement, Glm | None]:
-    right = unwrapped(written_side)
-    if isinstance(right, Call) and right.function in NOTATIONS:
-        if model.family or model.link:
-            raise Refusal(
-                "invalid_model",
-                f"The formula already names its distribution, `{right.function}`.",
-                "Remove `family` and `link`. A parameter's own link goes under `parameters`.",
-                field="family" if model.family else "link",
-            )
+def _right_side(draft: Draft, response: Tree, written: Tree) -> tuple[Statement, Glm | None]:
+    options, right = draft.options, unwrapped(written)
+    if isinstance(right, Name) and right.name in draft.definitions.lines:
+        right = unwrapped(draft.definitions.expanded(right))
+    if isinstance(right, Call) and (
+        is_distribution(right) or (right.function[0] in "dD" and right.function not in FUNCTIONS)
+    ):
+        if (option := "family" if "family" in options else "link") in options and right.function in DISTRIBUTIONS:
+            detail = f"The formula already names its distribution, `{right.function}`."
+            hint = "Remove `family` and `link`. A parameter's own link goes on its line: `log(a) ~ 1`."
+            raise Refusal("invalid_model", detail, hint, field=option)
         with within("formula"):
-            for argument in right.arguments:
-                check_functions(argument)
-                _check_no_random_term(argument)
-            return read_statement(right), None
+            return read_statement(draft.definitions.expanded(right), response, draft.definitions.known), None
+    name: FamilyName = options.get("family", "gaussian")
+    family, link = FAMILIES[name], options.get("link", FAMILIES[name].link)
+    if isinstance(family.statement.distribution, Categorical):
+        links = CUMULATIVE_LINKS if name == "ordinal" else ["logit"]
+        if link not in links or options.get("inflated"):
+            raise Refusal(
+                "invalid_model", f"The {name} family takes only the links {', '.join(links)}.", None, field="link"
+            )
     with within("formula"):
-        if isinstance(right, Call) and right.function not in FUNCTIONS and right.function.lower().startswith("d"):
-            hint, choices = suggestion(right.function, NOTATIONS)
-            detail = f"There is no distribution `{right.function}`."
-            raise right.span.refusal("unknown_distribution", detail, hint, choices)
-        check_functions(right, NOTATIONS)
-    name = model.family or "gaussian"
-    family = FAMILIES[name]
-    others = (Name(LINEAR_PREDICTOR + other) if isinstance(other, str) else Constant(other) for other in family.others)
-    arguments: tuple[Tree, ...] = (Name(LINEAR_PREDICTOR), *others)
-    domains = family.distribution.arguments
-    written = {key: (argument, domains[key]) for key, argument in zip(domains, arguments, strict=True)}
-    return Statement(family.distribution, arguments, None, written), Glm(name, model.link or family.link, written_side)
+        if is_call(written, "|") and "zprob" in family.others:
+            draft.set_parameter("zprob", "formula", written.arguments[1], written.span)
+            written = written.arguments[0]
+        terms = _terms(draft, written)
+    return inflated(family.statement) if options.get("inflated") else family.statement, Glm(name, link, terms)

@@ -1,6 +1,5 @@
 """Starting values for a model's coefficients."""
 
-from dataclasses import replace
 from typing import NamedTuple
 
 import numpy as np
@@ -8,6 +7,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.categories import Ordinal
 from wilks_engine.model.domains import Range, defined_ranges, overlap
 from wilks_engine.model.initial_values import InitialValues
 from wilks_engine.model.row_objective import RowObjective
@@ -66,13 +66,26 @@ def _parameters(
         guesses.solve(node, np.full(count, start))
     if locations_first:
         guesses.place_locations()
-    observed = replace(likelihood.observed, y=np.atleast_2d(likelihood.observed.y)[0])
+    observed = likelihood.observed.select(np.intp(0))
     weights = None if likelihood.weights is None else np.atleast_2d(likelihood.weights)[0]
-    rough = distribution.rough_location(observed)
-    targets = [guesses.in_own_row(rough, np.average(rough, weights=weights))]
-    targets += [value * guesses.jitter(0.3) for value in distribution.rough_others(observed)]
-    # An argument that is one parameter goes first, since the location may be written in terms of it.
-    for j in sorted(range(len(targets)), key=lambda j: j == 0 or graph.descent(outputs[j])[-1] not in graph.inputs):
+    if (targets := distribution.scattered(observed, count, rng)) is None:
+        rough = distribution.rough_location(observed)
+        targets = [guesses.in_own_row(rough, np.average(rough, weights=weights))]
+        targets += [value * guesses.jitter(0.3) for value in distribution.rough_others(observed)]
+    if isinstance(distribution, Ordinal):
+        # The thresholds take the place of an intercept, so the first of them makes up the location.
+        for node in graph.inputs[: predictor.blocks[0].design is not None]:
+            guesses.solve(node, 0.0)
+        guesses.solve(outputs[0], targets[0])
+
+    def turn(j: int) -> tuple[bool, bool]:
+        """An argument that is one parameter goes first, since the location may be written in terms of it."""
+        return bool(np.isnan(targets[j][0])), j == 0 or graph.descent(outputs[j])[-1] not in graph.inputs
+
+    for j in sorted(range(len(targets)), key=turn):
+        # One with no target is best guessed from its place in a whole density, which is a later output.
+        for node in outputs[len(targets) :] if turn(j)[0] else ():
+            guesses.solve(node)
         guesses.solve(outputs[j], targets[j])
     for node in graph.inputs:
         guesses.solve(node)

@@ -7,7 +7,7 @@ from typing import cast
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import REAL, Distribution
+from wilks_engine.distributions.base import Distribution
 from wilks_engine.formula.graph import ZERO, Graph
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
@@ -85,13 +85,13 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
     # Solving for a coefficient by least squares would carry a bounded submodel through its bound.
     others += [tape.outputs[j] for j, _, _ in tape.code.links if j >= len(domains)]
     rough = 0
-    for node in {node for argument in arguments for node in graph.ancestors(argument) if graph.operands[node]}:
+    for node in {node for output in tape.outputs for node in graph.ancestors(output) if graph.operands[node]}:
         if graph.operations[node] == "ifelse":
             rough |= graph.needs[graph.operands[node][0]]
         elif not OPERATIONS[graph.operations[node]].smooth:
             rough |= graph.needs[node]
     linear: list[int] = []
-    for variable in graph.inputs:
+    for variable in graph.inputs if distribution.has_location else ():
         if not any(graph.needs[variable] & needs for needs in (rough, *(graph.needs[node] for node in others))):
             slope = graph.derivative(location, variable)
             if slope != ZERO and all(graph.derivative(slope, other) == ZERO for other in (*linear, variable)):
@@ -100,7 +100,7 @@ def _by_parameter(tape: Tape, distribution: Distribution) -> Structure:
     sloped = {index for j, index, _ in tape.code.first if j not in flat}
     kinked = np.array([bool(graph.needs[variable] & rough) for variable in graph.inputs], bool)
     simple = all(
-        _is_linear_on_link(graph, node, _LINEAR if domain is REAL else _LINKS)
+        _is_linear_on_link(graph, node, _LINEAR if domain.lower == -np.inf else _LINKS)
         or (domain.upper == np.inf and domain.lower == 0 and _is_log_linear(graph, node))
         for node, domain in zip(arguments, domains, strict=True)
     )

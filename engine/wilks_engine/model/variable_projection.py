@@ -7,7 +7,8 @@ from functools import cached_property
 import numpy as np
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import Density, Distribution, Observed, Terms
+from wilks_engine.distributions.base import Density, Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.real import Normal
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
@@ -15,6 +16,7 @@ from wilks_engine.linear_algebra import column_norms, qr_factor
 from wilks_engine.model.predictor import per_coefficient
 from wilks_engine.model.row_objective import RowObjective
 from wilks_engine.model.row_programs import Sd
+from wilks_engine.numerics.jets import Terms
 from wilks_engine.optimise.newton import projected
 from wilks_engine.optimise.objective import ClosedForm, Compiled
 from wilks_engine.tolerances import EPSILON, RANK

@@ -8,11 +8,10 @@ from scipy import special
 
 from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
-from wilks_engine.distributions.base import Observed
-from wilks_engine.distributions.families import FAMILIES
+from wilks_engine.distributions.families import FAMILIES, LINEAR_PREDICTOR
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.response import bind_precisions
-from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.selection.glm_rows import evaluated, family_of
 from wilks_schemas.problems import Refusal
 

@@ -1,12 +1,12 @@
 """Assigns a likelihood's observations to the folds of a cross-validation."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.formula.conversions import as_factor
-from wilks_engine.formula.tree import Name
+from wilks_engine.formula.tree import Name, Tree
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.phrases import counted
 from wilks_engine.seeds import stream
@@ -32,8 +32,8 @@ def assign_folds(request: Folding, model: BoundModel, places: Array, seed: int) 
     `places` are positions among the likelihood's rows, with one repeated for each observation that it stands for.
     """
     rows, spec = model.rows[places], request.folds
-    groups = None if request.groups is None else labels_of(model, request.groups, rows, "groups")
-    if not isinstance(spec, int) and (request.stratify or (groups and spec != "loo")):
+    groups = held_together(model, request.groups, places)
+    if not isinstance(spec, int) and (request.stratify or (request.groups and spec != "loo")):
         detail = "`stratify` and `groups` shape folds that are drawn, but these are given."
         raise Refusal("invalid_request", detail, "Give a number of folds.", field="folds")
     if isinstance(spec, int):
@@ -50,12 +50,32 @@ def assign_folds(request: Folding, model: BoundModel, places: Array, seed: int) 
         folds = Folds(
             *(labels_of(model, spec, rows, "folds") if isinstance(spec, str) else _listed(spec, model, places))
         )
+        _check_whole_sites(model, folds.of_unit, "folds")
+        folds = replace(folds, groups=groups and groups[0])
     if len(folds.names) < 2:
         raise Refusal("invalid_request", "All rows are in one fold.", "There must be two or more.", field="folds")
     if len(folds.names) > limits.FOLDS:
         detail = f"That makes {len(folds.names):,} folds; the limit is {limits.FOLDS:,}."
         raise Refusal("limit_exceeded", detail, "With so many rows, 10 folds give much the same.", field="folds")
     return folds
+
+
+def held_together(model: BoundModel, column: str | None, places: Array) -> tuple[Array, list[str]] | None:
+    """As `labels_of` the groups that are left out whole: those of a column, or else any sites."""
+    if column is not None:
+        groups = labels_of(model, column, model.rows[places], "groups")
+        _check_whole_sites(model, groups[0], "groups")
+        return groups
+    site = model.spec.statement.site
+    return labels_of(model, site, model.rows[places], "groups") if site else None
+
+
+def _check_whole_sites(model: BoundModel, parts: Array, field: str) -> None:
+    if (sites := model.likelihood.observed.sites) and len(
+        split := np.flatnonzero(parts != sites.first(parts)[sites.of_row])
+    ):
+        detail = f"A site is held out whole, but `{field}` parts one (first: row {model.rows[split[0]] + 1})."
+        raise Refusal("invalid_request", detail, "Leave it out, or make it the same within each site.", field=field)
 
 
 def draw_folds(groups: Array, strata: Array, count: int, rng: np.random.Generator) -> Array:
@@ -83,14 +103,14 @@ def _strata(request: Folding, model: BoundModel, places: Array) -> Array:
     y = model.likelihood.observed.y[places]
     if isinstance(request.stratify, str):
         return labels_of(model, request.stratify, model.rows[places], "stratify")[0]
-    wanted = np.isin(y, (0, 1)).all() if request.stratify is None else request.stratify
+    wanted = np.isin(y, (0, 1)).all() or model.spec.statement.levels if request.stratify is None else request.stratify
     return np.asarray(y if wanted else np.zeros(len(y)))
 
 
-def labels_of(model: BoundModel, column: str, rows: Array, field: str) -> tuple[Array, list[str]]:
+def labels_of(model: BoundModel, column: str | Tree, rows: Array, field: str) -> tuple[Array, list[str]]:
     """A column's level in each of these rows, counted among those that they hold; and the names of the levels."""
     with within(field):
-        factor = as_factor(model.data.column(Name(column), despite_doubt=True))
+        factor = as_factor(model.data.column(Name(column) if isinstance(column, str) else column, despite_doubt=True))
     codes = factor.values[rows]
     if len(gaps := np.unique(rows[np.isnan(codes)]) + 1):
         detail = f"`{column}` is missing in {counted(len(gaps), 'row')} (first: row {gaps[0]})."

@@ -10,7 +10,7 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.normal_models import linear_model_sd
 from wilks_engine.inference.resampling import unrolled
-from wilks_engine.model.likelihood import Likelihood, RowWise, row_wise
+from wilks_engine.model.likelihood import Likelihood, RowWise, by_row, row_wise
 from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.optimise.information import whitened_model
 from wilks_engine.optimise.recession import REGULAR
@@ -70,9 +70,9 @@ def cross_validate(fit: Fit, folds: Folds, progress: Progress) -> HeldOut:
         scored = ~training & settled[block, None]
         if fit.model.mixed:
             for held, theta in zip(scored[settled[block]], fits.theta[settled[block]], strict=True):
-                found.pointwise[held] = held_out(held).pointwise(theta[None])[0]
+                found.pointwise[held] = _by_row(held_out(held), theta[None])
         else:
-            found.pointwise[np.nonzero(scored)[1]] = likelihood.pointwise(fits.theta)[scored]
+            found.pointwise[np.nonzero(scored)[1]] = by_row(likelihood, fits.theta)[scored]
         progress(settled.mean())
     for fold in np.flatnonzero(~settled):
         held = folds.of_unit == fold
@@ -106,9 +106,13 @@ def _by_hat_values(fit: Fit, likelihood: RowWise) -> Array:
     return np.concatenate(scores)
 
 
+def _by_row(held: Likelihood | Predictive, theta: Array) -> Array:
+    return np.asarray((held.pointwise(theta) if isinstance(held, Predictive) else by_row(held, theta))[0])
+
+
 def score(fit: Fit, held: Likelihood | Predictive, full_k: int) -> tuple[Array, str | None]:
     """Each `held` unit's log-likelihood at a fit to other data, with NaN where there is none; and then why."""
-    scores = held.pointwise(fit.theta[None])[0]
+    scores = _by_row(held, fit.theta[None])
     if not fit.reached_supremum:
         return scores * np.nan, "the likelihood of the other rows has no maximum"
     if fit.k < full_k:
@@ -116,7 +120,7 @@ def score(fit: Fit, held: Likelihood | Predictive, full_k: int) -> tuple[Array, 
     if not fit.regular.all():
         likelihood, theta, smooth = fit.model.likelihood, fit.theta[None], ~fit.model.structure.kinked[None]
         step = whitened_model(likelihood, theta, smooth, np.ones(1, bool)).step()
-        further = held.pointwise(likelihood.space.moved(theta, step))[0] if fit.status == "limit" else scores
+        further = _by_row(held, likelihood.space.moved(theta, step)) if fit.status == "limit" else scores
         boundary = fit.model.distribution.discrete and bool(fit.having("on_bound", "plus_infinity", "minus_infinity"))
         ruled_out = boundary & (scores < _NO_CHANCE) & (held.moments(theta).variance[0] < _NO_VARIANCE)
         scores[ruled_out | ~(np.abs(further - scores) < _SETTLED_SCORE)] = np.nan

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.families import LINEAR_PREDICTOR
 from wilks_engine.formula.design import plan_design
 from wilks_engine.formula.parser import parse_formula
 from wilks_engine.formula.terms import Term, Terms, expand_terms
@@ -33,13 +34,19 @@ class ModelTerm:
     coefficients: tuple[int, ...]
 
 
+def shared_symbol(symbol: str) -> str:
+    """A multinomial's linear predictors gain and lose a term together."""
+    return LINEAR_PREDICTOR if symbol.startswith(2 * LINEAR_PREDICTOR) else symbol
+
+
 def model_terms(model: BoundModel) -> list[ModelTerm]:
     """Every term of the model's GLM formula and submodels, with the positions of its estimated coefficients."""
-    found = []
+    found: dict[tuple[str, Term], ModelTerm] = {}
     for symbol, layout in model.layouts.items():
         if (design := layout.design) is None:
             continue
-        prefix, places = f"{layout.unknown.name}." * bool(layout.unknown.name), defaultdict(list)
+        symbol, places = shared_symbol(symbol), defaultdict(list)
+        prefix = "" if layout.unknown.of_formula else f"{layout.unknown.name}."
         for parts, slot in zip(design.columns, layout.slots, strict=True):
             if slot.index is not None:
                 places[frozenset(index for index, _ in parts)].append(slot.index)
@@ -47,8 +54,9 @@ def model_terms(model: BoundModel) -> list[ModelTerm]:
             trees = [design.terms.variables[index] for index in term]
             columns = frozenset(name for tree in trees for name in names_in(tree) if name in model.data.table.columns)
             name, variables = prefix + design.terms.label(term), frozenset(map(spell, trees))
-            found.append(ModelTerm(name, symbol, term, variables, columns, tuple(places[term])))
-    return found
+            earlier = found[symbol, term].coefficients if (symbol, term) in found else ()
+            found[symbol, term] = ModelTerm(name, symbol, term, variables, columns, (*earlier, *places[term]))
+    return list(found.values())
 
 
 def named_terms(terms: list[ModelTerm], names: list[str], field: str) -> list[int]:
@@ -132,17 +140,21 @@ class ModelSpace:
     def shares_columns(self) -> bool:
         """Whether every subset's design is made of the whole model's columns, as it is unless factors get recoded."""
         for at, term in enumerate(self.terms):
-            design = self.model.layouts[term.symbol].design
+            symbol, design = next(
+                (s, lay.design) for s, lay in self.model.layouts.items() if shared_symbol(s) == term.symbol
+            )
             if design and not design.levels.keys().isdisjoint(term.term):
-                least = self._terms_of(self.kept | self.margins[at] | 1 << at)[term.symbol]
-                if not set(plan_design(least, self.model.data, self.model.rows).columns) <= set(design.columns):
+                least = self._terms_of(self.kept | self.margins[at] | 1 << at)[symbol]
+                if not set(plan_design(least, self.model.data, self.model.rows).columns) <= {(), *design.columns}:
                     return False
         return True
 
     def _terms_of(self, subset: int) -> dict[str, Terms]:
         chosen = [term for at, term in enumerate(self.terms) if subset >> at & 1]
         return {
-            symbol: replace(layout.design.terms, terms=tuple(term.term for term in chosen if term.symbol == symbol))
+            symbol: replace(
+                layout.design.terms, terms=tuple(term.term for term in chosen if term.symbol == shared_symbol(symbol))
+            )
             for symbol, layout in self.model.layouts.items()
             if layout.design
         }

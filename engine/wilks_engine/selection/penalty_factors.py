@@ -4,9 +4,9 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.causal.eligibility import Question
+from wilks_engine.distributions.families import LINEAR_PREDICTOR
 from wilks_engine.formula.tree import names_in
 from wilks_engine.model.binding import BoundModel
-from wilks_engine.model.specification import LINEAR_PREDICTOR
 from wilks_engine.phrases import quoted
 from wilks_engine.selection.model_space import model_terms, named_terms
 from wilks_schemas.problems import Refusal

@@ -5,7 +5,9 @@ from dataclasses import dataclass, replace
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.proportions import Beta
+from wilks_engine.distributions.base import LIMIT
+from wilks_engine.distributions.categories import Categorical
+from wilks_engine.distributions.observed import Observed, Sites
 from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Call, Name, Tree, names_in, spell, unwrapped
@@ -15,7 +17,7 @@ from wilks_engine.inference.resampling import Simulator, observation_places
 from wilks_engine.model.binding import BoundModel, bind_models, rebound_to
 from wilks_engine.model.likelihood import LARGEST_ARGUMENT, row_wise
 from wilks_engine.model.new_rows import group_columns
-from wilks_engine.model.response import response_parts
+from wilks_engine.model.response import censoring_columns, response_parts
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.phrases import suggestion
 from wilks_engine.seeds import stream
@@ -38,11 +40,17 @@ class SimulationDesign:
     responses: list[str]
     notices: list[Notice]
 
-    def table(self, y: Array) -> Table:
-        """One simulated dataset: the predictors, with `y` as the response."""
-        trials = self.truth.model.likelihood.observed.trials
+    def table(self, observed: Observed) -> Table:
+        """One simulated dataset: the predictors, with this response. A censored one needs its `censoring_columns`."""
+        if self.truth.model.spec.censoring:
+            return Table(
+                self.predictors.columns | censoring_columns(self.truth.model.spec, observed), self.predictors.rows
+            )
+        y, trials = observed.y, self.truth.model.likelihood.observed.trials
         values = [y] if len(self.responses) == 1 or trials is None else [y, trials - y]
         made = {name: Column("numeric", column) for name, column in zip(self.responses, values, strict=True)}
+        if levels := self.truth.model.spec.statement.levels:
+            made = {self.responses[0]: Column("text", y - 1, levels)}
         if (success := self.truth.model.success_level) is not None:
             levels = tuple(self.truth.model.data.learned[f"levels of {spell(Name(self.responses[0]))}"])
             made = {self.responses[0]: Column("text", np.where(y == 1, levels.index(success), 0.0), levels)}
@@ -61,8 +69,10 @@ def design_simulation(
     for field, spec in specs.items():
         with within(f"{field}.formula"):
             parts = _simulated_parts(spec)
-        if spec.censoring or list(map(spell, parts)) != list(map(spell, _simulated_parts(specs["truth"]))):
-            detail = "In a simulation every model needs the truth's own response, with no censoring."
+        if spec.censoring != specs["truth"].censoring or list(map(spell, parts)) != list(
+            map(spell, _simulated_parts(specs["truth"]))
+        ):
+            detail = "In a simulation every model needs the truth's own response, and its censoring."
             raise Refusal("incomparable_models", detail, "For `log(y)`, use the lognormal distribution.", field=field)
     responses = _response_columns(specs["truth"])
     for field, spec in specs.items():
@@ -71,27 +81,46 @@ def design_simulation(
             hint = "For scatter that grows with the mean, write it out, as in `dnorm(m, s * m)`."
             raise Refusal("invalid_model", detail, hint, field=f"{field}.precisions")
     if absent := [name for name in responses if name not in table.columns]:
-        if len(responses) > 1:
-            detail, hint = f"The data has no column `{absent[0]}`.", "Write `y ~ dbinom(size = n, prob = …)` instead."
+        if len(responses) > 1 or specs["truth"].censoring:
+            detail, hint = (
+                f"The data has no column `{absent[0]}`.",
+                "Write `y ~ dbinom(size = n, prob = …)`. Censoring is copied from the data.",
+            )
             raise Refusal("unknown_column", detail, hint, field="truth")
         table = Table(table.columns | {absent[0]: _placeholder(specs["truth"], table.rows)}, table.rows)
-    (model, *_), notices = bind_models(specs, Evaluator(table), request.subset, request.integration, only=1)
+    (model, *_), notices = bind_models(
+        specs, Evaluator(table), request.subset, request.integration, only=1, keep_impossible=bool(absent)
+    )
     if absent and model.names:
         detail = f"`{model.names[0]}` has no value, and the data has no `{absent[0]}` to estimate it from."
-        hint = f'Fix it: "parameters": {{"{model.names[0]}": {{"fixed": 1}}}}.'
+        hint = f"Fix it, by a line such as {spell(Name(model.names[0]))} <- 1."
         raise Refusal("invalid_model", detail, hint, field="truth")
     fit = _stated(model) if not model.names else require_maximum(maximise(model))
     places = observation_places(model.likelihood)
-    size, cycle = request.n or len(places), len(places)
     # The first rows of a sorted table would be no small copy of it.
-    places = np.sort(stream(seed, 11).choice(places, size, False)) if size < len(places) else np.resize(places, size)
+    units = model.likelihood.observed.sites or Sites(np.arange(len(places)))
+    size = request.n or units.count
+    chosen = np.sort(stream(seed, 11).choice(units.count, size, False)) if size < units.count else np.arange(size)
+    visits = units.visits[chosen % units.count]
+    of_row = np.repeat(chosen, visits)
+    places = places[
+        units.order[
+            units.starts[of_row % units.count] + np.arange(len(of_row)) - np.repeat(np.cumsum(visits) - visits, visits)
+        ]
+    ]
+    size, cycles = len(places), of_row // units.count
     if len(places) * len(table.columns) > limits.CELLS:
         raise Refusal("limit_exceeded", f"Each study would have over {limits.CELLS:,} cells.", None, field="n")
+    if request.save and model.spec.censoring and not censoring_columns(model.spec, model.likelihood.observed):
+        hint = 'Write `Surv(time, event)` or `Surv(lo, hi, type = "interval2")`, with plain columns.'
+        raise Refusal("invalid_request", "This censoring cannot be saved as columns.", hint, field="save")
     weight = model.spec.frequencies and spell(model.spec.frequencies)
     columns = {name: column.take(model.rows[places]) for name, column in table.columns.items() if name != weight}
     on_rows = replace(model, likelihood=model.likelihood.take(places).with_frequencies(None))
-    if request.extend:
-        columns |= _extended(columns, request.extend, np.arange(size) // cycle, group_columns([model]))
+    # Each copy of a site is a new site.
+    sites = list(names_in(site)) if (site := model.spec.statement.site) and cycles.any() else []
+    if request.extend or sites:
+        columns |= _extended(columns, [*request.extend, *sites], cycles, [*group_columns([model]), *sites])
         (data := Evaluator(Table(columns, size))).learned.update(model.data.learned)
         on_rows = rebound_to(replace(model, spec=replace(model.spec, frequencies=None)), data)
         if on_rows.names != model.names:
@@ -122,11 +151,11 @@ def _bound_to_trial(
     """To the first simulated dataset that every model allows."""
     simulator, trials = Simulator(design.truth, _TRIALS, seed, 1), design.truth.model.likelihood.observed.trials
     for part in range(_TRIALS):
-        if not np.isfinite(y := simulator.draw(part).y[0]).all():
+        if not np.isfinite((drawn := simulator.draw(part).select(0)).y).all():
             detail = "The true model gives infinite values."
             raise Refusal("invalid_values", detail, "Check its parameters.", field="truth")
         # `poly` and `scale` keep the truth's basis, whatever rows the study has.
-        (data := Evaluator(design.table(y))).learned.update(design.truth.model.data.learned)
+        (data := Evaluator(design.table(drawn))).learned.update(design.truth.model.data.learned)
         try:
             bound = bind_models(specs, data, None, integration, aliased_in=("select",))[0] if specs else []
         except Refusal as refusal:
@@ -162,14 +191,21 @@ def _response_columns(spec: Specification) -> list[str]:
 def _placeholder(spec: Specification, rows: int) -> Column:
     """Values that the distribution allows, which are never looked at."""
     distribution = spec.statement.distribution
-    return Column("numeric", np.full(rows, 0.5 if isinstance(distribution, Beta) else float(not distribution.discrete)))
+    if isinstance(distribution, Categorical):
+        detail = f"The data has no column `{spell(spec.response)}`, to show the levels of the response."
+        raise Refusal("unknown_column", detail, "Add one that holds each level.", field="truth")
+    return Column("numeric", np.full(rows, 0.0 if distribution.discrete else 0.5))
 
 
 def _stated(model: BoundModel) -> Fit:
     """A model with no free parameter, as a fit."""
     arguments = row_wise(model.likelihood, "A stated truth").arguments(np.empty((1, 0)))
     for values, (name, domain) in zip(arguments, model.distribution.arguments.items(), strict=False):
-        valid = (values[0] >= domain.lower) & (values[0] <= domain.upper) & (np.abs(values[0]) <= LARGEST_ARGUMENT)
+        valid = (
+            (values[0] >= domain.lower)
+            & (values[0] <= domain.upper)
+            & ((np.abs(values[0]) <= LARGEST_ARGUMENT) | (domain is LIMIT))
+        )
         if len(faulty := model.rows[~valid] + 1):
             detail = f"The true `{name}` is out of range in row {faulty[0]}."
             raise Refusal("invalid_values", detail, "Check the fixed values.", field="truth", rows=faulty.tolist())

@@ -6,7 +6,7 @@ from typing import get_args
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference import criteria
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
@@ -52,11 +52,11 @@ class TermSelection:
         picked = np.full((len(observed.y), len(_METHODS), len(model_space.terms)), np.nan)
         wholes = refit(whole.model, observed, usual_starts(whole), search=False)
         for at, row in enumerate(picked):
-            own = Observed(observed.y[at], observed.trials)
+            own = observed.select(at)
             finite = wholes.succeeded[at] and np.array_equal(wholes.theta[at], wholes.limits[at])
             centre = wholes.theta[at] if finite and len(whole.theta) == len(model_space.model.names) else None
             fits = self.fitter.fit(self.subsets, model_space.model.with_response(own).likelihood, centre)
-            scores = criteria.all_criteria(fits.loglik, fits.k, len(own.y), np.nan)
+            scores = criteria.all_criteria(fits.loglik, fits.k, whole.model.likelihood.n, np.nan)
             for method, values in enumerate((scores["aic"], scores["aicc"], scores["bic"])):
                 if np.isfinite(values).any():
                     row[method] = model_space.included(self.subsets[[np.nanargmin(values)]])[0]

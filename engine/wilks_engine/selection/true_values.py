@@ -13,7 +13,7 @@ from wilks_engine.model.coefficients import Layout
 from wilks_engine.model.likelihood import row_wise
 from wilks_engine.model.new_rows import columns_read
 from wilks_engine.optimise.minimise import minimise
-from wilks_engine.selection.model_space import ModelSpace
+from wilks_engine.selection.model_space import ModelSpace, shared_symbol
 
 _NEGLIGIBLE = 1e-4
 """A coefficient of this many of its standard errors is 0."""
@@ -30,9 +30,13 @@ def true_terms(model_space: ModelSpace, truth: Fit) -> Array:
     written = {key for key in _nonzero_terms(truth) if key[0] in {term.symbol for term in terms}}
     if _have_one_form(model, truth.model) and written <= set(own):
         return np.array([key in written for key in own])
-    read = _columns_of_mean(truth, model) if model.spec.glm else set(columns_read([truth.model]))
+    read = (
+        _columns_of_mean(truth, model)
+        if model.spec.glm and not model.spec.statement.levels
+        else set(columns_read([truth.model]))
+    )
     possible = np.array([term.columns <= read for term in terms])
-    if not model.spec.glm:
+    if not model.spec.glm or model.spec.statement.levels:
         return possible
     free = model_space.free(np.array([sum(1 << at for at in np.flatnonzero(possible).tolist())]))
     start = model.likelihood.starts(1, np.random.default_rng(0)) * free
@@ -88,7 +92,7 @@ def _is_recoded(ours: Layout, theirs: Layout) -> bool:
 
 def _nonzero_terms(truth: Fit) -> set[tuple[str, frozenset[str]]]:
     return {
-        (symbol, frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts))
+        (shared_symbol(symbol), frozenset(spell(layout.design.terms.variables[index]) for index, _ in parts))
         for symbol, layout in truth.model.layouts.items()
         if layout.design
         for parts, slot in zip(layout.design.columns, layout.slots, strict=True)

@@ -29,6 +29,7 @@ Report = Annotated[
 _SUFFIXES: dict[str, Form] = {".html": "html", ".md": "markdown", ".csv": "csv", ".txt": "text", ".json": "json"}
 _QUIET_SECONDS = 0.5
 _NAMED = re.compile(r"\s*(\w[\w .-]*?)\s*=(?!=)\s*(.*~.*)", re.DOTALL)
+"""So a model's first line cannot be a definition by `=`, though it can be one by `<-`."""
 
 
 def run(
@@ -57,7 +58,9 @@ def run(
 
 def compare(
     data: Annotated[Path, typer.Argument(exists=True, dir_okay=False, help="A file of data.")],
-    models: Annotated[list[str], typer.Argument(help='Formulas. "name = formula" gives one a name.')],
+    models: Annotated[
+        list[str], typer.Argument(help='Models as text, with `;` between lines. "name = model" names one.')
+    ],
     family: Annotated[str | None, typer.Option(help="For the formulas that name no distribution.")] = None,
     criterion: Annotated[str, typer.Option(help="aic, aicc, bic, qaic or qaicc.")] = "aic",
     inference: Annotated[str | None, typer.Option(help="asymptotic gives normal models z and chi-square.")] = None,
@@ -87,11 +90,12 @@ def _reading(*given: object) -> dict[str, Any]:
 
 
 def _model(text: str, family: str | None) -> dict[str, str]:
-    from wilks_engine.distributions.notation import NOTATIONS
+    from wilks_engine.distributions.statement import DISTRIBUTIONS
+    from wilks_engine.model.text.r_calls import R_FUNCTIONS
 
     named = _NAMED.fullmatch(text)
     model = {"name": named[1], "formula": named[2]} if named else {"formula": text}
-    written_out = any(call in NOTATIONS for call in re.findall(r"([\w.]+)\s*\(", model["formula"]))
+    written_out = any(call in (*DISTRIBUTIONS, *R_FUNCTIONS) for call in re.findall(r"([\w.]+)\s*\(", model["formula"]))
     return model | ({"family": family} if family and not written_out else {})
 
 

@@ -1,6 +1,14 @@
 // Any model of Wilks's, given as data, so that none needs compiling. model_data.py writes that data, and source.py
 // fills each name that follows a dollar sign from the engine's tables.
 functions {
+  // Stan's own function has an approximate gradient, so it is kept for where erfc underflows.
+  real log_pnorm(real z) {
+    return z > -30 ? log(0.5 * erfc(-z / sqrt2())) : std_normal_lcdf(z | );
+  }
+  real log_pbeta(real a, real b, real odds) {
+    return log(fmax(inc_beta(a, b, 1 / (1 + 1 / odds)), 1e-300));
+  }
+
   real of_one_row(int code, real a, real b, real c) {
     $scalar_operations
     fatal_error("Unknown operation ", code);
@@ -15,10 +23,6 @@ functions {
     $priors
     fatal_error("Unknown prior ", code);
   }
-  // Stan's own function has an approximate gradient, so it is kept for where erfc underflows.
-  real log_pnorm(real z) {
-    return z > -30 ? log(0.5 * erfc(-z / sqrt2())) : std_normal_lcdf(z | );
-  }
   $distributions
   // Summed over the rows i to j. The arguments are the elements `at` of `rowwise`.
   real log_density(int code, data vector y, data vector n, data array[] int counts, data array[] int trials,
@@ -26,11 +30,48 @@ functions {
     $densities
     fatal_error("Unknown distribution ", code);
   }
-  // log P(Y > y) in row i if `above`, otherwise log P(Y <= y).
-  real log_tail(int code, data real y, data real n, int above, array[] vector rowwise, array[] int at, int i) {
+  real row_density(int code, real y, real n, real a, real b, real c) {
+    $rows
+    fatal_error("Unknown distribution ", code);
+  }
+
+  // log P(Y > y) if `above`, otherwise log P(Y <= y).
+  real row_tail(int code, real y, real n, int above, real a, real b, real c) {
     $tails
     fatal_error("Unknown distribution ", code);
   }
+
+  // Summed over the rows i to j, by the steps of row_steps.py. The first turn runs those that all rows share.
+  real by_steps(data array[,] int steps, int shared, data vector registers, data array[] vector known,
+                array[] vector rowwise, array[] int at, int i, int j) {
+    vector[rows(registers)] r = registers;
+    real total = 0;
+    for (turn in i - 1 : j) {
+      int row = max(turn, i), t = turn < i ? 1 : shared + 1, last = turn < i ? shared : size(steps);
+      while (t <= last) {
+        int s = t, op = steps[t, 1], to = steps[t, 2], a = steps[t, 3], b = steps[t, 4];
+        t += 1;
+        if (op > $row_up_to || op < $row_column) r[to] = of_one_row(op, r[a], r[b], r[steps[s, 5]]);
+        else if (op == $row_column) r[to] = known[a, row];
+        else if (op == $row_argument) r[to] = rowwise[at[a], row];
+        else if (op == $row_unless) t = r[a] != 0 ? t : b;
+        else if (op == $row_jump) t = b;
+        else if (op == $row_copy) r[to] = r[a];
+        else if (op == $row_add) total += r[a];
+        else if (op == $row_density)
+          r[to] = row_density(steps[s, 8], r[a], r[b], r[steps[s, 5]], r[steps[s, 6]], r[steps[s, 7]]);
+        else r[to] = row_tail(steps[s, 8], r[a], r[b], op == $row_above, r[steps[s, 5]], r[steps[s, 6]], r[steps[s, 7]]);
+      }
+    }
+    return total;
+  }
+
+  // Of the visits to one site.
+  real site_density(int code, data vector y, data vector logs, real state, vector p) {
+    $sites
+    fatal_error("Unknown distribution ", code);
+  }
+
   void glm_lp(int code, data vector y, data array[] int counts, data array[] int trials, data matrix x,
               data vector shift, vector beta, real second) {
     $glms
@@ -147,18 +188,23 @@ data {
   array[T] int by_row;
 
   int distribution;
-  int<lower=0, upper=1> discrete, has_trials, inflated, second_varies;
+  int<lower=0, upper=1> second_varies;
   int<lower=0> argument_count;
-  array[argument_count] int arguments;  // Registers. If `inflated`, the last is the chance of an extra zero.
+  array[argument_count] int arguments;  // Registers.
   int<lower=0> constraint_count;
   array[constraint_count] int constrained;
   array[constraint_count] vector[2] ranges;
   vector[N] y;
   vector[N] n;
   int<lower=0, upper=1> fits_int;
-  // Runs of rows with one weight and one kind of censoring: (first, last, side).
+  int<lower=0> row_step_count, shared_step_count, register_count, known_count, log_count;
+  array[row_step_count, 8] int row_steps;
+  vector[register_count] registers;
+  array[known_count] vector[N] known;
+  vector[log_count] logs;  // The coefficients of an N-mixture's polynomials.
+  // Runs of rows with one weight: (first, last, how they are summed, the first and the last of a site's logs).
   int<lower=0> run_count;
-  array[run_count, 3] int runs;
+  array[run_count, 5] int runs;
   vector[run_count] run_weight;
 }
 transformed data {
@@ -257,24 +303,14 @@ model {
   for (r in 1 : inside * run_count) {
     int i = runs[r, 1];
     int j = runs[r, 2];
-    int side = runs[r, 3];
-    real total = 0;
-    if (side == 0) {
+    real total;
+    if (runs[r, 3] == 0) {
       total = log_density(distribution, y[i : j], n[i : j], counts[i : fits_int * j], trials[i : fits_int * j],
                           second_varies, rowwise, at, i, j);
+    } else if (runs[r, 3] == 1) {
+      total = by_steps(row_steps, shared_step_count, registers, known, rowwise, at, i, j);
     } else {
-      for (row in i : j) {
-        // For a count, P(Y >= y) is P(Y > y - 1). At least 0 is certain, and so is at most all the trials.
-        int less = discrete && side > 0;
-        if (!(less && y[row] == 0) && !(has_trials && y[row] - less >= n[row]))
-          total += log_tail(distribution, y[row] - less, n[row], side > 0, rowwise, at, row);
-      }
-    }
-    if (inflated) {
-      // A row that an extra zero could explain is a run of its own.
-      vector[j - i + 1] zero_chance = rowwise[at[argument_count], i : j];
-      total += sum(log1m(zero_chance));
-      if (side < 0 || y[i] == 0) total = log_sum_exp(log(zero_chance[1]), total);
+      total = site_density(distribution, y[i : j], logs[runs[r, 4] : runs[r, 5]], rowwise[at[1], i], rowwise[at[2], i : j]);
     }
     target += run_weight[r] * total;
   }

@@ -53,9 +53,7 @@ MODELS = {
 def posteriors(written):
     """In the coordinates of the coefficients, and in those that Stan samples, with the Laplace approximation."""
     request = FitRequest(data=DATA, model=written)
-    before = prepare(
-        bind_request(request, read_inline(request.data).table, keep_aliased=True)[0][0], request.model.priors
-    )
+    before = prepare(bind_request(request, read_inline(request.data).table, keep_aliased=True)[0][0])
     after, laplace = ready_to_sample(before)
     return before.posterior, after.posterior, laplace
 

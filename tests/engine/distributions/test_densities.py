@@ -4,9 +4,9 @@ import mpmath as mp
 import numpy as np
 import pytest
 
-from wilks_engine.distributions.base import Observed
-from wilks_engine.distributions.censored import Censored
+from wilks_engine.distributions.censored import density_for
 from wilks_engine.distributions.notation import NOTATIONS
+from wilks_engine.distributions.observed import Observed
 
 G = mp.loggamma
 
@@ -29,6 +29,18 @@ def inflated(name):
     return lambda y, n, *args: mp.log(args[-1] * (y == 0) + (1 - args[-1]) * mp.exp(EXACT[name](y, n, *args[:-1])))
 
 
+def compound(m, phi, p, of_amounts):
+    """Σ over the number of gamma amounts, from 1, of its chance times a function of their total shape and scale."""
+    rate, shape, scale = m ** (2 - p) / (phi * (2 - p)), (2 - p) / (p - 1), phi * (p - 1) * m ** (p - 1)
+    terms = (mp.exp(EXACT["dpois"](j, None, rate)) * of_amounts(j * shape, scale) for j in range(1, 60 + int(3 * rate)))
+    return mp.exp(-rate), mp.fsum(terms)
+
+
+def tweedie(y, n, *args):
+    atom, density = compound(*args, lambda k, s: y and mp.exp(EXACT["dgamma"](y, None, k * s, k)))
+    return mp.log(density if y else atom)
+
+
 EXACT = {
     "dnorm": lambda y, n, m, s: mp.log(mp.npdf(y, m, s)),
     "dlnorm": lambda y, n, m, s: mp.log(mp.npdf(mp.log(y), m, s) / y),
@@ -45,6 +57,10 @@ EXACT = {
     "dbetabinom": lambda y, n, p, t: (
         log_choose(n, y) + log_beta(y + p * t, n - y + t - p * t) - log_beta(p * t, t - p * t)
     ),
+    "dinvgauss": lambda y, n, m, k: mp.log(k / (2 * mp.pi * y**3)) / 2 - k * (y - m) ** 2 / (2 * m * m * y),
+    "dtweedie": tweedie,
+    "doccu": lambda y, n, psi, p: mp.log(psi * p if y else 1 - psi * p),
+    "dnmix": lambda y, n, m, p: EXACT["dpois"](y, n, m * p),
     "dzipois": inflated("dpois"),
     "dzinbinom": inflated("dnbinom"),
     "dzibinom": inflated("dbinom"),
@@ -58,6 +74,10 @@ ORDINARY = [
     ("dgamma", 0.7, None, (2.0, 3.5)),
     ("dweibull", 3.0, None, (2.0, 1.7)),
     ("dbeta", 0.6, None, (0.3, 5.0)),
+    ("dinvgauss", 0.7, None, (2.0, 3.5)),
+    ("dtweedie", 3.0, None, (2.0, 1.2, 1.4)),
+    ("doccu", 1, None, (0.6, 0.3)),
+    ("dnmix", 3, None, (6.0, 0.3)),
     ("dpois", 5, None, (3.2,)),
     ("dnbinom", 5, None, (3.2, 1.7)),
     ("dbinom", 5, 9, (0.3,)),
@@ -82,6 +102,10 @@ EXTREME = [
     ("dgamma", 2.00003, None, (2.0, 1e10)),
     ("dgamma", 1e-40, None, (2.0, 0.01)),
     ("dbeta", 0.2501, None, (0.25, 1e8)),
+    ("dtweedie", 0.0, None, (2.0, 1.2, 1.4)),
+    ("dtweedie", 30.5, None, (30.0, 0.02, 1.5)),
+    ("dtweedie", 1e-6, None, (2.0, 1.2, 1.9)),
+    ("dtweedie", 3.0, None, (2.0, 1.2, 1.02)),
     ("dt", 3.0, None, (1.0, 0.8, 1e5)),
     ("dt", 1e12, None, (1.0, 0.8, 0.5)),
 ]
@@ -96,9 +120,10 @@ def test_every_distribution_is_held_to_a_textbook_density(name):
 
 def prepared(name, y, trials, args, side=None):
     distribution = NOTATIONS[name].distribution
-    parts = (None if part is None else np.array([float(part)]) for part in (y, trials, side))
+    y, trials = (None if part is None else np.array([float(part)]) for part in (y, trials))
+    ends = {None: (), 1: (distribution.before(y), y + np.inf), -1: (y - np.inf, y)}[side]
     values = [np.array([[value]]) for value in args]
-    return distribution, Observed(*parts), values + [1 - values[0]] * distribution.has_trials
+    return distribution, Observed(y, trials, *ends), values + [1 - values[0]] * distribution.has_trials
 
 
 def assert_derivatives(terms, exact, args, **tolerance):
@@ -123,6 +148,10 @@ def exact_tail(name, y, trials, args, upper):
         "dt": lambda: 1 - mp.betainc(v / 2, 0.5, 0, v / (v + ((y - m) / s) ** 2), regularized=True) / 2,
         "dexp": lambda: 1 - mp.exp(-y / m),
         "dgamma": lambda: mp.gammainc(s, 0, y * s / m, regularized=True),
+        "dinvgauss": lambda: (
+            mp.ncdf(mp.sqrt(s / y) * (y / m - 1)) + mp.exp(2 * s / m) * mp.ncdf(-mp.sqrt(s / y) * (y / m + 1))
+        ),
+        "dtweedie": lambda: sum(compound(m, s, v, lambda k, scale: mp.gammainc(k, 0, y / scale, regularized=True))),
         "dweibull": lambda: 1 - mp.exp(-((y / m) ** s)),
         "dbeta": lambda: mp.betainc(m * s, s - m * s, 0, y, regularized=True),
     }[name]()
@@ -155,10 +184,9 @@ def test_censored_rows(name, y, trials, args, side):
         return exact_tail(name, y, trials, list(map(mp.mpf, at)), side == 1)
 
     distribution, observed, values = prepared(name, y, trials, args, side)
-    terms = Censored(distribution).terms(observed, values, True)
+    terms = density_for(distribution, observed).terms(observed, values, True)
     assert terms.value.item() == pytest.approx(float(exact(*args)), rel=1e-12)
-    # Tails are differentiated numerically, with a stated error of 1e-9.
-    assert_derivatives(terms, exact, args, rel=1e-6, abs=1e-9)
+    assert_derivatives(terms, exact, args, rel=1e-10, abs=1e-12)
 
 
 @pytest.mark.parametrize(
@@ -178,7 +206,47 @@ def test_censored_rows(name, y, trials, args, side):
 def test_far_tails(name, y, trials, args, upper):
     distribution, observed, values = prepared(name, y, trials, args, 1 if upper else -1)
     expected = float(exact_tail(name, y, trials, list(map(mp.mpf, args)), upper))
-    assert Censored(distribution).terms(observed, values, False).value.item() == pytest.approx(expected, rel=1e-10)
+    assert density_for(distribution, observed).terms(observed, values, False).value.item() == pytest.approx(
+        expected, rel=1e-10
+    )
+
+
+@pytest.mark.parametrize(
+    ("name", "y", "trials", "args", "upper", "exact"),
+    [
+        ("dnorm", 900.0, None, (0.5, 1.0), True, lambda y, m, s: mp.ncdf(-(y - m) / s)),
+        ("dweibull", 1e-200, None, (2.0, 1.7), False, lambda y, s, k: -mp.expm1(-((y / s) ** k))),
+        ("dgamma", 900.0, None, (2.0, 3.5), True, lambda y, m, k: mp.gammainc(k, y * k / m, regularized=True)),
+        ("dgamma", 1e-3, None, (2.0, 150.5), False, lambda y, m, k: mp.gammainc(k, 0, y * k / m, regularized=True)),
+        ("dgamma", 2.01, None, (2.0, 1e4), True, lambda y, m, k: mp.gammainc(k, y * k / m, regularized=True)),
+        ("dgamma", 0.7, None, (2.0, 0.003), True, lambda y, m, k: mp.gammainc(k, y * k / m, regularized=True)),
+        ("dpois", 900, None, (3.2,), True, lambda y, m: mp.gammainc(y, 0, m, regularized=True)),
+        ("dnbinom", 3000, None, (3.2, 2.0), True, lambda y, m, k: mp.betainc(y, k, 0, m / (m + k), regularized=True)),
+        ("dnbinom", 5, None, (3.2, 1e7), True, lambda y, m, k: mp.betainc(y, k, 0, m / (m + k), regularized=True)),
+        ("dbinom", 2, 9000, (0.3,), False, lambda y, p: mp.fsum(mp.exp(EXACT["dbinom"](k, 9000, p)) for k in range(3))),
+        (
+            "dbeta",
+            0.001,
+            None,
+            (0.6, 400.0),
+            False,
+            lambda y, p, t: mp.betainc(p * t, t - p * t, 0, y, regularized=True),
+        ),
+        (
+            "dt",
+            1e9,
+            None,
+            (1.0, 0.8, 50.0),
+            True,
+            lambda y, m, s, v: mp.betainc(v / 2, 0.5, 0, v / (v + ((y - m) / s) ** 2), regularized=True) / 2,
+        ),
+    ],
+)
+def test_tails_that_would_underflow_or_cancel_keep_their_derivatives(name, y, trials, args, upper, exact):
+    distribution, observed, values = prepared(name, y, trials, args, 1 if upper else -1)
+    terms = density_for(distribution, observed).terms(observed, values, True)
+    assert terms.value.item() == pytest.approx(float(mp.log(exact(mp.mpf(y), *map(mp.mpf, args)))), rel=1e-11)
+    assert_derivatives(terms, lambda *at: mp.log(exact(mp.mpf(y), *at)), args, rel=1e-7, abs=1e-10)
 
 
 @pytest.mark.parametrize(("name", "y", "trials", "args"), ORDINARY)
@@ -190,9 +258,9 @@ def test_moments_and_draws(name, y, trials, args):
             return value**power * mp.exp(EXACT[name](value, trials, *args))
 
         if distribution.discrete:
-            return float(mp.fsum(map(weighted, range((trials or 120) + 1))))
+            return float(mp.fsum(map(weighted, range(int(min(trials or 120, distribution.highest)) + 1))))
         negative, large = distribution.supports(Observed(np.array([-1.0, 2.0])))
-        ends = [-mp.inf, 0, mp.inf] if negative else [0, 2, 500] if large else [0, 1]
+        ends = [-mp.inf, 0, mp.inf] if negative else [0, 2, 20, 80 if name == "dtweedie" else 500] if large else [0, 1]
         return float(mp.quad(weighted, ends))
 
     with mp.workdps(15):

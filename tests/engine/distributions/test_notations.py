@@ -15,6 +15,8 @@ def inflated(base, zprob):
     return stats.rv_discrete(values=(support, zprob * (support == 0) + (1 - zprob) * base.pmf(support)))
 
 
+NOT_IN_SCIPY = {"dtweedie", "doccu", "dnmix"}
+"""test_densities.py and tests/engine/likelihoods hold these to sums of their own."""
 CASES = {
     "dnorm(1, 2)": (stats.norm(1, 2), AMOUNTS),
     "dnorm(sd = 2, 1)": (stats.norm(1, 2), AMOUNTS),
@@ -28,6 +30,7 @@ CASES = {
     "dgamma(3, 2)": (stats.gamma(3, scale=0.5), AMOUNTS),
     "dgamma(0.3, scale = 2)": (stats.gamma(0.3, scale=2), AMOUNTS),
     "dweibull(1.5, 2)": (stats.weibull_min(1.5, scale=2), AMOUNTS),
+    "dinvgauss(2, 3)": (stats.invgauss(2 / 3, scale=3), AMOUNTS),
     "dbeta(2, 0.7)": (stats.beta(2, 0.7), SHARES),
     "dpois(3)": (stats.poisson(3), COUNTS),
     "dnbinom(2.5, 0.4)": (stats.nbinom(2.5, 0.4), COUNTS),
@@ -43,7 +46,9 @@ CASES = {
 
 
 def test_every_notation_has_a_case():
-    assert {text.split("(")[0] for text in CASES} == set(NOTATIONS), "Add a call and its SciPy equal to CASES."
+    assert {text.split("(")[0] for text in CASES} == NOTATIONS.keys() - NOT_IN_SCIPY, (
+        "Add a call and its SciPy equal to CASES."
+    )
 
 
 @pytest.mark.parametrize("side", [None, "right_censored", "left_censored"])

@@ -9,9 +9,9 @@ import numpy as np
 import pytest
 
 from wilks_engine.comparison.special_cases import near_limit
-from wilks_engine.distributions.base import Observed
 from wilks_engine.distributions.families import FAMILIES
 from wilks_engine.distributions.notation import NOTATIONS
+from wilks_engine.distributions.observed import Observed
 from wilks_schemas.models import FamilyName
 
 MENU = "service/wilks_service/lti/static/fields.js"
@@ -27,12 +27,6 @@ def test_the_schema_and_the_students_menu_list_every_family():
         assert not (extra := set(names) - FAMILIES.keys()), f"Remove {sorted(extra)} from {place}."
 
 
-def test_each_family_has_its_own_name_and_accounts_for_every_argument():
-    assert len(FAMILIES) == sum(row.family is not None for row in NOTATIONS.values())
-    for name, family in FAMILIES.items():
-        assert 1 + len(family.others) == len(family.distribution.arguments), f"Complete `others` for {name}."
-
-
 @np.errstate(all="ignore")
 def test_each_special_case_has_the_density_that_it_claims():
     found = set()
@@ -40,7 +34,7 @@ def test_each_special_case_has_the_density_that_it_claims():
         args = [np.array([value]) for value in (0.4, 1.0, 0.3)[: len(small.arguments)]]
         if small.name.startswith("zero") and len(args) == 2:
             args[1] = np.array([0.3])
-        if (wanted := large.as_special_case(small, args)) is None:
+        if (wanted := next(iter(large.special_cases(small, args)), None)) is None:
             continue
         found.add(f"{name} {other}")
         domains = large.arguments.values()

@@ -13,8 +13,8 @@ from wilks_schemas.analyses import FOR_PLOTS
 FIR, CONES = {"example": "fir"}, "cones ~ dnbinom(mu = a * dbh^b, size = k)"
 
 
-def plotted(name, data, fit):
-    request = FOR_PLOTS[name].request(data=data, model=fit.name, estimates={fit.name: fit.coefficients})
+def plotted(name, data, fit, **more):
+    request = FOR_PLOTS[name].request(data=data, model=fit.name, estimates={fit.name: fit.coefficients}, **more)
     return run_analysis(name, request, read_inline)
 
 
@@ -30,11 +30,11 @@ def test_they_are_those_of_the_analyses_with_no_search(monkeypatch):
 
 def test_tails_that_are_long_sums_cost_the_bands_and_some_residuals():
     rng = np.random.default_rng(0)
-    x = rng.random(2000)
-    data = columns(x=x, y=rng.binomial(100_000, rng.beta(2 + x, 3)))
-    fit = run("fits", data, model="y ~ dbetabinom(size = 100000, prob = plogis(a + b * x), theta = k)")
-    assert {(row.upper > row.mean, row.prediction_upper) for row in plotted("curves", data, fit).predictions} == {
-        (True, None)
-    }
+    x = rng.random(40_000)
+    data = columns(x=x, y=rng.binomial(2000, rng.beta(2 + x, 3)))
+    fit = run("fits", data, model="y ~ dbetabinom(size = 2000, prob = plogis(a + b * x), theta = k)")
+    assert {
+        (row.upper > row.mean, row.prediction_upper) for row in plotted("curves", data, fit, steps=800).predictions
+    } == {(True, None)}
     found = plotted("residuals", data, fit)
     assert 50 < len(found.residuals) < found.n and stats.kstest(found.residuals, "norm").pvalue > 0.01

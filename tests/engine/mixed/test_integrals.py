@@ -241,7 +241,7 @@ def test_groups_of_one_binary_row_are_not_identified():
 @pytest.mark.parametrize(
     ("model", "said"),
     [
-        ("y ~ dnorm(a + b * x + (1 | g), s)", "parameters"),
+        ("y ~ dnorm(a + b * x + (1 | g), s)", "a line of its own"),
         ("y ~ x + (0 | g)", "(0 | g)"),
         ("y ~ x + (1 | nowhere)", "nowhere"),
         ("y ~ x * (1 | g)", "only be added"),

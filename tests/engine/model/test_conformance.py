@@ -7,6 +7,8 @@ import numpy as np
 import pytest
 
 from analysing import columns
+from kinds import DATA as STUDY
+from kinds import KINDS
 from wilks_engine.bayes.laplace import PriorTerm
 from wilks_engine.bayes.priors import Prior
 from wilks_engine.distributions.notation import NOTATIONS
@@ -66,11 +68,13 @@ MODELS = {
     "zero-inflated binomial": "hits ~ dzibinom(plogis(a + b * x), 12, z)",
     "frequencies": {"formula": "count ~ dpois(a * x^b)", "frequencies": "w"},
     "precisions": {"formula": "real ~ x", "precisions": "w"},
-    "right-censored": {"formula": "amount ~ dweibull(k, a * x^b)", "right_censored": "cut"},
+    "by condition": {"formula": "amount ~ dweibull(k, a * x^b)", "right_censored": "cut"},
     "left-censored": {"formula": "real ~ dnorm(a + b * x, s)", "left_censored": "cut"},
 }
+MODELS |= {name: kind.model() for name, kind in KINDS.items()}
 MIXED = {
     "linear mixed": "grouped ~ x + (x | plot)",
+    **{f"grouped {name}": KINDS[name].model("x + (1 | region)") for name in ("ordinal", "N-mixture")},
     "crossed": {"formula": "tally ~ x + (1 | plot) + (1 | g)", "family": "poisson"},
     "quadrature": {
         "formula": "tally ~ dpois(a * x^b)",
@@ -81,7 +85,12 @@ MIXED = {
 
 @cache
 def fitted(name):
-    request = parse_request(FitRequest, json.dumps({"data": DATA, "model": (MODELS | MIXED)[name]}).encode())
+    request = parse_request(
+        FitRequest,
+        json.dumps(
+            {"data": STUDY if name.removeprefix("grouped ") in KINDS else DATA, "model": (MODELS | MIXED)[name]}
+        ).encode(),
+    )
     (model,), _ = bind_request(request, read_inline(request.data).table)
     fit = maximise(model)
     assert fit.regular.all()
@@ -96,7 +105,11 @@ def near(name):
 
 
 def own_frequencies(likelihood):
-    return likelihood.with_frequencies(np.random.default_rng(1).integers(3, size=(MEMBERS, likelihood.rows)) * 1.0)
+    counts, sites = (
+        np.random.default_rng(1).integers(3, size=(MEMBERS, likelihood.rows)) * 1.0,
+        likelihood.observed.site_of_row,
+    )
+    return likelihood.with_frequencies(counts if sites is None else counts[:, sites])
 
 
 def own_responses(likelihood, theta):
@@ -234,17 +247,21 @@ def test_taking_a_row_twice_is_counting_it_twice(likelihood_at, assert_derivativ
     likelihood, theta = likelihood_at
     count, once = likelihood.rows, likelihood.with_frequencies(None)
     rows = np.random.default_rng(4).integers(count, size=count)
+    if (sites := once.observed.site_of_row) is not None:  # A visit that is taken twice is a further visit.
+        rows = np.flatnonzero(np.isin(sites, rows))
     taken, counted = once.take(rows), once.with_frequencies(np.bincount(rows, minlength=count) * 1.0)
     assert_close(
         taken.pointwise(theta),
-        once.pointwise(theta)[:, rows] if once.units.of_row is None else counted.pointwise(theta),
+        once.pointwise(theta)[:, rows]
+        if once.units.of_row is None
+        else counted.pointwise(theta)[:, np.unique(once.units.of_row[rows])],
     )
     assert taken.n == counted.n
     for ours, theirs in zip(taken.derivatives(theta, EXACT), counted.derivatives(theta, EXACT), strict=True):
         assert_derivatives_close(ours, theirs)
 
 
-@pytest.mark.parametrize("name", [name for name in LIKELIHOODS if "censored" not in name])
+@pytest.mark.parametrize("name", LIKELIHOODS)
 def test_simulated_data_have_the_stated_moments_and_obey_bartletts_identities(name):
     likelihood, theta = near(name)
     likelihood, draws = likelihood.with_frequencies(None), 1500
@@ -252,8 +269,9 @@ def test_simulated_data_have_the_stated_moments_and_obey_bartletts_identities(na
     simulated = own_responses(likelihood, theta)
     mean, variance = likelihood.moments(theta[:1])
     standard = (simulated.observed.y - mean) / np.sqrt(variance)
-    if name not in MIXED:  # Their moments are those of the fitted groups.
-        assert abs(standard.mean()) < 4 / np.sqrt(standard.size)
+    # The moments of a mixed model are those of the fitted groups.
+    if name not in MIXED and likelihood.observed.censoring is None:
+        assert abs(standard.mean()) < 4 / np.sqrt(draws * likelihood.n)
         assert standard.var() == pytest.approx(1, abs=0.1)
     _, score, hessian = simulated.derivatives(theta, np.ones(draws, bool))
     white = np.linalg.solve(np.linalg.cholesky(hessian.mean(axis=0)), score.T)

@@ -6,13 +6,15 @@ import numpy as np
 from scipy import special
 
 from wilks_engine.arrays import Array, Values
-from wilks_engine.distributions.base import POSITIVE, PROBABILITY, REAL, Distribution, Domain, Observed
+from wilks_engine.distributions.base import LIMIT, PROBABILITY, REAL, Distribution, Domain
 from wilks_engine.distributions.gauss_hermite import product_rule
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
+from wilks_engine.inference.prediction.events import Event
 from wilks_engine.inference.reference import Reference
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.new_rows import NewRows
+from wilks_engine.numerics.jets import terms_of, variables
 from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.tolerances import INVOLVED
 
@@ -59,10 +61,10 @@ class Forecast:
         if self.df < np.inf:
             y = np.log(np.maximum(value, 0.0)) if isinstance(self.distribution, LogNormal) else value
             return np.asarray(special.stdtr(self.df, (y - args[0][0]) / args[1][0]))
-        observed = Observed(value, None if self.trials is None else self.trials[rows])
-        inside = self.distribution.supports(observed)
-        chances = self.weights @ np.exp(self.distribution.tail(observed, args, False))
-        return np.where(inside, chances, value > self.mean[rows])
+        trials = None if self.trials is None else self.trials[rows]
+        return np.asarray(
+            self.weights @ np.minimum(np.exp(self.distribution.log_tail(value, trials, args, False)), 1.0)
+        )
 
     def _linked(self) -> tuple[Array, Array]:
         share = self.mean / self.unit
@@ -70,10 +72,12 @@ class Forecast:
         return self.scale.link(share), spread
 
 
-def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDERS) -> Forecast:
+def forecast(
+    reference: Reference, new: NewRows, distribution: Distribution, orders: tuple[int, ...] = ORDERS
+) -> Forecast:
     """The mean in new rows with its delta-method SE, and the arguments at quadrature nodes over their uncertainty."""
     fit, spread = reference.fit, reference.covariance_root
-    distribution, rows = fit.model.distribution, new.curve.rows
+    rows = new.curve.rows
     domains = list(distribution.arguments.values())
     outputs, jacobians = new.curve.jacobians(fit.theta[None])
     args = [np.broadcast_to(values, (1, rows))[0] for values in outputs]
@@ -81,17 +85,20 @@ def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDER
         [jacobians[j][0].T if j in jacobians else np.zeros((rows, len(fit.theta))) for j in range(len(domains))]
     )
     valid = valid_rows(fit, new, args)
-    mean = np.broadcast_to(distribution.mean(args, new.trials), rows)
-    # A complex step gives the mean's derivative in each argument with no cancellation.
-    steps = [[a + 1e-100j * (j == k) for k, a in enumerate(args)] for j in range(len(domains))]
-    gradient = np.einsum("jr,jrc->rc", [np.imag(distribution.mean(s, new.trials)) * 1e100 for s in steps], slopes)
+    jets = [jet if j in jacobians and j < len(domains) else args[j] for j, jet in enumerate(variables(args))]
+    found = terms_of(distribution.mean(jets, new.trials), len(domains))
+    mean, *by_argument = (np.broadcast_to(part, rows) for part in (found.value, *found.score))
+    gradient = np.einsum("jr,jrc->rc", by_argument, slopes)
     se = np.linalg.norm(gradient @ spread, axis=1)
     unit, scale = mean_scale(distribution, new)
     if not fit.regular.all():
         valid, se = determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
     errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
-    points, log_weights = product_rule(*orders[: len(domains)])
-    nodes, weights = with_errors(distribution, args, errors, points.T), np.exp(log_weights)
+    points, weights = _points(spread.shape[1] if distribution.redundant else len(domains), orders)
+    if distribution.redundant:
+        nodes = new.curve.arguments(plausible(reference, points))
+    else:
+        nodes = with_errors(distribution, args, errors, points.T)
     if reference.sd:
         nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
     sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)
@@ -99,18 +106,43 @@ def forecast(reference: Reference, new: NewRows, orders: tuple[int, ...] = ORDER
     return Forecast(distribution, new.trials, mean, se, sd, scale, unit, reference.df, nodes, weights)
 
 
+def _points(count: int, orders: tuple[int, ...]) -> tuple[Array, Array]:
+    """Standard normal points in so many directions, with their weights. Past the `orders`, quasi-random ones serve."""
+    points, log_weights = product_rule(*orders[:count])
+    if count <= len(orders) or len(points) == 1:
+        return np.pad(points, [(0, 0), (0, count - points.shape[1])]), np.exp(log_weights)
+    from scipy.stats import qmc
+
+    half = special.ndtri(qmc.Sobol(count, rng=0).random_base2(len(points).bit_length()) + 2.0**-32)
+    return np.r_[half, -half] / np.sqrt(np.mean(half**2, axis=0)), np.full(2 * len(half), 0.5 / len(half))
+
+
+def plausible(reference: Reference, points: Array) -> Array:
+    """The coefficients at standard normal points of their error, or the estimates where those are impossible.
+
+    The arguments of a density of the user's own may be tied to each other, and then cannot be moved apart.
+    """
+    fit = reference.fit
+    moved = fit.model.likelihood.space.moved(
+        fit.theta, np.nan_to_num(points @ reference.covariance_root.T) * fit.regular
+    )
+    fixed = fit.model.pooled
+    defined = np.isfinite(fixed.likelihood.take(slice(1)).arguments(moved[:, : len(fixed.names)])).all(axis=(0, 2))
+    return np.where(np.reshape(defined, (-1, 1)), moved, fit.theta)
+
+
 def valid_rows(fit: Fit, new: NewRows, args: list[Array]) -> Array:
     """Those that can be estimated, and whose arguments are in range."""
     valid = new.estimable & fit.reached_supremum
     for values, domain in zip(args, fit.model.distribution.arguments.values(), strict=False):
-        valid &= np.isfinite(values) & (values >= domain.lower) & (values <= domain.upper)
+        valid &= (np.isfinite(values) | (domain is LIMIT)) & (values >= domain.lower) & (values <= domain.upper)
     return np.asarray(valid)
 
 
 def mean_scale(distribution: Distribution, new: NewRows) -> tuple[Array, Domain]:
     """The `unit` and the `scale` of a `Forecast`."""
-    unit = np.ones(new.curve.rows) if new.trials is None else np.maximum(new.trials, 1.0)
-    return unit, POSITIVE if isinstance(distribution, LogNormal) else next(iter(distribution.arguments.values()))
+    counted = new.trials is not None and not isinstance(distribution, Event)
+    return np.maximum(new.trials, 1.0) if counted else np.ones(new.curve.rows), distribution.mean_range  # type: ignore[arg-type]
 
 
 def determined(
@@ -135,7 +167,10 @@ def with_errors(distribution: Distribution, args: list[Array], errors: Array, po
     errors = np.nan_to_num(errors, posinf=0.0, neginf=0.0)
     sizes = np.linalg.norm(errors, axis=2, keepdims=True)
     errors = np.where(
-        sizes < np.array([np.inf if domains[0] is REAL else 100.0] + [_WIDEST] * (count - 1))[:, None, None],
+        sizes
+        < np.array([np.inf if domain is REAL else _WIDEST if j else 100.0 for j, domain in enumerate(domains)])[
+            :, None, None
+        ],
         errors,
         0.0,
     )

@@ -10,6 +10,7 @@ from scipy.optimize import elementwise
 from wilks_engine.arrays import Array
 from wilks_engine.effort import OverBudget, metered
 from wilks_engine.inference.prediction.forecast import Forecast
+from wilks_engine.tolerances import TINY
 
 
 def summarise(
@@ -34,7 +35,7 @@ def summarise(
         return np.asarray(weights @ [part.chance(value, rows) for part in forecasts])
 
     # A t with too few degrees of freedom has quantiles but no mean.
-    centre = np.where(np.isnan(mean) & ~np.isnan(sd), forecasts[0].nodes[0].mean(axis=0), mean)
+    centre = np.where(np.isnan(mean) & ~np.isnan(forecasts[0].sd), forecasts[0].nodes[0].mean(axis=0), mean)
     width = np.where(np.isfinite(sd) & (sd > 0), sd, 1.0 + np.abs(centre))
     chances = {"lower": (1 - level) / 2, "upper": (1 + level) / 2}
     for name, chance in chances.items():
@@ -43,6 +44,8 @@ def summarise(
         if len(apart := np.flatnonzero(np.isfinite(own).all(axis=0) & (np.ptp(own, axis=0) > 1e-12 * np.abs(own[0])))):
             columns[name][apart] = _root(of_mean, chance, own.min(axis=0)[apart], own.max(axis=0)[apart], apart)
     find = _count_quantile if forecasts[0].distribution.discrete else _quantile
+    if any(part.distribution.has_atom for part in forecasts):
+        find = _quantile_with_atom
     rows, limits = np.flatnonzero(np.isfinite(centre)), np.full((2, len(mean)), np.nan)
     with suppress(OverBudget), metered(band_effort):
         if len(rows) and band_effort:
@@ -100,6 +103,13 @@ def _bracket(chances: Chances, chance: float, centre: Array, width: Array, rows:
 def _quantile(chances: Chances, chance: float, centre: Array, width: Array, rows: Array) -> Array:
     low, high = _bracket(chances, chance, centre, width, rows, whole=False)
     return _root(chances, chance, low, high, rows)
+
+
+def _quantile_with_atom(chances: Chances, chance: float, centre: Array, width: Array, rows: Array) -> Array:
+    found = np.zeros(len(rows))
+    if (rest := (chances(found, rows) < chance) | (chances(found - TINY, rows) >= chance)).any():
+        found[rest] = _quantile(chances, chance, centre[rest], width[rest], rows[rest])
+    return found
 
 
 def _count_quantile(chances: Chances, chance: float, centre: Array, width: Array, rows: Array) -> Array:

@@ -6,6 +6,7 @@ from itertools import product
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.inference.components import small_components
 from wilks_engine.inference.profile.constrained_fit import ConstrainedFitter, Point, Target, point_at
 from wilks_engine.inference.profile.direction import Direction
 from wilks_engine.inference.profile.trace import End, Profile, trace, trace_together
@@ -44,7 +45,7 @@ def search_other_branches(fitter: ConstrainedFitter, sides: list[Side], rise: fl
         ]
         replies, further = iter(fitter.solve([target for own in targets for target in own])), []
         for side, beyond, own in zip(sides, outlying, targets, strict=True):
-            branch = _best_branch(side, [next(replies) for _ in own])
+            branch = _best_branch(fitter, side, [next(replies) for _ in own])
             side[1].has_gaps |= bool(beyond) and not branch
             if origin := beyond or branch:
                 further.append((side, origin))
@@ -95,7 +96,7 @@ def _furthest_beyond(side: Side, seeds: Array, values: Array) -> Point | None:
     return point if direction.u(point.x) > direction.u(_end(side).limit) + _MARGIN * direction.unit else None
 
 
-def _best_branch(side: Side, candidates: list[Point]) -> Point | None:
+def _best_branch(fitter: ConstrainedFitter, side: Side, candidates: list[Point]) -> Point | None:
     direction, end = side[0], _end(side)
     ceiling = direction.cutoff - _MARGIN
     nearest = direction.u(end.limit) - 1e-3 * direction.unit * (direction.quantity.index is None)
@@ -103,7 +104,20 @@ def _best_branch(side: Side, candidates: list[Point]) -> Point | None:
     better = [
         p for p, ok in zip(candidates, same, strict=True) if ok and p.value < ceiling and direction.u(p.x) >= nearest
     ]
+    # A mixture with its labels switched is the same fit, and no branch.
+    better = [
+        p
+        for p in better
+        if np.array_equal(fitter.likelihood.in_order(p.theta[None])[0], p.theta) and not _has_collapsed(fitter, p)
+    ]
     return min(better, key=lambda point: point.value, default=None)
+
+
+def _has_collapsed(fitter: ConstrainedFitter, point: Point) -> bool:
+    """Whether it is on its way to a spike of a mixture, which is no estimate."""
+    return bool(small_components(fitter.likelihood, point.theta)) and not small_components(
+        fitter.likelihood, fitter.fit.theta
+    )
 
 
 def _with_idle_correlations(fitter: ConstrainedFitter, rise: float) -> tuple[list[Array], set[int]]:
@@ -132,7 +146,9 @@ def _with_idle_correlations(fitter: ConstrainedFitter, rise: float) -> tuple[lis
 def _seeds(fitter: ConstrainedFitter, rise: float, given: list[Array]) -> tuple[Array, Array]:
     """Points within the cutoff that a trace might not reach: other optima, and other places for a threshold."""
     fit, likelihood = fitter.fit, fitter.likelihood
-    seeds = np.vstack([np.empty((0, len(fit.theta))), *(theta for _, theta in fit.others), *given])
+    seeds = np.vstack(
+        [np.empty((0, len(fit.theta))), *(likelihood.in_order(theta[None]) for _, theta in fit.others), *given]
+    )
     values = likelihood.value(seeds) if len(seeds) else np.empty(0)
     for index in np.flatnonzero(fitter.structure.kinked):
         grid = likelihood.starts(_GRID_POINTS, np.random.default_rng(0))[:, index]

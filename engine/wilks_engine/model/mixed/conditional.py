@@ -3,7 +3,7 @@
 from collections.abc import Callable
 from dataclasses import dataclass, replace
 from functools import cached_property, lru_cache, partial
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import numpy as np
 
@@ -11,12 +11,15 @@ from wilks_engine.arrays import Array, Values
 from wilks_engine.compiled.assembly import Program, assemble
 from wilks_engine.compiled.interpreter import RowSum
 from wilks_engine.compiled.tracing import Trace
+from wilks_engine.distributions.observed import Sites
+from wilks_engine.distributions.repeated_visits import BySite, Coupling, sites_of
 from wilks_engine.effort import spend
 from wilks_engine.linear_algebra import column_norms, qr_factor
 from wilks_engine.model.chain_rule import Nodes, RowTerm, Slopes
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.row_programs import SHIFTS, Form, Loaded, load, loaded
 from wilks_engine.model.structure import Block
+from wilks_engine.model.visits import Visits
 from wilks_engine.tolerances import ALIASED
 
 Wanted = Literal["value", "slopes", "newton", "scoring", "third", "hessian", "information"]
@@ -43,6 +46,7 @@ class Conditional:
         form, data = self._form_and_data
         predictor, summed = self.rows.predictor, wanted in ("hessian", "information")
         spend(predictor.cost, len(beta) * predictor.rows)
+        shifts = given[: len(self.shifted)]
         if form.density.traceable:
             program, count = _program(form, wanted)
         else:
@@ -57,6 +61,8 @@ class Conditional:
             program, count = _program_of_given(len(stored), tuple(weights)), len(stored)
         rows = RowSum(program, predictor.designs, (*data[:SHIFTS], given), 0)
         _, _, curvature, results = rows.run(beta, np.zeros(len(beta)), stored=count, derivatives=summed)
+        if wanted == "hessian" and isinstance(visits := self.given(shifts), Visits):
+            curvature += visits.coupled_curvature(beta)
         return results, curvature
 
     def cross(self, by_block: Array) -> Array:
@@ -125,23 +131,47 @@ def conditional_of(rows: IndependentRows, shifted: tuple[int, ...]) -> Condition
     return Conditional(rows, shifted, whitening)
 
 
+class _Expanded(NamedTuple):
+    first: dict[int, Values]
+    second: dict[tuple[int, int], Values]
+    joint: dict[tuple[int, int], Values]
+    """For repeated visits, what more a row's slope in block b changes by as block a shifts at its whole site."""
+
+
+def _joint(term: RowTerm, coupling: Coupling, sites: Sites) -> dict[tuple[int, int], Values]:
+    nodes, found = term.nodes, dict[tuple[int, int], Values]()
+    slopes = [
+        (j, a, coupling.slopes[j] * nodes.link(j) * nodes.entry(j, node)) for j, a, node in nodes.code.first if j < 2
+    ]
+    for j, a, moved in slopes:
+        for k, b, own in slopes:
+            of_site = coupling.curvature[max(j, k)][min(j, k)] * sites.add(moved)
+            found[a, b] = found.get((a, b), 0.0) - term.weighted(own * of_site[..., sites.of_row])
+    return found
+
+
 def _results(
     form: Form, wanted: Wanted, row: Loaded, given: Callable[[int], Values]
 ) -> tuple[list[Values], dict[tuple[int, int], Values]]:
     """What is stored for each row, and the weights of XᵀWX by pair of blocks. It runs on symbols or on arrays."""
     shifted, blocks, absorbing = form.shifted, range(len(row.inputs)), bool(form.code.second)
 
-    def expanded(inputs: list[Values], derivatives: bool = True) -> tuple[Values, Slopes]:
+    def expanded(inputs: list[Values], derivatives: bool = True) -> tuple[Values, _Expanded]:
         nodes = Nodes(form.code, form.code.run(row.constants, inputs, 2 * derivatives, absorbing), absorbing)
         term = RowTerm(nodes, row.weights, form.constraints, form.barrier)
-        terms = form.density.terms(row.observed, nodes.outputs, derivatives)
-        expected = (
-            form.density.information(row.observed, nodes.outputs) if wanted in ("scoring", "information") else None
-        )
-        return term.value(terms.value), term.by_parameter(terms, expected) if derivatives else Slopes({}, {})
+        expected = None
+        if wanted in ("scoring", "information"):
+            expected = form.density.scoring_weights(row.observed, nodes.outputs)
+        if isinstance(form.density, BySite) and derivatives and expected is None:
+            terms, coupling = form.density.with_coupling(row.observed, nodes.outputs)
+            joint = _joint(term, coupling, sites_of(row.observed))
+        else:
+            terms, joint = form.density.terms(row.observed, nodes.outputs, derivatives), {}
+        slopes = term.by_parameter(terms, expected) if derivatives else Slopes({}, {})
+        return term.value(terms.value), _Expanded(*slopes, joint)
 
-    def second(slopes: Slopes, a: int, b: int) -> Values:
-        return slopes.second.get((max(a, b), min(a, b)), 0.0)
+    def second(slopes: _Expanded, a: int, b: int) -> Values:
+        return slopes.second.get((max(a, b), min(a, b)), 0.0) + slopes.joint.get((a, b), 0.0)
 
     value, here = expanded(row.inputs, wanted != "value")
     first = [here.first.get(c, 0.0) for c in blocks]

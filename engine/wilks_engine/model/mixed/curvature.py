@@ -14,8 +14,6 @@ _STEP = 1e-4
 """Of a difference in β, in standard errors; and ten times that of one in Σ, as a share of its scale."""
 _LONGEST = 1e-3
 """The most that such a step changes a linear predictor, as a share of its size. Under separation an SE is vast."""
-_ROUGH = 10.0
-"""Steps are so much longer under censoring, whose derivatives have fewer digits."""
 _MOST_DISPERSIONS = 10
 """So many coefficients of a normal model's SD take part in the average information."""
 
@@ -87,15 +85,14 @@ def hessian(
     differences of the exact gradient, along directions in which it is well conditioned.
     """
     (members, size), count = beta.shape, len(entries.rows)
-    step = _STEP * (1.0 if integrand.conditional.rows.density.traceable else _ROUGH)
     found, steps, metric = np.zeros((3, members, size + count, size + count))
     found[:, :size, :size] = profiled(integrand, beta, modes, observed=True).curvature
     linear = np.zeros(size, bool) if integrand.linear is None else integrand.linear
     sensitivity, curved = _sensitivities(integrand, beta), np.flatnonzero(~linear)
     for some in filter(len, (np.flatnonzero(linear), curved)):
         block = (slice(None), some[:, None], some)
-        steps[block], metric[block], lengths = _beta_steps(found[block], sensitivity[:, some], step)
-    steps[:, size:, size:] = _covariance_steps(integrand.design, entries, modes) * (step / 10)
+        steps[block], metric[block], lengths = _beta_steps(found[block], sensitivity[:, some])
+    steps[:, size:, size:] = _covariance_steps(integrand.design, entries, modes) * (_STEP / 10)
     metric[:, size:, size:] = np.linalg.inv(steps[:, size:, size:])
     taken = np.r_[curved, size + np.flatnonzero(entries.moving)]
     changes = np.zeros(steps.shape)
@@ -141,7 +138,7 @@ def _sensitivities(integrand: Integrand, beta: Array) -> Array:
     return found
 
 
-def _beta_steps(curvature: Array, sensitivity: Array, step: float) -> tuple[Array, Array, Array]:
+def _beta_steps(curvature: Array, sensitivity: Array) -> tuple[Array, Array, Array]:
     """Conjugate steps as columns; the inverse of that matrix; and their lengths in standard errors."""
     curvature = np.where(np.isfinite(curvature), curvature, 0.0)
     scale = np.sqrt(np.maximum(np.abs(curvature.diagonal(axis1=1, axis2=2)), RANK**4 * sensitivity**2 + TINY))[
@@ -149,7 +146,7 @@ def _beta_steps(curvature: Array, sensitivity: Array, step: float) -> tuple[Arra
     ]
     sizes, vectors = np.linalg.eigh(np.nan_to_num(curvature / scale / scale.mT, posinf=0.0, neginf=0.0))
     roots = np.sqrt(np.maximum(np.abs(sizes), LEAST_CURVATURE))
-    lengths = np.minimum(step, _LONGEST * roots / np.abs(vectors / scale * sensitivity[..., None]).max(axis=1))
+    lengths = np.minimum(_STEP, _LONGEST * roots / np.abs(vectors / scale * sensitivity[..., None]).max(axis=1))
     factors = (lengths / roots)[:, None]
     return vectors / scale * factors, (vectors * scale / factors).swapaxes(1, 2), lengths
 

@@ -20,8 +20,8 @@ from wilks_engine.model.mixed.quadrature import correction
 from wilks_engine.model.mixed.random_design import RandomDesign
 from wilks_engine.tolerances import RANK, TINY
 
-_STEP, _ROUGH_STEP = 1e-4, 1e-3
-"""Of the differences for third derivatives, in conditional SDs. The second is for censoring, which has fewer digits."""
+_STEP = 1e-4
+"""Of the differences for third derivatives, in conditional SDs."""
 
 
 @dataclass(frozen=True)
@@ -95,7 +95,7 @@ def first_order(integrand: Integrand, beta: Array, modes: Modes) -> FirstOrder:
         by_weights = by_weights + restriction.by_weights
         variances = 2 * by_weights
     # A quadratic's differences are exact at any step.
-    share = 1.0 if integrand.linear is not None else _STEP if conditional.rows.density.traceable else _ROUGH_STEP
+    share = 1.0 if integrand.linear is not None else _STEP
     steps = share * np.sqrt(variances.reshape(count * count, members, -1)[:: count + 1] + TINY)
     given = np.concatenate([modes.shifts, steps, by_weights.reshape(count * count, members, -1)])
     rows, blocks = conditional.run("third", beta, given)[0], len(conditional.rows.predictor.blocks)

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows
+from wilks_engine.model.likelihood import by_row
 from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.program import Program, write_program
 
@@ -66,4 +67,4 @@ def given_effects(likelihood: Marginal, theta: Array, effects: Array, rows: Rows
     shifts = np.zeros((len(conditional.shifted), len(theta), values.shape[1]))
     for owner, places, column in zip(design.owners, design.sparsity.pattern.effects[:, rows], values, strict=True):
         shifts[owner] += effects[:, places] * column
-    return conditional.with_rows(conditional.rows.take(rows)).given(shifts).pointwise(conditional.whitened(theta))
+    return by_row(conditional.with_rows(conditional.rows.take(rows)).given(shifts), conditional.whitened(theta))

@@ -8,7 +8,7 @@ from itertools import count
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.base import Observed
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.formula.design import Design, plan_design
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import RandomTerm

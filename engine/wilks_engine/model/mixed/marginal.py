@@ -7,7 +7,8 @@ from typing import Self
 import numpy as np
 
 from wilks_engine.arrays import Array, Rows
-from wilks_engine.distributions.base import Distribution, Observed
+from wilks_engine.distributions.base import Distribution
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Moments, RowWise, Units
@@ -161,6 +162,10 @@ class Marginal(Integrated):
     def guess_linear(self, theta: Array, free: Array) -> Array:
         beta = self.pooled.guess_linear(self.fixed_part(theta), self.fixed_part(free))
         return self.space.clip(np.c_[beta, theta[:, beta.shape[1] :]])
+
+    def in_order(self, theta: Array) -> Array:
+        """Its search begins from a pooled fit that is in order."""
+        return theta
 
     def least_squares(self) -> Objective:
         return self

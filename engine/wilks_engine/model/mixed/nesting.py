@@ -67,7 +67,7 @@ def _targets(large: Marginal, beta: Array, small: Marginal, theta: Array, probes
     for owner in np.unique(owners[values * entries.diagonal > TINY**0.1]).tolist():
         shift = np.sqrt(values[entries.diagonal & (owners == owner)].sum()) / 10
         args = _shifted(small, theta, owner, shift)[: len(small.distribution.arguments)]
-        wanted = large.distribution.as_special_case(small.distribution, args)
+        wanted = next(iter(large.distribution.special_cases(small.distribution, args)), None)
         alike = (at for at in range(len(probes)) if wanted and _agree(_shifted(large, beta, at, shift), wanted))
         if (partner := next(alike, None)) is None:
             return None

@@ -7,6 +7,7 @@ from functools import cached_property
 import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
+from wilks_engine.distributions.base import Distribution
 from wilks_engine.distributions.gauss_hermite import product_rule
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.model.likelihood import Moments, within_domains
@@ -71,10 +72,12 @@ class NewGroups:
         theta = np.broadcast_to(theta, (max(len(theta), shifts.shape[1]), theta.shape[1]))
         return replace(self.predictor, shifts=given).arguments(theta)
 
-    def moments(self, theta: Array, shifts: Array, trials: Array | None, *, average: bool) -> Moments:
+    def moments(
+        self, distribution: Distribution, theta: Array, shifts: Array, trials: Array | None, *, average: bool
+    ) -> Moments:
         """Of the response: over the effects of new groups if `average`, and otherwise with those at 0."""
         sds = np.sqrt(self.new_covariance(theta).diagonal(axis1=2, axis2=3)).transpose(2, 0, 1) * average
-        varying, distribution = np.flatnonzero(sds.any(axis=(1, 2))), self.likelihood.distribution
+        varying = np.flatnonzero(sds.any(axis=(1, 2)))
         orders = [_NODES[min(len(varying), len(_NODES)) - 1]] * len(varying)
         nodes, log_weights = product_rule(*orders or [1])
         totals, centre = np.zeros((2, *shifts.shape[1:])), None

@@ -2,7 +2,9 @@
 import { element } from "./session.js";
 
 const FAMILIES = ["gaussian", "poisson", "binomial", "negbin", "gamma", "lognormal", "exponential", "weibull", "beta",
-  "student", "betabinomial", "geometric", "zipoisson", "zinegbin", "zibinomial"];
+  "student", "betabinomial", "geometric", "zipoisson", "zinegbin", "zibinomial", "nbinom1", "tweedie", "inverse_gaussian",
+  "ordinal", "multinomial", "truncated_poisson", "truncated_negbin", "hurdle_poisson", "hurdle_negbin", "hurdle_gamma",
+  "hurdle_lognormal"];
 
 const labelled = (text, control) => element("label", {}, text, control);
 const input = () => element("input", { autocomplete: "off", autocapitalize: "none", spellcheck: false });
@@ -39,10 +41,10 @@ function table({ columns, rows }) {
 }
 
 function model() {
-  const formula = element("textarea", { rows: 2, spellcheck: false, autocapitalize: "none" });
+  const formula = element("textarea", { rows: 3, spellcheck: false, autocapitalize: "none" });
   const family = menu("In the formula, or gaussian", FAMILIES);
   return {
-    nodes: [labelled("Formula, or the whole model as JSON", formula), labelled("Family", family)],
+    nodes: [labelled("Model: its formula, or R's own call, and then any further lines", formula), labelled("Family", family)],
     read() {
       const written = formula.value.trim();
       try {

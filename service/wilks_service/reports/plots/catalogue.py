@@ -21,7 +21,7 @@ class Plot:
     """What a result's JSON must contain. Quotes within strings are escaped, so users' text cannot pass for it."""
 
 
-_FIT = "The data with the fitted mean. The intervals assume that the model is right."
+_FIT = "The data with the fit. The intervals assume that the model is right."
 _SPREAD = "How widely the data scatter about the fitted mean, beside how widely each model says that they should."
 _RESIDUALS = "Quantile residuals. If the model is right, they follow the diagonal and scatter evenly about zero."
 _UNPENALISED = '"penalty":null'

@@ -3,6 +3,7 @@
 import numpy as np
 from scipy import special
 
+from wilks_engine.model.specification import read_models
 from wilks_engine.row_labels import labelled_rows
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
@@ -19,6 +20,8 @@ def spread(context: ReportContext) -> Spec:
     sample, best = seen.sample(_SPREAD_ROWS), seen.leaders[0]
     if sample.censored.any():
         raise NothingToDraw("Censored values have no SD.")
+    if best.statement.levels:
+        raise NothingToDraw("Categories have no SD.")
     if np.any(sample.trials > 1) and any(spec.glm and spec.glm.family != "binomial" for spec in seen.leaders):
         raise NothingToDraw("The SD of these proportions depends on their trials. Write the model with `size`.")
     if not sample.table.columns:
@@ -99,9 +102,7 @@ def residuals(context: ReportContext) -> Spec:
         g.layer(g.mark("line", g.RED), [{"x": across[p].mean(), "y": values[p].mean()} for p in parts], x=x, y=y),
     ]
     # A table of frequencies is sorted by its response, so its order shows nothing.
-    has_trend = varies or not any(
-        model.weights or model.frequencies for model in context.request.located_models().values()
-    )
+    has_trend = varies or not any(spec.frequencies for spec in read_models(context.request.located_models()).values())
     return g.titled(
         g.panels([g.chart(quantiles), *[g.chart(trend)] * has_trend]),
         f"Residuals of {result.name}",

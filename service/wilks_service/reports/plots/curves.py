@@ -1,18 +1,19 @@
 """The data, with fitted means and their intervals, by group."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
+from wilks_engine.distributions.observed import INTERVAL
 from wilks_engine.phrases import listed
-from wilks_engine.row_labels import Cell, labelled_rows
+from wilks_engine.row_labels import labelled_rows
 from wilks_schemas.predictions import Prediction, PredictionResult
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
+from wilks_service.reports.plots.categories import categories
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.histograms import histograms
-from wilks_service.reports.plots.observations import Observations, Sample
+from wilks_service.reports.plots.observations import Observations, Sample, group_name, word
 from wilks_service.reports.plots.rankings import ineligible
+from wilks_service.reports.plots.survival import survival
 from wilks_service.reports.text.sections import percent
 
 _OTHER = "(other)"
@@ -20,6 +21,8 @@ _OTHER = "(other)"
 
 def fit(context: ReportContext) -> Spec:
     seen, own = Observations(context), context.analysis == "predictions"
+    if (censoring := seen.leaders[0].censoring) and censoring.kind != "conditions" and not own:
+        return survival(context, seen)
     result: PredictionResult = context.result if own else seen.predictions(level=context.request.level)
     each = {model.name: model.predictions for model in result.models}
     shown = {"": result.predictions}
@@ -36,7 +39,15 @@ def fit(context: ReportContext) -> Spec:
         (name for name in varied if _is_a_scale(sample, name, own and context.request.at)), None
     )
     factors = [name for name in varied if name != along]
-    held = [f"{name} = {_word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
+    held = [f"{name} = {word(value)}" for name, value in grid[0].items() if name not in (*varied, along)]
+    if levels := seen.leaders[0].statement.levels:
+        name, rows = next(iter(shown.items()))
+        notes = (
+            f"The model is {name}." * bool(name),
+            f"Predicted at {listed(held, 4)}." * bool(held),
+            ineligible(context),
+        )
+        return categories(sample, rows, levels, along, factors, result.level, *notes)
     # The band of one trial would fill the plot. That at held values would miss points which have other values.
     # A quasi-likelihood has no band, and that of one assumed precision is not the points'.
     unlike = any(spec.precisions for spec in seen.leaders) or all(
@@ -55,7 +66,7 @@ def fit(context: ReportContext) -> Spec:
     body = g.panels(charts, list(shown) if any(shown) else [])
     if len(charts) > 1:
         body["resolve"] = {"scale": {"y": "shared"}}
-    groups = len({_group(at, factors) for at in grid})
+    groups = len({group_name(at, factors) for at in grid})
     return g.titled(
         body,
         "Data and the average of the models" if own and len(each) > 1 else "Data and fit",
@@ -70,28 +81,22 @@ def fit(context: ReportContext) -> Spec:
         f"Predicted at {listed(held, 4)}. The points have their own values." if held else "",
         f"Only {groups} groups have a curve." if along and _has_more_groups(sample, factors, groups) else "",
         sample.note,
-        "Triangles are censored values." if sample.censored.any() else "",
+        "Triangles are censored values, and diamonds the middles of intervals."
+        if INTERVAL in sample.censored
+        else "Triangles are censored values." * bool(sample.censored.any()),
         "" if along else g.first(g.MOST_ROWS, groups, "groups"),
     )
 
 
 def _has_more_groups(sample: Sample, factors: list[str], groups: int) -> bool:
     return groups <= len(g.PALETTE) and groups < len(
-        {_group(at, factors) for _, at in labelled_rows(sample.table, factors)}
+        {group_name(at, factors) for _, at in labelled_rows(sample.table, factors)}
     )
 
 
 def _is_a_scale(sample: Sample, name: str, rows_were_given: object) -> bool:
     """An automatic grid that runs along nothing has only groups, whatever they hold."""
     return bool(rows_were_given) and sample.table.columns[name].kind in ("numeric", "date")
-
-
-def _word(value: Cell) -> str:
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
-
-
-def _group(at: dict[str, Cell], factors: Sequence[str]) -> str:
-    return ", ".join(_word(at[name]) for name in factors)
 
 
 def _figures(row: Prediction, **more: object) -> tuple[Spec, Spec, Spec]:
@@ -104,7 +109,7 @@ def _figures(row: Prediction, **more: object) -> tuple[Spec, Spec, Spec]:
 
 
 def _points(sample: Sample, rows: list[Spec], **encoding: Spec) -> Spec:
-    shapes = {0: "circle", 1: "triangle-up", -1: "triangle-down"}
+    shapes = {0: "circle", 1: "triangle-up", -1: "triangle-down", 2: "diamond"}
     size = np.sqrt(sample.weights * sample.trials)
     sizes = size / size.max() * (110 if np.ptp(size) else 22 if len(rows) > 60 else 44)
     marks = zip(rows, sample.y, sample.censored, sizes, strict=True)
@@ -118,12 +123,12 @@ def _points(sample: Sample, rows: list[Spec], **encoding: Spec) -> Spec:
 
 def _along(sample: Sample, rows: list[Prediction], along: str, factors: list[str], *, joined: bool) -> Spec:
     rows = [rows[at] for at in g.thinned(len(rows))]
-    groups = list(dict.fromkeys(_group(row.at, factors) for row in rows))
+    groups = list(dict.fromkeys(group_name(row.at, factors) for row in rows))
     if len(groups) > len(g.PALETTE):
         groups, factors = [""], []
     cells = [at for _, at in labelled_rows(sample.table, [along, *factors])]
     points: list[Spec] = [
-        {"x": at[along], "group": key if (key := _group(at, factors)) in groups else _OTHER} for at in cells
+        {"x": at[along], "group": key if (key := group_name(at, factors)) in groups else _OTHER} for at in cells
     ]
     key_colours = dict(zip(groups, g.PALETTE, strict=False)) | (
         {_OTHER: g.GREY} if any(point["group"] == _OTHER for point in points) else {}
@@ -134,7 +139,7 @@ def _along(sample: Sample, rows: list[Prediction], along: str, factors: list[str
     elif np.all(np.abs(sample.table.columns[along].values - 2000) < 500):
         x |= {"axis": {"format": "f"}}  # Years take no comma.
     place = {"x": x, "y": y, "color": g.colours(key_colours, ", ".join(factors) or None)}
-    figures = (_figures(row, x=row.at[along], group=_group(row.at, factors)) for row in rows)
+    figures = (_figures(row, x=row.at[along], group=group_name(row.at, factors)) for row in rows)
     means, inner, outer = zip(*figures, strict=True)
     # A model that ignores the groups has one curve, which would otherwise take the colour of the last.
     alike = len(groups) > 1 and len({(row.at[along], row.mean, row.sd) for row in rows}) * len(groups) == len(rows)
@@ -165,14 +170,14 @@ def _along(sample: Sample, rows: list[Prediction], along: str, factors: list[str
 
 
 def _by_group(sample: Sample, rows: list[Prediction], factors: list[str]) -> Spec:
-    groups = list(dict.fromkeys(_group(row.at, factors) for row in rows))[: g.MOST_ROWS]
+    groups = list(dict.fromkeys(group_name(row.at, factors) for row in rows))[: g.MOST_ROWS]
     x = g.names(groups, ", ".join(factors))
     x["axis"] |= {"labelAngle": 0 if sum(map(len, groups)) < 36 else -45}
     place = {"x": x, "y": g.number("y", sample.title, nice=False, padding=8)}
-    keys = [_group(at, factors) for _, at in labelled_rows(sample.table, factors)]
+    keys = [group_name(at, factors) for _, at in labelled_rows(sample.table, factors)]
     shifts = np.random.default_rng(0).uniform(-1, 1, len(keys))
     points = [{"name": key if key in groups else None, "shift": shift} for key, shift in zip(keys, shifts, strict=True)]
-    figures = (_figures(row, name=key, shift=0) for row in rows if (key := _group(row.at, factors)) in groups)
+    figures = (_figures(row, name=key, shift=0) for row in rows if (key := group_name(row.at, factors)) in groups)
     means, inner, outer = zip(*figures, strict=True)
     place["xOffset"] = {"field": "shift", "type": "quantitative", "scale": {"domain": [-2, 2]}}
     return g.chart(

@@ -24,6 +24,8 @@ def curves(context: ReportContext) -> Spec:
     if context.result.penalty:
         raise NothingToDraw("A penalised fit has no curves.")
     seen = Observations(context)
+    if seen.leaders[0].statement.levels:
+        raise NothingToDraw("Categories have no mean. The plot `effects` shows how the groups differ.")
     terms = seen.random[seen.leaders[0].name]
     codes, grouping = seen.group_of_rows(terms[0]), [name for tree in terms[0].factors for name in names_in(tree)]
     sample = seen.sample(g.MOST_POINTS, np.isin(codes, g.thinned(count := codes.max() + 1, _MOST_CURVES)))

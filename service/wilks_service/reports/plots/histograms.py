@@ -5,6 +5,7 @@ from typing import NamedTuple
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_schemas.plotted import DensitiesResult
 from wilks_schemas.predictions import Prediction
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import Spec
@@ -24,8 +25,8 @@ class _Bins(NamedTuple):
 
 
 def histograms(seen: Observations, sample: Sample, shown: dict[str, list[Prediction]], level: float) -> Spec:
-    bins = _bins(sample)
-    densities = [seen.density(name, bins.places) for name in shown]
+    bins = _bins(sample, fine=not seen.leaders[0].statement.distribution.has_location)
+    densities = [seen.density(name, np.r_[0.0, bins.places]) for name in shown]
     charts = [
         _histogram(sample, bins, rows[0], density) for rows, density in zip(shown.values(), densities, strict=True)
     ]
@@ -36,23 +37,35 @@ def histograms(seen: Observations, sample: Sample, shown: dict[str, list[Predict
         "Red shows the frequencies that the model expects."
         if any(density is not None for density in densities)
         else "",
+        "Dashed lines are the components of the mixture."
+        if any(each and each.components for each in densities)
+        else "",
+        "The dot is the number of zeros that it expects." if any(each and each.has_atom for each in densities) else "",
         sample.note,
         "Censored values are counted at their limits." if sample.censored.any() else "",
     )
 
 
-def _bins(sample: Sample) -> _Bins:
+def _bins(sample: Sample, *, fine: bool) -> _Bins:
+    """A distribution that may have several peaks needs `fine` ones."""
     known = np.isfinite(sample.y)
     values, weights = sample.y[known], sample.weights[known]
     integers = np.all(values == values.round())
     whole = bool(integers and np.ptp(values) <= _MOST_BARS and np.abs(values).max() < 1e9)
-    edges = np.histogram_bin_edges(values, np.arange(values.min() - 0.5, values.max() + 1) if whole else "sturges")
+    edges = np.histogram_bin_edges(
+        values,
+        np.arange(values.min() - 0.5, values.max() + 1)
+        if whole
+        else min(int(2 * len(values) ** 0.45) + 1, _MOST_BARS)
+        if fine
+        else "sturges",
+    )
     places = edges[1:] - 0.5 if whole else np.linspace(edges[0], edges[-1], 82)[1:-1]
     counts = np.histogram(values, edges, weights=weights)[0]
     return _Bins(edges, counts, whole, np.unique(places.round()) if integers else places)
 
 
-def _histogram(sample: Sample, bins: _Bins, row: Prediction, density: Array | None) -> Spec:
+def _histogram(sample: Sample, bins: _Bins, row: Prediction, found: DensitiesResult | None) -> Spec:
     edges, counts, whole, places = bins
     bars = [{"y": edges[at], "end": edges[at + 1], "count": count, "base": 0} for at, count in enumerate(counts)]
     x = g.number("y", sample.title, {"tickMinStep": 1, "format": "d"} if whole else None, nice=False)
@@ -62,9 +75,20 @@ def _histogram(sample: Sample, bins: _Bins, row: Prediction, density: Array | No
         g.layer(g.mark("rect", g.BLUE, opacity=0.25), [{"y": row.lower, "end": row.upper}], **span),
         g.layer(g.mark("rule", g.BLUE, strokeWidth=2), [{"y": row.mean}], x=x),
     ]
-    if density is not None:
-        heights = density * counts.sum() * (edges[1] - edges[0])
-        points = [{"y": place, "count": count} for place, count in zip(places, heights, strict=True)]
-        dots = {"point": {"color": g.RED, "size": 60}} if whole else {}
-        layers.append(g.layer(g.mark("line", g.RED, **dots), points, x=x, y=height))
-    return g.chart(layers)
+    if found is None:
+        return g.chart(layers)
+    whole_density, *parts = np.array([found.densities, *found.components], float) * counts.sum()
+    beside = places != 0 if found.has_atom else np.ones(len(places), bool)
+
+    def points(density: Array) -> list[Spec]:
+        heights = density[1:][beside] * (edges[1] - edges[0])
+        return [{"y": place, "count": count} for place, count in zip(places[beside], heights, strict=True)]
+
+    layers += [
+        g.layer(g.mark("line", g.INK, strokeDash=g.DASHES, strokeWidth=1.2), points(part), x=x, y=height)
+        for part in parts
+    ]
+    dots = {"point": {"color": g.RED, "size": 60}} if whole else {}
+    layers.append(g.layer(g.mark("line", g.RED, **dots), points(whole_density), x=x, y=height))
+    atom = [{"y": 0, "count": whole_density[0]}] * found.has_atom
+    return g.chart([*layers, g.layer(g.mark("point", g.RED, filled=True, size=70, opacity=1), atom, x=x, y=height)])

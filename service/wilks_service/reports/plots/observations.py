@@ -1,5 +1,6 @@
 """The rows that a result's models were fitted to, and further analyses of just those rows."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from typing import Any, cast
@@ -7,14 +8,16 @@ from typing import Any, cast
 import numpy as np
 
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.observed import Observed
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import RandomTerm
 from wilks_engine.formula.tree import names_in, spell
-from wilks_engine.model.response import bind_response, response_parts
+from wilks_engine.model.response import bind_response, fitted_to, response_parts
 from wilks_engine.model.response_scale import on_one_scale
 from wilks_engine.model.rows import RowChoice, groups_read, predictors_read
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.model.unknowns import find_unknowns
+from wilks_engine.row_labels import Cell
 from wilks_engine.table import Table
 from wilks_schemas.plotted import DensitiesResult, ResidualsResult
 from wilks_schemas.predictions import PredictionResult
@@ -38,6 +41,9 @@ class Sample:
     """Whether predictions are of one trial, as those of a binomial GLM are."""
     weights: Array
     censored: Array
+    observed: Observed
+    entry: Array | None
+    """When each row came under observation, if not at the start."""
     count: int
     """The number of rows before thinning."""
 
@@ -45,6 +51,16 @@ class Sample:
     def note(self) -> str:
         """A sentence to say that the rows were thinned, if they were."""
         return f"A random {len(self.y):,} of {self.count:,} rows." if self.count > len(self.y) else ""
+
+
+def word(value: Cell) -> str:
+    """A value as a label shows it."""
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def group_name(at: dict[str, Cell], factors: Sequence[str]) -> str:
+    """The values of these columns in one row."""
+    return ", ".join(word(at[name]) for name in factors)
 
 
 class Observations:
@@ -62,7 +78,10 @@ class Observations:
             self._read[spec.name] = [tree for _, tree in (*predictors_read(spec, unknowns), *groups_read(unknowns))]
             self.random[spec.name] = [term for each in unknowns.values() if each.terms for term in each.terms.random]
             self._read[spec.name] += [spec.precisions] if spec.precisions else []
-            needed += [*response_parts(spec), *self._read[spec.name], *spec.censoring.values()]
+            ends = spec.censoring.trees if spec.censoring else {}
+            needed += [*self._read[spec.name], *filter(None, [spec.statement.site])]
+            # A missing end of an interval loses no row.
+            needed += [] if "upper" in ends else [*response_parts(spec), *ends.values()]
         self._rows = choice.rows(next(iter(specs.values())).frequencies)[0]
         # A model that is run alone must still lose the rows that its rivals could not use.
         conditions = [f"!is.na({spell(tree)})" for tree in needed if len(specs) > 1 and self._data.missing(tree).any()]
@@ -70,7 +89,9 @@ class Observations:
             f"({spell(spec.precisions)}) > 0" for spec in specs.values() if spec.precisions and len(specs) > 1
         ]
         self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
-        self.leaders = _leaders(context, {spec.name: spec for spec in specs.values()})
+        self.leaders = _leaders(
+            context, {spec.name: fitted_to(spec, self._data, self._rows) for spec in specs.values()}
+        )
         fits, names = getattr(context.result, "table", [context.result]), {spec.name for spec in self.leaders}
         self._estimates = {
             fit.name: fit.coefficients for fit in fits if hasattr(fit, "coefficients") and fit.name in names
@@ -96,10 +117,16 @@ class Observations:
         table = Table({name: columns[name].take(rows) for name in read if name in columns}, len(rows))
         weights = ones if response.weights is None else response.weights
         censored = 0 * ones if observed.censoring is None else observed.censoring
-        per_trial = observed.trials is not None and spec.statement.trials is None
-        return Sample(table, observed.y / trials, title, trials, per_trial, weights, censored, len(fitted))
+        distribution, entry = spec.statement.distribution, spec.censoring and spec.censoring.trees.get("entry")
+        per_trial = (observed.trials is not None and spec.statement.trials is None) or (
+            distribution.discrete and distribution.highest == 1
+        )
+        entered = self._data.variable(entry).values[rows] if entry else None
+        return Sample(
+            table, observed.y / trials, title, trials, per_trial, weights, censored, observed, entered, len(fitted)
+        )
 
-    def density(self, name: str, at: Array) -> Array | None:
+    def density(self, name: str, at: Array) -> DensitiesResult | None:
         """The fitted density of a model with no predictors, if the result has its estimates.
 
         No name means the best model.
@@ -108,7 +135,7 @@ class Observations:
         if spell(response_parts(spec)[0]) != spell(response_parts(self.leaders[0])[0]):
             return None
         found = cast(DensitiesResult, self._follow("densities", model=self._models[spec.name], at=at.tolist()))
-        return None if found.densities is None else np.array(found.densities, float)
+        return None if found.densities is None else found
 
     def predictions(self, **options: object) -> PredictionResult:
         """Predictions of the leading models that share the best one's scale, by the request's own kind of inference."""

@@ -9,6 +9,7 @@ from importlib.metadata import version
 from typing import Any
 
 from wilks_engine.model.specification import read_models
+from wilks_engine.model.text.printing import lines_of
 from wilks_schemas.base import Notice
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.text.layouts import LAYOUTS, sections, sentences
@@ -61,19 +62,13 @@ def spans(sentence: str) -> list[tuple[str, bool]]:
 def _models(request: Any) -> Section:
     rows, specs = [], read_models(request.located_models())
     for field, model in (request.entries() if hasattr(request, "entries") else request.located_models()).items():
-        given = model.model_dump(exclude_defaults=True, exclude={"name", "formula", "stan", "stan_data"})
-        details = [
-            f"{name} {value}" if option == "formula" else f"{name}: {option} {value}"
-            for name, options in given.pop("parameters", {}).items()
-            for option, value in options.items()
-        ]
-        details += [f"{name} ~ {prior}" for name, prior in given.pop("priors", {}).items() if request.uses_priors]
-        details += [f"{option} {value}" for option, value in given.items()]
-        name, formula = specs[field].name if field in specs else model.name, getattr(model, "formula", "A Stan program")
-        rows.append([name if name and name != formula else "", formula, "; ".join(details)])
-    used = [at for at in range(3) if any(row[at] for row in rows)]
-    columns = [("name", "formula", "with")[at] for at in used]
-    return Section("Models", columns, [[row[at] for at in used] for row in rows], [True] * len(used))
+        text = "; ".join(lines_of(model)) if field in specs else "A Stan program"
+        name = specs[field].name if field in specs else model.name
+        rows.append([name if name and name not in (text, getattr(model, "formula", "")) else "", text])
+    used = [at for at in range(2) if any(row[at] for row in rows)]
+    return Section(
+        "Models", [("name", "model")[at] for at in used], [[row[at] for at in used] for row in rows], [True] * len(used)
+    )
 
 
 def _compact(request: dict[str, Any]) -> str:

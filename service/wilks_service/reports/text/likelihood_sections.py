@@ -1,12 +1,13 @@
 """What to show of fits, comparisons, intervals, predictions and checks."""
 
 from collections.abc import Sequence
+from types import SimpleNamespace
 
 from wilks_schemas.bootstraps import BootstrapResult
 from wilks_schemas.comparisons import ComparisonResult, quasi_scale
 from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_schemas.fits import FitResult, GroupEffects
-from wilks_schemas.predictions import PredictionResult
+from wilks_schemas.predictions import Prediction, PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
 from wilks_service.reports.text import causal_sections
@@ -101,7 +102,21 @@ def prediction(result: PredictionResult) -> list[Section]:
     columns += filled(result.predictions, "group_lower", "group_upper")
     models = result.models if len(result.models) > 1 else []
     title = f"{result.response}{', averaged over models' * bool(models)}, with {100 * result.level:g}% intervals"
-    return [
-        section(title, result.predictions, *columns),
-        *(section(f"{m.name} (weight {shown('weight', m.weight)})", m.predictions, *columns) for m in models),
+    tables = [
+        (title, result.predictions),
+        *((f"{m.name} (weight {shown('weight', m.weight)})", m.predictions) for m in models),
     ]
+    return [part for heading, rows in tables for part in _predicted(heading, rows, columns)]
+
+
+def _predicted(title: str, rows: list[Prediction], columns: list[str]) -> list[Section]:
+    """Categories have only their probabilities."""
+    chances = [
+        SimpleNamespace(**vars(each) | {"name": row.name, "of": each.name})
+        for row in rows
+        for each in row.probabilities
+    ]
+    found = [section(title, rows, *columns)] * (not chances or any(row.mean is not None for row in rows))
+    return found + [
+        section(f"Probabilities: {title}", chances, "name", "of", "probability", "se", "lower", "upper")
+    ] * bool(chances)

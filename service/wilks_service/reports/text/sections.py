@@ -40,7 +40,7 @@ def shown(name: str, value: object) -> str:
     return f"{value:z.{_FIXED[name]}f}" if name in _FIXED and abs(value) < 1e12 else f"{value:.5g}"
 
 
-def section(title: str, rows: Iterable[BaseModel], *columns: str) -> Section:
+def section(title: str, rows: Iterable[object], *columns: str) -> Section:
     values = [[getattr(row, column) for column in columns] for row in rows]
     cells = [list(map(shown, columns, row)) for row in values]
     return Section(

@@ -21,10 +21,11 @@ def result_text(result: Result) -> str:
 def problem_text(problem: Problem) -> str:
     lines = [_wrapped(f"{problem.title}{f' in {problem.field}' if problem.field else ''}: {problem.detail}")]
     if (at := problem.position) is not None:
-        start = max(at.start - _WIDTH // 2, 0)
-        before, token = printable(at.text[start : at.start]), printable(at.text[at.start : at.end])
+        start = max(at.start - _WIDTH // 2, at.text.rfind("\n", 0, at.start) + 1)
+        shown = at.text[start : start + _WIDTH].splitlines()[:1] or [""]
+        before, token = printable(at.text[start : at.start]), printable(shown[0][at.start - start : at.end - start])
         lines += [
-            f"  {printable(at.text[start : start + _WIDTH])}",
+            f"  {printable(shown[0])}",
             f"  {' ' * cell_len(before)}{'^' * max(cell_len(token), 1)}",
         ]
     return "\n".join(lines + ([_wrapped(problem.hint)] if problem.hint else [])) + "\n"

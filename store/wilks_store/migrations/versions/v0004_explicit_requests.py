@@ -69,7 +69,19 @@ def _restate(analysis: str, field: str, record: dict[str, Any]) -> None:
         for place in filter(record.get, ("model", "truth", "select")):
             record[place] = _explicit_model(record[place], _names([record[place]])[0])
         if models := record.get("models"):
-            record["models"] = list(map(_explicit_model, models, _names(models)))
+            record["models"] = list(map(_explicit_model, _with_numbered_names(models), _names(models)))
+
+
+def _with_numbered_names(models: list[str | dict[str, Any]]) -> list[str | dict[str, Any]]:
+    """Models of one formula were told apart by their family if that was enough, and otherwise by their place."""
+    fields = [{"formula": model} if isinstance(model, str) else model for model in models]
+    kinds = [(model.get("formula"), model.get("family")) for model in fields]
+    return [
+        given
+        if name == (model.get("name") or model.get("formula", "")) or "formula" not in model
+        else model | {"name": f"{kind[0]} ({kind[1]})" if kind[1] and kinds.count(kind) == 1 else name}
+        for given, model, kind, name in zip(models, fields, kinds, _names(models), strict=True)
+    ]
 
 
 def _names(models: list[str | dict[str, Any]]) -> list[str]:

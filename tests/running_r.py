@@ -7,7 +7,7 @@ import subprocess
 from wilks_stan.conda import environment
 from wilks_store.settings import Settings
 
-PACKAGES = ["r-base 4.5.*", "r-mass", "r-bbmle", "r-mumin", "r-lme4", "r-glmmtmb", "r-jsonlite"]
+PACKAGES = ["r-base 4.5.*", "r-mass", "r-bbmle", "r-mumin", "r-lme4", "r-glmmtmb", "r-pscl", "r-survival", "r-jsonlite"]
 
 
 def in_r(script, *arguments):

@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from functools import cache, reduce
 
 import numpy as np
-from scipy import special
 
 from wilks_engine.arrays import Array, Values
 from wilks_engine.compiled.tracing import is_traced
@@ -13,7 +12,6 @@ from wilks_engine.compiled.tracing import is_traced
 HALF_LOG_2PI = 0.5 * math.log(2 * math.pi)
 SMALL = 1e-100
 """Takes the place of 0 in a divisor that is squared or multiplied, where `TINY` would underflow."""
-_NEAR_ONE = 1e-3
 _TABULATED = 10_000
 _STIRLING = np.array([1 / 12, -1 / 360, 1 / 1260, -1 / 1680, 1 / 1188, -691 / 360360, 1 / 156])
 """B(2j) / (2j (2j − 1)), the coefficients of x^(1 − 2j) in Stirling's series. Seven terms are exact from x = 10."""
@@ -69,18 +67,11 @@ def times_log_ratio(count: Values, top: Values, bottom: Values, difference: Valu
     return count * np.copysign(np.log1p(np.where(seen, np.abs(difference) / np.minimum(top, bottom), 0.0)), difference)
 
 
-def incomplete_beta(a: Values, b: Values, x: Values, rest: Values) -> Array:
-    """R's `pbeta(x, a, b)`, given also 1 − x as `rest`, which holds the digits that an x near 1 has lost."""
-    found = np.asarray(special.betainc(a, b, x))
-    # SciPy's complement is ten times slower, so it is kept for where it is needed.
-    if (near := np.broadcast_to(rest < _NEAR_ONE, found.shape)).any():
-        found[near] = special.betaincc(*(np.broadcast_to(part, found.shape)[near] for part in (b, a, rest)))
-    return found
-
-
-def poisson_at_own_mean(y: Array) -> Array:
+def poisson_at_own_mean(y: Values) -> Values:
     """log dpois(y, y), the part of a count's log density that holds no parameter."""
-    places = y.astype(np.intp)
+    if is_traced(y):
+        return _at_own_mean(y)
+    places = np.asarray(y).astype(np.intp)
     if not np.count_nonzero((places != y) | (places.view(np.uintp) >= _TABULATED)):
         return np.asarray(_at_own_mean_of_small_counts()[places])
     return _at_own_mean(y)
@@ -88,9 +79,9 @@ def poisson_at_own_mean(y: Array) -> Array:
 
 @cache
 def _at_own_mean_of_small_counts() -> Array:
-    return _at_own_mean(np.arange(float(_TABULATED)))
+    return np.asarray(_at_own_mean(np.arange(float(_TABULATED))))
 
 
-def _at_own_mean(y: Array) -> Array:
+def _at_own_mean(y: Values) -> Values:
     positive = np.maximum(y, 1.0)
     return np.where(y > 0, -stirling_error(positive)[0] - 0.5 * np.log(positive) - HALF_LOG_2PI, 0.0)

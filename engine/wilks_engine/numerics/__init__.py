@@ -1,0 +1,1 @@
+"""Special functions, derivatives and integrals, which know nothing of models."""
