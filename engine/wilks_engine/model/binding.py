@@ -24,13 +24,14 @@ from wilks_engine.model.mixed.layout import RandomLayout, lay_out_random, random
 from wilks_engine.model.mixed.marginal import Marginal
 from wilks_engine.model.response import bind_response, check_support, fitted_to, level_notices
 from wilks_engine.model.rows import RowChoice
+from wilks_engine.model.site_checks import check_sites
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.model.starts import GivenStarts
 from wilks_engine.model.structure import Structure
 from wilks_engine.model.structure_analysis import analyse
 from wilks_engine.model.text.draft import pointing_at
 from wilks_engine.model.unknowns import Unknown, find_unknowns
-from wilks_engine.model.visits import Visits, check_sites
+from wilks_engine.model.visits import Visits
 from wilks_engine.table import Table
 from wilks_schemas.base import Integration, IntegrationUsed, Notice
 from wilks_schemas.models import FittingRequest, Parameter

@@ -139,7 +139,7 @@ def test_posteriors_and_bayesian_comparisons(name):
     found = run("bayesian-comparisons", DATA, models=[with_priors(name)], draws=150, seed=1, refit=False)
     (row,) = found.table
     assert found.n == fit(name).n and "priors_unused" not in warned(found)
-    assert row.elpd == pytest.approx(-fit(name).aic / 2, abs=2.5)
+    assert row.elpd_loo == pytest.approx(-fit(name).aic / 2, abs=2.5)
     assert slope(name, row.coefficients).median == pytest.approx(slope(name).estimate, abs=0.6 * slope(name).se)
 
 
