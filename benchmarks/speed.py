@@ -16,6 +16,7 @@ from deadline import deadline
 from diagrams import sparse_diagram
 from harness import EXAMPLES, HERE, command, in_r, once, server, timed
 from in_process import in_process
+from likelihoods import other_likelihoods, own_density
 from mixed_load import mixed_load
 from mixed_models import million_in_groups, mixed_fits, mixed_profiles
 from simulated import grouped, regression, trees
@@ -208,6 +209,7 @@ def large_report(wilks, scratch):
 BENCHMARKS = [
     *(fir_comparison, fir_profiles, large_fit, subsets, lassos, factor_fit, checks_of_fit, fir_loo, glm_sampling),
     *(mixed_fits, mixed_profiles, million_in_groups),
+    *(other_likelihoods, own_density),
     *(in_process, factor_resampling, bayesian_glms, command_line),
     *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
 ]

@@ -10,7 +10,7 @@ from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import NON_NEGATIVE, REAL, Composed, Distribution, Domain
 from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.positive import extreme_value_tail
-from wilks_engine.numerics.jets import Terms, log_difference, through
+from wilks_engine.numerics.jets import Terms, log_share
 from wilks_engine.numerics.saddle_point import SMALL
 
 
@@ -91,13 +91,7 @@ class Ordinal(Composed, Categorical):
 
     def log_term(self, observed: Observed, args: Sequence[Values]) -> Values:
         y = observed.y
-
-        def between(low: Values, high: Values) -> Values:
-            upper = (y == self.size) | ((y > 1) & (low + high > 0))
-            larger, smaller = (self._log_tail(np.where(upper, *ends), upper) for ends in ((low, high), (high, low)))
-            return np.where((y == 1) | (y == self.size), larger, log_difference(larger, smaller))
-
-        return through(between, self._cut(y - 1, args), self._cut(y, args))
+        return log_share(self._log_tail, self._cut(y - 1, args), self._cut(y, args), y > 1, y < self.size)
 
     def information(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
         return [

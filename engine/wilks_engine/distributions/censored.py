@@ -32,16 +32,16 @@ class Censored(Composed):
         lower: Values = observed.lower
         upper: Values = observed.upper
         found = distribution.log_term(observed, args) if EXACT in self.kinds else 0.0
+        if INTERVAL in self.kinds:
+            rows = lower < upper
+            lower, upper = (np.where(rows, end, np.nan) for end in (lower, upper))
+            return np.where(rows, distribution.log_between(lower, upper, trials, args), found)
         if RIGHT in self.kinds:
             rows = upper == np.inf
             found = np.where(rows, distribution.log_tail(np.where(rows, lower, np.nan), trials, args, True), found)
         if LEFT in self.kinds:
             rows = (lower == -np.inf) & (upper < np.inf)
             found = np.where(rows, distribution.log_tail(np.where(rows, upper, np.nan), trials, args, False), found)
-        if INTERVAL in self.kinds:
-            rows = (lower > -np.inf) & (lower < upper) & (upper < np.inf)
-            ends = (np.where(rows, end, np.nan) for end in (lower, upper))
-            found = np.where(rows, distribution.log_between(*ends, trials, args), found)  # type: ignore[call-arg, arg-type]
         return found
 
 

@@ -9,7 +9,7 @@ from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import POSITIVE, REAL, Distribution, Domain, StanGlm
 from wilks_engine.distributions.observed import Observed
 from wilks_engine.numerics.incomplete import log_pbeta
-from wilks_engine.numerics.jets import Terms, log1m_exp
+from wilks_engine.numerics.jets import Terms, log1m_exp, log_share
 from wilks_engine.numerics.saddle_point import HALF_LOG_2PI, stirling_error
 
 
@@ -59,6 +59,17 @@ class Normal(Distribution):
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         z = (self.rough_location(observed) - args[0]) / args[1]
         return special.log_ndtr(-z if upper else z)
+
+    def log_between(self, lower: Values, upper: Values, trials: Values, args: Sequence[Values]) -> Values:
+        """By symmetry two tails are enough."""
+        has_lower, has_upper = lower > self.lowest, upper < np.inf
+        ends = (
+            np.where(known, self.modelled(np.where(known, y, 1.0)), 0.0)
+            for y, known in ((lower, has_lower), (upper, has_upper & (upper > self.lowest)))
+        )
+        low, high = ((end - args[0]) / args[1] for end in ends)
+        found = log_share(lambda z, above: special.log_ndtr(np.where(above, -z, z)), low, high, has_lower, has_upper)
+        return np.where(upper > self.lowest, np.where(has_lower | has_upper, found, 0.0), -np.inf)
 
     def mean(self, args: Sequence[Values], trials: Values) -> Values:
         return args[0]

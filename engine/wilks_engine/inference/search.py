@@ -31,7 +31,11 @@ SCOUTING = Settings(SAME_OPTIMUM / 100, iterations=40, damping=1e-3, project=Tru
 def screening_sample(likelihood: Likelihood) -> Likelihood:
     """Enough of a large dataset to tell good starts from bad."""
     size = max(_SAMPLE_UNITS, 10 * likelihood.space.size)
-    return likelihood if likelihood.rows <= 2 * size else likelihood.sample(size, np.random.default_rng(SEED))
+    if likelihood.rows <= 2 * size:
+        return likelihood
+    # Linear predictors show in any rows. A curve's bend, or a small component, may show in only a few.
+    plain = not likelihood.structure.curved and likelihood.distribution.discrete and not likelihood.distribution.has_like_components
+    return likelihood.sample(max(size // 2, 20 * likelihood.space.size) if plain else size, np.random.default_rng(SEED))
 
 
 def explore(sample: Likelihood, *, brief: bool = False) -> Minimum:

@@ -17,6 +17,7 @@ from wilks_engine.model.chain_rule import RowTerm
 from wilks_engine.model.constraints import Constraint, log_barrier, nearly_active
 from wilks_engine.model.predictor import Predictor, per_coefficient
 from wilks_engine.model.row_programs import Form, Sd, Task, program_for
+from wilks_engine.numerics.jets import Terms
 from wilks_engine.optimise.objective import ClosedForm, Compiled, Expansion, in_basis
 from wilks_engine.optimise.space import Space
 from wilks_engine.tolerances import RANK
@@ -133,8 +134,10 @@ class RowObjective:
         for part in [self] if self.density.traceable else self.parts(len(theta), 0):
             predictor = part.predictor if exact is None else part.predictor.in_units(theta)[0]
             spend(predictor.cost, len(theta) * part.rows)
-            rows = part.row_sum(task, predictor, None if self.density.traceable else part._terms(theta, exact))
-            yield rows.run(theta, sections, stored=int(task == "pointwise"), derivatives=exact is not None, free=free)
+            given, apart = (None, None) if self.density.traceable else part._terms(theta, exact)
+            rows = part.row_sum(task, predictor, given)
+            found = rows.run(theta, sections, stored=int(task == "pointwise"), derivatives=exact is not None, free=free)
+            yield found if apart is None else (*found[:2], found[2] + apart, found[3])
 
     def row_sum(self, task: Task, predictor: Predictor, given: Array | None = None, sd: Sd | None = None) -> RowSum:
         """For the kernel. The terms of a density that cannot be traced are `given`."""
@@ -166,11 +169,17 @@ class RowObjective:
     def _compiled(self) -> Compiled:
         return Compiled(self.row_sum("derivatives", self.predictor), ClosedForm(np.zeros(self.predictor.size, bool)))
 
-    def _terms(self, theta: Array, exact: Array | None) -> Array:
+    def _terms(self, theta: Array, exact: Array | None) -> tuple[Array, Array | None]:
+        """What the kernel is given of a density that it cannot trace; and any curvature that joins different rows."""
         outputs = self.predictor.outputs(theta)
-        terms = self.density.terms(self.observed, outputs, exact is not None)
-        parts = terms.flattened() + ([] if exact is None else self.density.scoring_weights(self.observed, outputs))
-        return np.array([np.broadcast_to(part, (len(theta), self.rows)) for part in parts])
+        return self._stacked(self.density.terms(self.observed, outputs, exact is not None), outputs, len(theta)), None
+
+    def _stacked(self, terms: Terms, outputs: list[Values], members: int) -> Array:
+        parts = terms.flattened() + (self.density.scoring_weights(self.observed, outputs) if terms.score else [])
+        found = np.empty((len(parts), members, self.rows))
+        for row, part in zip(found, parts, strict=True):
+            row[:] = part
+        return found
 
     def _expansion(
         self, theta: Array, exact: Array, basis: Array | None, free: Array | None, absorbing: bool

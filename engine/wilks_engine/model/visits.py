@@ -1,17 +1,18 @@
 """The likelihood of repeated visits to sites, whose rows depend on each other through the site's unseen state."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 from typing import Self, cast
 
 import numpy as np
 
-from wilks_engine.arrays import Array
+from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.repeated_visits import BySite, RepeatedVisits, sites_of
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Units, within_domains
 from wilks_engine.model.predictor import per_coefficient
-from wilks_engine.optimise.objective import Expansion
+from wilks_engine.numerics.jets import Terms
 
 
 @dataclass(frozen=True)
@@ -49,26 +50,42 @@ class Visits(IndependentRows):
         chosen = np.unique(sites.of_row[IndependentRows.sample(some, size * sites.count // self.rows, rng).observed.y])
         return self.take(np.flatnonzero(np.isin(sites.of_row, chosen)))
 
-    def derivatives(
-        self, theta: Array, exact: Array, basis: Array | None = None, free: Array | None = None
-    ) -> Expansion:
-        found = super().derivatives(theta, exact, basis, free)
-        if len(at := np.flatnonzero(exact & (found.value < np.inf))):
-            own = None if basis is None else basis[at] if basis.ndim == 3 else basis[at, None] * np.eye(basis.shape[1])
-            found.curvature[at] += self.select(at).coupled_curvature(theta[at], own)
-            found.void_invalid()
-        return found
+    def parts(self, members: int, directions: int | None = None) -> Iterator[Self]:
+        """Its Hessian always needs the whole Jacobian."""
+        return super().parts(members, directions or None)
 
     def coupled_curvature(self, theta: Array, basis: Array | None = None) -> Array:
         """The part of the Hessian that joins different visits to one site."""
-        size = theta.shape[1] if basis is None else basis.shape[2]
+        return np.asarray(sum(part._coupled(theta, basis)[2] for part in self.parts(len(theta))))
+
+    def _terms(self, theta: Array, exact: Array | None) -> tuple[Array, Array | None]:
+        if exact is None or not exact.any():
+            return super()._terms(theta, exact)
+        units = self.predictor.in_units(theta)[1]
+        outputs, terms, coupled = self._coupled(
+            theta, None if units is None else units[:, None] * np.eye(theta.shape[1])
+        )
+        return self._stacked(terms, outputs, len(theta)), np.where(exact[:, None, None], coupled, 0.0)
+
+    def _along(self, theta: Array, exact: bool, basis: Array, absorbing: bool) -> Array:
+        return np.asarray(
+            super()._along(theta, exact, basis, absorbing) + (self._coupled(theta, basis)[2] if exact else 0.0)
+        )
+
+    def _coupled(self, theta: Array, basis: Array | None) -> tuple[list[Values], Terms, Array]:
+        (outputs, jacobians), sites = self.predictor.jacobians(theta, basis), sites_of(self.observed)
+        terms, (slopes, curvature) = cast(BySite, self.density).with_coupling(self.observed, outputs)
+        size, weights = (
+            theta.shape[1] if basis is None else basis.shape[2],
+            1.0 if self.weights is None else sites.first(self.weights),
+        )
+        # The state's argument is the same on all of a site's visits.
+        sums = {0: sites.first(jacobians[0])} if 0 in jacobians else {}
+        sums |= {1: sites.add(jacobians[1] * per_coefficient(slopes[1]))} if 1 in jacobians else {}
         total = np.zeros((len(theta), size, size))
-        for part in self.parts(len(theta)):
-            (outputs, jacobians), sites = part.predictor.jacobians(theta, basis), sites_of(part.observed)
-            slopes, curvature = cast(BySite, part.density).with_coupling(part.observed, outputs)[1]
-            sums = {j: sites.add(jacobians[j] * per_coefficient(slopes[j])) for j in jacobians.keys() & {0, 1}}
-            weights = 1.0 if part.weights is None else sites.first(part.weights)
-            for j, left in sums.items():
-                for k, right in sums.items():
-                    total -= (left * per_coefficient(curvature[max(j, k)][min(j, k)] * weights)) @ right.swapaxes(1, 2)
-        return total
+        for j, left in sums.items():
+            pulled = sum(
+                right * per_coefficient(curvature[max(j, k)][min(j, k)] * weights) for k, right in sums.items()
+            )
+            total -= left @ np.swapaxes(pulled, 1, 2)
+        return outputs, terms, total

@@ -122,6 +122,22 @@ def log_difference(larger: Values, smaller: Values) -> Values:
     return larger + log1m_exp(smaller - larger)
 
 
+def log_share(
+    log_tail: Callable[[Values, Values], Values], low: Values, high: Values, has_low: Values, has_high: Values
+) -> Values:
+    """log P(low < Z ≤ high) for a Z centred near 0, from its tails on the side that keeps their digits.
+
+    `log_tail(z, upper)` gives either. At least one end must be there, and any other is ignored.
+    """
+
+    def of_ends(low: Values, high: Values) -> Values:
+        upper = np.logical_not(has_high) | (has_low & (low + high > 0))
+        larger, smaller = (log_tail(np.where(upper, *ends), upper) for ends in ((low, high), (high, low)))
+        return np.where(has_low & has_high, log_difference(larger, smaller), larger)
+
+    return through(of_ends, low, high)
+
+
 def log_mix(weight: Values, one: Values, other: Values) -> Values:
     """log(weight × exp(one) + (1 − weight) × exp(other)). Its derivatives hold at weights of 0 and 1 too."""
     w, a, b = map(value_of, (weight, one, other))
