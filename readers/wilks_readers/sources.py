@@ -31,6 +31,11 @@ EXAMPLES = {
             "Counts of seven kinds of salamander on four visits to 23 streams, some below mines",
             "Price and others (2016), by way of the R package glmmTMB",
         ),
+        (
+            "gobies",
+            "Days between which each of 369 newly settled gobies vanished from its coral head, and their density there",
+            f"Wilson, {_EMDBOOK}",
+        ),
         ("creepers", "Counts of brown creepers at 50 stations, with ten habitat covariates", _SIMULATED),
         ("stations", "Big trees, creepers and insects at 60 stations; insects are a collider", _SIMULATED),
         ("routes", "Population trends on eight survey routes", _SIMULATED),

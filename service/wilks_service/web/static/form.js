@@ -73,12 +73,12 @@ function option(field, label, node, kinds, value) {
 
 function model(field, legend, value, families) {
   const { formula = "", name, family, ...rest } = typeof value === "string" ? { formula: value } : value ?? {};
-  const text = make("textarea", { ...CODE, rows: 2, placeholder: "y ~ x, or y ~ dpois(lambda = a * x^b)" }, formula);
-  const sample = '{"parameters": {"a": {"formula": "~ group"}}, "priors": {"b": "normal(0, 5)"}}';
+  const text = make("textarea", { ...CODE, rows: Math.max(3, formula.split("\n").length), placeholder: "y ~ dpois(lambda = a * x^b)\nlog(a) ~ group\n0 < b < 5" }, formula);
+  const sample = '{"frequencies": "count"}';
   const more = make("textarea", { ...CODE, rows: 4, placeholder: sample }, Object.keys(rest).length ? JSON.stringify(rest) : "");
   const named = option("name", "Name", {}, [{ type: "string" }], name);
   const kind = option("family", "Family, for a GLM", {}, [{ type: "string", enum: families }], family);
-  const fold = make("details", {}, make("summary", {}, "Submodels, bounds and priors"), make("label", {}, "As JSON", more));
+  const fold = make("details", {}, make("summary", {}, "Other fields"), make("label", {}, "As JSON", more));
   fold.open = more.value !== "";
   const title = make("legend");
   const element = make("fieldset", {}, title, make("label", {}, "Formula", text), make("div", { class: "fields" }, named.element, kind.element), fold);

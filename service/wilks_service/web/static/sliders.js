@@ -6,6 +6,7 @@ import { make, prose, shown, table } from "./dom.js";
 const MOST_ROWS = 30;
 const PRICES = [0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 const FACTORS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10];
+const PRIOR_LINE = /(^|[;\n])([^;\n~#]+)~\s*(?:(?:std_|log)?normal|student_t|cauchy|laplace|(?:double_)?exponential|(?:inv_)?gamma)\([^;\n]*/g;
 const SCALED = /^(normal|student_t|cauchy|double_exponential|lognormal|inv_gamma|exponential|gamma)\((.*?)([-+.\de]+)\)/;
 
 /** The slider that suits a finished job, if one does. */
@@ -54,6 +55,8 @@ function overPriors(result, request, signal) {
     const [, family, others, last] = SCALED.exec(prior);
     return `${family}(${others}${shown(["exponential", "gamma"].includes(family) ? last / factor : last * factor)})`;
   };
+  // A prior may be given only once, so a line of the model gives way to the one that is moved.
+  const withoutPrior = (text, name) => text.replace(PRIOR_LINE, (line, before, left) => (left.replace(/[`\s]/g, "") === name.replace(/\s/g, "") ? before : line));
   const rows = (found) => found.coefficients.map(({ name, median, lower, upper }) => ({ name, value: median, lower, upper }));
   return slider({
     title: "Move a prior's scale",
@@ -65,7 +68,8 @@ function overPriors(result, request, signal) {
     rowsAt: async (step) => {
       const moved = scalable.filter(({ name }) => !which.value || name === which.value);
       const priors = { ...request.model.priors, ...Object.fromEntries(moved.map(({ name, prior }) => [name, rescaled(prior, FACTORS[step])])) };
-      return rows((await runJob("posteriors", { ...request, seed: result.seed, model: { ...request.model, priors } }, signal)).result);
+      const formula = moved.reduce((text, { name }) => withoutPrior(text, name), request.model.formula);
+      return rows((await runJob("posteriors", { ...request, seed: result.seed, model: { ...request.model, formula, priors } }, signal)).result);
     },
   });
 }
