@@ -12,6 +12,7 @@ from wilks_engine.model.response import response_parts
 from wilks_engine.model.response_slope import response_slope
 from wilks_engine.phrases import listed
 from wilks_engine.tolerances import NO_CHANGE
+from wilks_engine.distributions.truncated import Truncated
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
 
@@ -40,6 +41,9 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
         if model.spec.reml and not _same_mean(first, model):
             detail = "Restricted likelihoods with different fixed effects are likelihoods of different data."
             raise _incomparable(first, model, detail, "Leave `reml` out to compare fixed effects.")
+        if _enters_late(first, model) or _enters_late(model, first):
+            detail = "Only one is conditional on each row's lasting until it came under observation."
+            raise _incomparable(first, model, detail, "Give all the same time of entry in `Surv`.")
         if _totals_differ(first, model):
             raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
     differing = [model for model in models if not np.allclose(_ends(model), _ends(first), 1e-14, 0)]
@@ -65,6 +69,11 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
         f"log Jacobian changed the log-likelihood of {listed(changed)}. R's `AIC` leaves this out."
     )
     return jacobians, [Notice(code="response_transformed", message=message)] if changed else []
+
+
+def _enters_late(model: BoundModel, other: BoundModel) -> bool:
+    delayed = model.spec.censoring is not None and "entry" in model.spec.censoring.trees
+    return delayed and not isinstance(other.distribution, Truncated)
 
 
 def total(model: BoundModel, by_row: Array) -> float:

@@ -239,8 +239,11 @@ class Distribution(Density):
         """With each distribution that it is made of changed, given that one's own part of `args`."""
         return change(self, args)
 
-    def in_order(self, args: Sequence[Array], trials: Values) -> list[Array]:
-        """Arguments (members, rows) for the same distribution, with like components in the order of their means."""
+    def in_order(self, args: Sequence[Array], trials: Values, like: Sequence[Array] | None) -> list[Array]:
+        """Arguments (members, rows) for the same distribution, with like components in the order of their means.
+
+        Given the arguments of one member to be `like`, each goes in the place of the one there that it most resembles.
+        """
         return list(args[: len(self.arguments)])
 
     def components(self, observed: Observed, args: Sequence[Values]) -> list[Values]:

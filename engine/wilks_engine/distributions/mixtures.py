@@ -152,15 +152,18 @@ class Mixture(Composed, Distribution):
         parts = zip(self.members, self.split(args)[0], strict=True)
         return Mixture(*(member.with_leaves(change, inner) for member, inner in parts))
 
-    def in_order(self, args: Sequence[Array], trials: Values) -> list[Array]:
+    def in_order(self, args: Sequence[Array], trials: Values, like: Sequence[Array] | None) -> list[Array]:
         own, weights, members = self.split(args)[0], np.array(self.weights(args)), np.arange(len(args[0]))
         sources = np.tile(np.arange(len(own))[:, None], len(members))
         for kind in set(self.members):
             places = np.flatnonzero([member == kind for member in self.members])
-            # Components of one mean, or of none, go by their spread.
-            spreads = [np.zeros(len(members)) if self.discrete else kind.spread(own[at]).mean(axis=1) for at in places]
-            means = [np.nan_to_num(kind.mean(own[at], trials)).mean(axis=1) for at in places]
-            sources[places] = places[np.lexsort([spreads, means], axis=0)]
+            means, spreads = _outlines(kind, [own[at] for at in places], trials)
+            if like is None:
+                # Components of one mean, or of none, go by their spread.
+                order = np.lexsort([spreads.mean(axis=2), means.mean(axis=2)], axis=0)
+            else:
+                order = _matched(means, spreads, *_outlines(kind, [self.split(like)[0][at] for at in places], trials))
+            sources[places] = places[order]
         found = [
             np.array([own[at if self.members[at] == member else k][j] for at in range(len(own))])[sources[k], members]
             for k, member in enumerate(self.members)
@@ -220,6 +223,25 @@ class Mixture(Composed, Distribution):
         for share, own in reversed(list(zip(self.split(args)[1], logs, strict=False))):
             total = log_mix(share, own, total)
         return total
+
+
+def _outlines(kind: Distribution, components: list[list[Values]], trials: Values) -> tuple[Array, Array]:
+    """Their means and spreads: (components, members, rows)."""
+    means = [kind.mean(own, trials) for own in components]
+    spreads = [np.sqrt(kind.variance(own, trials)) if kind.discrete else kind.spread(own) for own in components]
+    both = np.nan_to_num(np.broadcast_arrays(*means, *spreads))
+    return both[: len(means)], np.maximum(both[len(means) :], SMALL)
+
+
+def _matched(means: Array, spreads: Array, their_means: Array, their_spreads: Array) -> Array:
+    """For each of theirs, which of each member's components it is: by the Bhattacharyya distances of like normals."""
+    from scipy.optimize import linear_sum_assignment
+
+    ours, theirs = spreads[None], their_spreads[:, None]
+    pooled = np.hypot(ours, theirs)
+    apart = np.square((means[None] - their_means[:, None]) / pooled) / 2 + np.log(pooled / ours * pooled / theirs)
+    costs = np.nan_to_num(apart.mean(axis=3), nan=1e100).clip(max=1e100)
+    return np.array([linear_sum_assignment(cost)[1] for cost in costs.transpose(2, 0, 1)]).T
 
 
 def _rough(member: Distribution, observed: Observed, rows: Array, rng: np.random.Generator) -> list[float]:

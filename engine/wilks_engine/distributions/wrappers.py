@@ -90,9 +90,9 @@ class Wrapper(Composed, Distribution):
     ) -> Distribution:
         return type(self)(self.base.with_leaves(change, self.split(args)[0]), *self.parts()[1:])  # type: ignore[arg-type]
 
-    def in_order(self, args: Sequence[Array], trials: Values) -> list[Array]:
+    def in_order(self, args: Sequence[Array], trials: Values, like: Sequence[Array] | None) -> list[Array]:
         inner, own = self.split(args)
-        return [*self.base.in_order(inner, trials), *own]
+        return [*self.base.in_order(inner, trials, like and self.split(like)[0]), *own]
 
     def components(self, observed: Observed, args: Sequence[Values]) -> list[Values]:
         inner = self.split(args)[0]

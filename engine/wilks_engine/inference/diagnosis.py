@@ -5,6 +5,7 @@ from functools import cache
 
 import numpy as np
 
+from wilks_engine.distributions.base import Composed
 from wilks_engine.arrays import Array
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
@@ -76,7 +77,12 @@ def is_perfect(likelihood: Likelihood, end: Minimum) -> bool:
     if distribution.discrete:
         return False
     size = np.abs(distribution.rough_location(likelihood.observed)).mean()
-    if end.converged[0] and size > 0 and end.noise[0] ** 2 <= likelihood.n / 20:
+    if isinstance(distribution, Composed):
+        # A spike can pass for converged, and a narrow density is no spike if it lies under no exact value.
+        highest = np.max(distribution.log_density(likelihood.observed, likelihood.arguments(end.theta)))
+        if highest < -np.log(1e3 * _COLLAPSED * size + 1e-3 * (size == 0)):
+            return False
+    elif end.converged[0] and size > 0 and end.noise[0] ** 2 <= likelihood.n / 20:
         return False
     spread = np.min(distribution.spread(likelihood.arguments(end.theta)))
     return bool(spread <= _COLLAPSED * size + 1e-90)

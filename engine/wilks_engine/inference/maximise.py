@@ -2,13 +2,14 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from itertools import islice
 
 import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.inference.breakpoints import refine_at_kinks
-from wilks_engine.inference.diagnosis import diagnose, ordinary_values
+from wilks_engine.inference.diagnosis import diagnose, is_perfect, ordinary_values
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
 from wilks_engine.inference.fit import Fit, OtherOptimum, better_of
 from wilks_engine.inference.mixed_fit import maximise_mixed
@@ -78,6 +79,9 @@ def _maximum(model: BoundModel, known: Array, brief: bool) -> Fit:
             found, at_limit = found.select(np.arange(first, len(found.value))), None
     # A search that only goes further towards the same limit has derivatives that say less about the way there.
     fit = better_of(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
+    if fit.status == "perfect_fit" and model.distribution.has_like_components:
+        # Spikes outshine the search's other ends, so those that were still on their way to an optimum were dropped.
+        fit = _best_fit(model, found := _searched(model, known, brief, every_end=True))
     return replace(fit, others=_lesser_optima(model.likelihood, found, fit), equal=_equal_optima(found, fit))
 
 
@@ -141,7 +145,7 @@ def _across_dispersions(fit: Fit, dispersions: Array) -> Fit:
     return better_of(fit, diagnose(model, minimise(model.likelihood, found.theta), model.structure.kinked))
 
 
-def _searched(model: BoundModel, known: Array, brief: bool) -> Minimum:
+def _searched(model: BoundModel, known: Array, brief: bool, *, every_end: bool = False) -> Minimum:
     """Optima of the whole data, best first. Of equals the one that the user's start led to comes first."""
     likelihood, rng = model.likelihood, np.random.default_rng(SEED)
     sample = screening_sample(likelihood)
@@ -151,6 +155,7 @@ def _searched(model: BoundModel, known: Array, brief: bool) -> Minimum:
     groups[:most] = [group[by_preference(model.structure, ends.theta[group], usual)] for group in groups[:most]]
     promises = (ends.value < ends.value.min() + _IN_CONTENTION) | ends.settled()
     chosen = [group[0] for group in groups if group is groups[0] or promises[group[0]]][:most]
+    chosen = [group[0] for group in groups] if every_end else chosen
     chosen[1:1] = groups[0][~is_rearrangement(ends.theta[groups[0]], ends.theta[chosen[0]])][:1] if groups else ()
     starts = [ends.theta[chosen], *([scout(sample, known).theta] if len(known) else [])]
     if _has_own_start(model):
@@ -196,7 +201,8 @@ def _best_fit(model: BoundModel, found: Minimum) -> Fit:
     )
     # A likelihood with a spike on one row (a t whose scale shrinks to 0, say) is unbounded, but that is no estimate.
     if fit.status == "perfect_fit" and not model.structure.separable:
-        proper = map(judged, np.flatnonzero(found.converged)[:_CONTENDERS])
+        ends = (at for at in np.flatnonzero(found.converged) if not is_perfect(model.likelihood, found.select([at])))
+        proper = map(judged, islice(ends, _CONTENDERS))
         return next((other for other in proper if other.reached_supremum), fit)
     if kinked.any():
         return fit

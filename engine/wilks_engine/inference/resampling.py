@@ -130,7 +130,8 @@ def _refit(
             beyond = fit_batch(likelihood.select(lost), base.space.clip(fits.mirrored[lost]), free[lost])
             better = beyond.converged & (beyond.value < fits.value[lost] - SAME_OPTIMUM)
             fits.put(lost[better], beyond.select(better))
-        if len(moved := np.flatnonzero(np.any((ordered := likelihood.in_order(fits.theta)) != fits.theta, axis=1))):
+        ordered = likelihood.in_order(fits.theta, starts[-1])
+        if len(moved := np.flatnonzero(np.any(ordered != fits.theta, axis=1))):
             fits.put(moved, fit_batch(likelihood.select(moved), ordered[moved], free[moved]))
         found = Refits(fits.theta, fits.limits, likelihood.loglik_of(fits.value), fits.converged)
     for member in np.flatnonzero(~found.succeeded)[: count if kinked else _MOST_RESCUES]:

@@ -89,11 +89,12 @@ class IndependentRows(RowObjective):
             else self.space.clip(theta)
         )
 
-    def in_order(self, theta: Array) -> Array:
+    def in_order(self, theta: Array, like: Array | None = None) -> Array:
         """Another member has the same distribution in every row if it brings their `divergence` to 0."""
         if not self.distribution.has_like_components:
             return theta
-        wanted = self.distribution.in_order(args := self.arguments(theta), self.observed.trials)
+        args, theirs = self.arguments(theta), None if like is None else self.arguments(like[None])
+        wanted = self.distribution.in_order(args, self.observed.trials, theirs)
         moved = np.flatnonzero(~np.all(np.isclose(wanted, args[: len(wanted)], 1e-9, 1e-12), axis=(0, 2)))
         if not len(moved := moved[np.isfinite(np.array(wanted)[:, moved]).all(axis=(0, 2))]):
             return theta

@@ -103,8 +103,8 @@ class Likelihood(Objective, Protocol):
     def guess_linear(self, theta: Array, free: Array) -> Array:
         """`theta`, with its `free` linear coefficients fitted by least squares. It is `project` if that is exact."""
 
-    def in_order(self, theta: Array) -> Array:
-        """The same members, with a mixture's like components in the order of their means if they can swap."""
+    def in_order(self, theta: Array, like: Array | None = None) -> Array:
+        """The same members, with a mixture's like components in the order of their means, or `like` those of a fit."""
 
     def least_squares(self) -> Objective:
         """A stand-in to search on: it is defined wherever the curve is, and its `project` is `guess_linear`."""

@@ -21,6 +21,8 @@ _SIZE = 16
 _NODES, _WEIGHTS = legendre.leggauss(_SIZE)
 _TO_SERIES = legendre.legvander(_NODES, _SIZE - 1) * (np.arange(_SIZE) + 0.5)
 """From a panel's weighted values to its Legendre coefficients."""
+_RIMS = np.array([-1, 1]) * (1 - 1e-9)
+_TO_RIMS = _TO_SERIES @ legendre.legvander(_RIMS, _SIZE - 1).T
 _LADDER = 8.0 ** np.arange(-2, 17)
 _NEAR, _FAR = 2.0 ** np.arange(5), 4.0 ** np.arange(3, 40)
 """The edges of panels, in widths of the peak."""
@@ -109,15 +111,20 @@ def rule_for(function: Function, low: Array, high: Array, landmarks: Array, *, w
     done, before = [], np.full(len(owners), np.inf)
     for halvings in range(_MOST_HALVINGS + 1):
         nodes, log_weights, termwise = panel_nodes(ends, whole)
-        values = f(nodes, owners)
+        half = np.diff(ends) / 2
+        values, at_rims = np.hsplit(f(np.c_[nodes, ends[:, :1] + half * (1 + _RIMS)], owners), [_SIZE])
         masses = np.exp(log_weights + values - level[owners, None])
-        errors = np.abs(masses @ _TO_SERIES[:, -2:]).sum(axis=1)
+        # A jump beyond the outermost node shows only in the value at the rim.
+        unseen = np.abs(half * np.exp(at_rims - level[owners, None]) - masses @ _TO_RIMS) * (1 - _NODES[-1])
+        errors = np.abs(masses @ _TO_SERIES[:, -2:]).sum(axis=1) + unseen.sum(axis=1)
         # Halving halves the error at a jump, and all but ends any other, except that which is rounding.
         pairs = np.tile(errors.reshape(2, -1).min(axis=0), 2) if halvings else errors
         rough = (errors > _TOLERANCE) & ~((pairs > before / 8) & (errors < _NOISE))
         if whole:
             steep = np.nan_to_num(np.abs(np.diff(values)) / np.diff(nodes), posinf=1.0).max(axis=1) > _LEVEL
             rough = ~termwise & (rough | (steep & (masses.sum(axis=1) > _TOLERANCE**2)))
+        # Where the log is so large that its rounding is a factor of its own, as in a sum that diverges, halving is idle.
+        rough &= np.abs(level[owners]) * np.finfo(float).eps < _LEVEL
         rough &= (halvings < _MOST_HALVINGS) & (np.bincount(owners, minlength=len(low))[owners] < _MOST_PANELS)
         done.append([part[~rough] for part in (owners, ends, nodes, log_weights, values, termwise)])
         if not rough.any():

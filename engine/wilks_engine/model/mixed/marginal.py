@@ -163,7 +163,7 @@ class Marginal(Integrated):
         beta = self.pooled.guess_linear(self.fixed_part(theta), self.fixed_part(free))
         return self.space.clip(np.c_[beta, theta[:, beta.shape[1] :]])
 
-    def in_order(self, theta: Array) -> Array:
+    def in_order(self, theta: Array, like: Array | None = None) -> Array:
         """Its search begins from a pooled fit that is in order."""
         return theta
 

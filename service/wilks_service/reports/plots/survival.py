@@ -113,7 +113,7 @@ def _chart(
     place = {
         "x": g.number("x", sample.title if np.all(sample.censored != INTERVAL) else "Time", nice=False),
         "y": g.number("y", "Share that outlasts it", domain=[0, 1]),
-        "color": g.colours(groups, title or None),
+        "color": g.colours(list(groups), title or None),
     }
     return g.chart(
         [
