@@ -758,11 +758,13 @@ paths:
               data:
                 example: fir
               model:
-                formula: cones ~ dnbinom(mu = exp(log_a) * dbh^b, size = k)
-                priors:
-                  log_a: normal(0, 5)
-                  b: normal(0, 5)
-                  k: exponential(0.1)
+                formula: 'cones ~ dnbinom(mu = exp(log_a) * dbh^b, size = k)
+
+                  log_a ~ normal(0, 5)
+
+                  b ~ normal(0, 5)
+
+                  k ~ exponential(0.1)'
               seed: 1
       parameters:
       - name: Prefer
@@ -825,9 +827,9 @@ paths:
                 example: routes
               models:
               - name: trend
-                formula: y ~ dnorm(mean = mu, sd = 0.15)
-                priors:
-                  mu: normal(0, 0.05)
+                formula: 'y ~ dnorm(mean = mu, sd = 0.15)
+
+                  mu ~ normal(0, 0.05)'
               - name: none
                 formula: y ~ dnorm(mean = 0, sd = 0.15)
               bayes_factors: true
@@ -1153,11 +1155,12 @@ paths:
               data:
                 example: creepers
               model:
-                formula: creepers ~ .
+                formula: 'creepers ~ .
+
+                  intercept ~ normal(0, 5)
+
+                  slopes ~ normal(0, 0.5)'
                 family: poisson
-                priors:
-                  intercept: normal(0, 5)
-                  slopes: normal(0, 0.5)
               top: 10
               seed: 1
       parameters:

@@ -10,7 +10,7 @@ TERMS = "x1 + x2 + x3 + g"
 FITS = [
     ("pscl", "Zero-inflated negative binomial", 3_000, f"zeroinfl(count ~ {TERMS} | x1, d, dist = 'negbin')", None),
     ("pscl", "Hurdle negative binomial", 5_000, f"hurdle(count ~ {TERMS} | x1, d, dist = 'negbin')", None),
-    ("ordinal", "Ordinal, five levels", 15_000, f"clm(factor(rating) ~ {TERMS}, data = d)", None),
+    ("ordinal", "Ordinal, five levels", 30_000, f"clm(factor(rating) ~ {TERMS}, data = d)", None),
     ("survival", "Weibull, right-censored", 50_000, f"survreg(Surv(time, died) ~ {TERMS}, d)", None),
     (
         "survival",
@@ -22,7 +22,7 @@ FITS = [
     (
         "unmarked",
         "Occupancy, four visits",
-        4_000,
+        10_000,
         "occu(~ visit ~ s1 + s2, sites(unmarkedFrameOccu, d$seen))",
         "seen ~ doccu(psi, p, site); logit(psi) ~ s1 + s2; logit(p) ~ visit",
     ),

@@ -211,6 +211,8 @@ def test_a_table_is_marked_by_cell_in_any_order():
         ("cones ~ dnbinom(mu = exp(c + d * log(dbh)), size = 1 / phi)", "Correct"),
         ("cones ~ dnbinom(size = k, prob = k / (k + a * dbh^b))", "Correct"),
         ({"formula": "cones ~ log(dbh)", "family": "negbin"}, "Correct"),
+        ("cones ~ dnbinom(mu = mu, size = k)\nmu <- a * dbh^b\n0 < b < 5", "Correct"),
+        ("> m <- MASS::glm.nb(cones ~ log(dbh),\n+   data = fir)", "Correct"),
         ({"formula": "cones ~ dbh", "family": "negbin"}, "another likelihood"),
         ("cones ~ dnbinom(mu = a * dbh^2.319, size = k)", "fewer parameters"),
         ({"formula": "cones ~ log(dbh) + wave", "family": "negbin"}, "more parameters"),

@@ -2,7 +2,7 @@
 
 import pytest
 
-from wilks_store.migrations.versions.v0004_explicit_requests import _explicit_model
+from wilks_store.migrations.versions.v0004_explicit_requests import _explicit_model, _restate
 
 
 @pytest.mark.parametrize(
@@ -28,3 +28,11 @@ def test_other_formulas_stay(stored):
 def test_only_a_glms_submodels_are_given_their_link(formula, link):
     model = _explicit_model({"formula": formula, "weights": "n", "parameters": {"sigma": {"formula": "~ x"}}}, None)
     assert (model["frequencies"], model["parameters"]["sigma"].get("link")) == ("n", link)
+
+
+def test_unnamed_models_of_one_formula_keep_the_names_that_their_results_hold():
+    variants = [{"family": "poisson"}, {"family": "negbin"}, {"family": "negbin", "link": "sqrt"}]
+    request = {"models": [*({"formula": "y ~ x"} | each for each in variants), "y ~ 1"]}
+    _restate("comparisons", "request", request)
+    assert [model["name"] for model in request["models"][:3]] == ["y ~ x (poisson)", "y ~ x (2)", "y ~ x (3)"]
+    assert request["models"][3] == "y ~ 1"

@@ -22,6 +22,7 @@ from wilks_engine.model.binding import BoundModel, bind_request, integration_of
 from wilks_engine.model.new_rows import bind_new_rows, blamed_on, columns_read, group_columns, new_evaluator
 from wilks_engine.model.response import assumed_precision
 from wilks_engine.model.response_scale import on_one_scale
+from wilks_engine.model.specification import Specification
 from wilks_engine.phrases import counted, listed, quoted
 from wilks_engine.progress import Progress, portion
 from wilks_engine.row_labels import labelled_rows
@@ -120,7 +121,7 @@ def run_prediction(
     notices += common.notices if quasi else overdispersion_notices(best, dispersion(best))
     notices += _assumed_precisions(models, table) + _unseen_groups(models, table, request.group)
     return PredictionResult(
-        response=spell(models[0].spec.response),
+        response=_response_name(models[0].spec),
         level=request.level,
         inference=inference_used(references),
         integration=integration_of(*models),
@@ -195,3 +196,8 @@ def _undetermined(predictions: list[Prediction]) -> list[Notice]:
         "range, or they depend on an estimate that is infinite, aliased or not determined by the data."
     )
     return [Notice(code="undetermined_prediction", message=message)] if rows else []
+
+
+def _response_name(spec: Specification) -> str:
+    upper = spec.censoring and spec.censoring.trees.get("upper")
+    return f"Between {spell(spec.response)} and {spell(upper)}" if upper else spell(spec.response)

@@ -4,6 +4,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.observed import EXACT, INTERVAL
+from wilks_engine.distributions.truncated import Truncated
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.linear_algebra import null_space, qr_factor
 from wilks_engine.model.binding import BoundModel
@@ -12,7 +13,6 @@ from wilks_engine.model.response import response_parts
 from wilks_engine.model.response_slope import response_slope
 from wilks_engine.phrases import listed
 from wilks_engine.tolerances import NO_CHANGE
-from wilks_engine.distributions.truncated import Truncated
 from wilks_schemas.base import Notice
 from wilks_schemas.problems import Refusal
 

@@ -154,8 +154,8 @@ class Custom(Distribution):
                 "not_normalised",
                 f"At the estimates this density {verb}s to {total} over {self.support}, and not to 1. Its likelihood "
                 "could not be compared with any other.",
-                "Restore the constant that was dropped, check `support`, or write `normalise = TRUE`. If it is a density "
-                "only for some values of the parameters, bound them, as in `0 < p < 1`.",
+                "Restore the constant that was dropped, check `support`, or write `normalise = TRUE`. If it is a "
+                "density only for some values of the parameters, bound them, as in `0 < p < 1`.",
                 field="formula",
             )
 

@@ -5,8 +5,8 @@ from functools import cache
 
 import numpy as np
 
-from wilks_engine.distributions.base import Composed
 from wilks_engine.arrays import Array
+from wilks_engine.distributions.base import Composed
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood

@@ -201,7 +201,8 @@ def _best_fit(model: BoundModel, found: Minimum) -> Fit:
     )
     # A likelihood with a spike on one row (a t whose scale shrinks to 0, say) is unbounded, but that is no estimate.
     if fit.status == "perfect_fit" and not model.structure.separable:
-        ends = (at for at in np.flatnonzero(found.converged) if not is_perfect(model.likelihood, found.select([at])))
+        converged = np.flatnonzero(found.converged).tolist()
+        ends = (at for at in converged if not is_perfect(model.likelihood, found.select([at])))
         proper = map(judged, islice(ends, _CONTENDERS))
         return next((other for other in proper if other.reached_supremum), fit)
     if kinked.any():

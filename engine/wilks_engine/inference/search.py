@@ -34,7 +34,11 @@ def screening_sample(likelihood: Likelihood) -> Likelihood:
     if likelihood.rows <= 2 * size:
         return likelihood
     # Linear predictors show in any rows. A curve's bend, or a small component, may show in only a few.
-    plain = not likelihood.structure.curved and likelihood.distribution.discrete and not likelihood.distribution.has_like_components
+    plain = (
+        not likelihood.structure.curved
+        and likelihood.distribution.discrete
+        and not likelihood.distribution.has_like_components
+    )
     return likelihood.sample(max(size // 2, 20 * likelihood.space.size) if plain else size, np.random.default_rng(SEED))
 
 

@@ -123,7 +123,7 @@ def rule_for(function: Function, low: Array, high: Array, landmarks: Array, *, w
         if whole:
             steep = np.nan_to_num(np.abs(np.diff(values)) / np.diff(nodes), posinf=1.0).max(axis=1) > _LEVEL
             rough = ~termwise & (rough | (steep & (masses.sum(axis=1) > _TOLERANCE**2)))
-        # Where the log is so large that its rounding is a factor of its own, as in a sum that diverges, halving is idle.
+        # Halving is idle where the log is so large that its rounding matters, as in a sum that diverges.
         rough &= np.abs(level[owners]) * np.finfo(float).eps < _LEVEL
         rough &= (halvings < _MOST_HALVINGS) & (np.bincount(owners, minlength=len(low))[owners] < _MOST_PANELS)
         done.append([part[~rough] for part in (owners, ends, nodes, log_weights, values, termwise)])

@@ -68,7 +68,8 @@ def _bins(sample: Sample, *, fine: bool) -> _Bins:
 def _histogram(sample: Sample, bins: _Bins, row: Prediction, found: DensitiesResult | None) -> Spec:
     edges, counts, whole, places = bins
     bars = [{"y": edges[at], "end": edges[at + 1], "count": count, "base": 0} for at, count in enumerate(counts)]
-    x = g.number("y", sample.title, {"tickMinStep": 1, "format": "d"} if whole else None, nice=False)
+    ticks = {"values": places.tolist()} if len(places) <= 10 else {}
+    x = g.number("y", sample.title, ticks | {"format": "d"} if whole else None, nice=False)
     height, span = g.number("count", "Observations", zero=True), {"x": x, "x2": g.field("end")}
     layers = [
         g.layer(g.mark("rect", g.GREY, stroke="white", opacity=0.7), bars, **span, y=height, y2=g.field("base")),
