@@ -103,7 +103,7 @@ def _nested(found: Candidates, position: int, first: int, second: int) -> tuple[
     why = (
         f"`{reduced.model.name}` and `{full.model.name}` both have k = {full.k}, so neither is a reduction of the other"
         if reduced.k == full.k
-        else f"No values of the parameters of `{full.model.name}` turn it into `{reduced.model.name}`"
+        else f"No values of the parameters of `{full.model.name}` were found that turn it into `{reduced.model.name}`"
     )
     raise Refusal(
         "not_nested",

@@ -39,8 +39,8 @@ class Kernel(NamedTuple):
     tree: Tree
     units: tuple[float | None, ...]
     """For each argument, the power of the response's unit that it is measured in, if that shows."""
-    located: bool
-    """Whether the first argument is subtracted from the response."""
+    locations: int
+    """How many of the first arguments are subtracted from the response."""
 
 
 class Custom(Distribution):
@@ -54,7 +54,7 @@ class Custom(Distribution):
         self.arguments = {f"part {at + 1}": REAL for at in range(len(kernel.units))}
         self._range, self.support = SUPPORTS[kind]
         self.lowest, self.highest, self.discrete = self._range.lower, self._range.upper, kind == "counts"
-        self.has_location, self.traceable, self.multimodal = kernel.located, not normalise, True
+        self.has_location, self.traceable, self.multimodal = kernel.locations > 0, not normalise, True
         self._landmarks: list[float] = []
 
     def parts(self) -> tuple[Hashable, ...]:
@@ -108,14 +108,15 @@ class Custom(Distribution):
             own ** (np.nan if unit is None else unit) * (np.nan if unit is None else 1)
             for own, unit in zip(sizes, self.kernel.units, strict=True)
         ]
-        return [np.where(plain, y.mean(), rng.choice(y, count)), *found[1:]] if self.has_location else found
+        centres = [np.where(plain, y.mean(), rng.choice(y, count)) for _ in range(self.kernel.locations)]
+        return [*centres, *found[len(centres) :]]
 
     @property
     def mean_range(self) -> Domain:
         return self._range
 
     def peaks(self, args: Sequence[Values], trials: Values) -> list[Values]:
-        return [*args[: self.has_location], *self._landmarks]
+        return [*args[: self.kernel.locations], *self._landmarks]
 
     def tail(self, observed: Observed, args: Sequence[Values], upper: bool) -> Values:
         part = self.log_integral(observed.y if upper else -np.inf, np.inf if upper else observed.y, args)

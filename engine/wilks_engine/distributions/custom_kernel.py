@@ -13,13 +13,13 @@ def split_density(density: Tree) -> tuple[Kernel, list[Tree]]:
     """The response is `VARIABLE`. In a sum or a product, all the parts that lack it make one argument."""
     split = _Split()
     tree, _ = split.kernel(density)
-    order = sorted(split.units, key=lambda argument: argument != split.location)
+    order = sorted(split.units, key=lambda argument: argument not in split.locations)
     names = {Name(f"`{split.numbers[argument]}"): Name(f"`{at}") for at, argument in enumerate(order)}
     units = tuple(split.units[argument] for argument in order) or (None,)
     return Kernel(
         replaced(tree, lambda part: names.get(part) if isinstance(part, Name) else None),
         units,
-        split.location is not None,
+        len(split.locations),
     ), order or [Constant(0.0)]
 
 
@@ -27,7 +27,7 @@ class _Split:
     def __init__(self) -> None:
         self.units: dict[Tree, float | None] = {}
         self.numbers: dict[Tree, int] = {}
-        self.location: Tree | None = None
+        self.locations: set[Tree] = set()
 
     def kernel(self, tree: Tree) -> tuple[Tree, float]:
         """The tree with its arguments named, and the power of the response's unit that it has."""
@@ -65,8 +65,8 @@ class _Split:
         sign = own[0][1]
         shift = _joined([(part, -sign * way) for part, way in rest], "+", "-")
         located = [unwrapped(part) for part, _ in own] == [Name(VARIABLE)]
-        if located and self.location is None and names_in(shift).keys() - {"pi"}:
-            self.location = unwrapped(shift)
+        if located and names_in(shift).keys() - {"pi"}:
+            self.locations.add(unwrapped(shift))
         return call("-" if sign > 0 else "+", total, self.argument(shift, None)), found[0][1] * (len(own) == 1)
 
     def product(self, tree: Call) -> tuple[Tree, float]:
@@ -82,7 +82,7 @@ class _Split:
         way = -1 if -1 in named else 1
         factor = _joined([(part, way * sign) for part, sign in rest], "*", "/")
         # Only a density about a location is sure to be a function of a number without a unit.
-        scaled = self.argument(factor, -way * power if power and (way < 0 or not self.location) else None)
+        scaled = self.argument(factor, -way * power if power and (way < 0 or not self.locations) else None)
         return call("*" if way > 0 else "/", total, scaled), 0.0 if named else power
 
 

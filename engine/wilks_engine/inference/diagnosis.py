@@ -7,6 +7,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.base import Composed
+from wilks_engine.distributions.observed import EXACT
 from wilks_engine.inference.fit import Fit
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
@@ -73,19 +74,27 @@ def ordinary_values(likelihood: Likelihood, ridge: Callable[[], Array] | None = 
 
 def is_perfect(likelihood: Likelihood, end: Minimum) -> bool:
     """Whether a density has collapsed onto its data, so that the likelihood has no upper limit."""
-    distribution = likelihood.distribution
+    distribution, observed = likelihood.distribution, likelihood.observed
     if distribution.discrete:
         return False
-    size = np.abs(distribution.rough_location(likelihood.observed)).mean()
-    if isinstance(distribution, Composed):
+    size = np.abs(distribution.rough_location(observed)).mean()
+    if isinstance(distribution, Composed) or observed.censoring is not None:
         # A spike can pass for converged, and a narrow density is no spike if it lies under no exact value.
-        highest = np.max(distribution.log_density(likelihood.observed, likelihood.arguments(end.theta)))
-        if highest < -np.log(1e3 * _COLLAPSED * size + 1e-3 * (size == 0)):
+        if not has_spike(likelihood, end.theta):
             return False
     elif end.converged[0] and size > 0 and end.noise[0] ** 2 <= likelihood.n / 20:
         return False
     spread = np.min(distribution.spread(likelihood.arguments(end.theta)))
     return bool(spread <= _COLLAPSED * size + 1e-90)
+
+
+def has_spike(likelihood: Likelihood, theta: Array) -> bool:
+    """Whether the density of some exact value is as high as only a peak that has all but collapsed can make it."""
+    distribution, observed = likelihood.distribution, likelihood.observed
+    size = np.abs(distribution.rough_location(observed)).mean()
+    exact = True if observed.censoring is None else observed.censoring == EXACT
+    highest = np.max(distribution.log_density(observed, likelihood.arguments(theta)), where=exact, initial=-np.inf)
+    return not distribution.discrete and bool(highest > -np.log(1e3 * _COLLAPSED * (size or 1.0)))
 
 
 def _state(unsmooth: bool, kind: int, limit: float) -> CoefficientStatus:

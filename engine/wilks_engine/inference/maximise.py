@@ -9,7 +9,7 @@ import numpy as np
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.formula.design import finite_numbers
 from wilks_engine.inference.breakpoints import refine_at_kinks
-from wilks_engine.inference.diagnosis import diagnose, is_perfect, ordinary_values
+from wilks_engine.inference.diagnosis import diagnose, has_spike, is_perfect, ordinary_values
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
 from wilks_engine.inference.fit import Fit, OtherOptimum, better_of
 from wilks_engine.inference.mixed_fit import maximise_mixed
@@ -74,9 +74,11 @@ def _maximum(model: BoundModel, known: Array, brief: bool) -> Fit:
         raise _no_valid_start(model)
     if model.spec.statement.densities and np.ptp(found.value) > SAME_OPTIMUM:
         # An expression may be a density only for some values, as it is for `lgamma(shape)` above 0.
-        proper = (at for at in range(len(found.value)) if not _fault_of_density(model, found.theta[at]))
-        if first := next(proper, 0):
-            found, at_limit = found.select(np.arange(first, len(found.value))), None
+        proper = _from_first_density(model, found) or _from_first_density(
+            model, _searched(model, known, brief, every_end=True)
+        )
+        if proper and proper is not found:
+            found, at_limit = proper, None
     # A search that only goes further towards the same limit has derivatives that say less about the way there.
     fit = better_of(at_limit, _best_fit(model, found)) if at_limit else _best_fit(model, found)
     if fit.status == "perfect_fit" and model.distribution.has_like_components:
@@ -102,6 +104,14 @@ def _fault_of_density(model: BoundModel, theta: Array) -> Refusal | None:
             model.distribution.check(model.likelihood.observed, model.likelihood.arguments(theta[None]))
     except Refusal as refusal:
         return refusal
+    return None
+
+
+def _from_first_density(model: BoundModel, found: Minimum) -> Minimum | None:
+    """Without the leading optima at which the user's expression is no density, or a spike. None if that is all."""
+    for at, theta in enumerate(found.theta):
+        if not (has_spike(model.likelihood, theta[None]) or _fault_of_density(model, theta)):
+            return found.select(np.arange(at, len(found.value))) if at else found
     return None
 
 

@@ -199,8 +199,12 @@ def _by_one_more_step(
         for at in (here, beyond)
     ]
     drifting = (np.abs(np.log(errors[1] / errors[0])) > _DRIFT) & ~bound & ~(ridge & ~unseen)
-    outward = drifting & (step / theta > SMALL_STEP)
-    vanishing = drifting & space.log_scale & (step / theta < -SMALL_STEP) & ~outward.any(axis=1, keepdims=True)
+    outward, inward = drifting & (step / theta > SMALL_STEP), drifting & (step / theta < -SMALL_STEP)
+    if np.any(outward & space.log_scale):
+        # What has all but vanished is not on its way to infinity: rounding gave the step its sign.
+        inward |= outward & space.log_scale & (np.abs(theta) < SMALL_STEP * np.abs(ordinary().centre))
+        outward &= ~inward
+    vanishing = inward & space.log_scale & ~outward.any(axis=1, keepdims=True)
     lost = free & ~bound & (drifting | unseen | (errors[0] == 0))
     kinds = np.select(
         [ridge, bound | vanishing, outward, lost], [UNDETERMINED, ON_BOUND, INFINITE, UNDETERMINED], REGULAR

@@ -44,3 +44,32 @@ def test_a_likelihood_given_late_entry_is_not_ranked_with_one_that_is_not():
     data = columns(entry=[0, 1, 2, 1, 0.5], time=[2, 3, 4, 6, 1], died=[1, 1, 0, 1, 1])
     models = ["Surv(time, died) ~ dexp(r)", "Surv(entry, time, died) ~ dexp(r)"]
     assert refusal("comparisons", data, models=models).code == "incomparable_models"
+
+
+@pytest.mark.parametrize("seed", range(3))
+@pytest.mark.parametrize(
+    ("written", "named", "draw"),
+    [
+        (
+            "custom(log(p * dnorm(y, a, s) + (1 - p) * dnorm(y, b, t)), 'real'); 0 < p < 1",
+            "mixture(dnorm(a, s), dnorm(b, t), weights = p)",
+            lambda rng, kind: rng.normal(1000 + 400 * kind, 100),
+        ),
+        (
+            "custom(log(p * dpois(y, a) + (1 - p) * dpois(y, b)), 'counts')",
+            "mixture(dpois(a), dpois(b), weights = p)",
+            lambda rng, kind: rng.poisson(2 + 6 * kind),
+        ),
+    ],
+    ids=["normal", "Poisson"],
+)
+def test_a_mixture_written_out_is_the_named_one(seed, written, named, draw):
+    data = columns(y=draw(np.random.default_rng(seed), np.arange(100) < 30))
+    ours, theirs = (run("fits", data, model=f"y ~ {model}").loglik for model in (written, named))
+    assert ours == pytest.approx(theirs, abs=1e-5)
+
+
+def test_intervals_alone_are_never_a_perfect_fit():
+    data = columns(lo=[1, 2, 1.5, 2.5], hi=[4, 5, 3, 6])
+    fit = run("fits", data, model="Surv(lo, hi, type = 'interval2') ~ dnorm(m, s)")
+    assert fit.status != "perfect_fit" and fit.loglik == pytest.approx(0, abs=1e-5)

@@ -24,6 +24,11 @@ def plotted(found, name):
     return json.dumps(spec_of(found, PLOTS[found.analysis][name]), ensure_ascii=False)
 
 
+def test_a_prior_that_is_a_line_is_not_listed_in_a_fit():
+    page = report(study("fits", "creepers", model="glm(creepers ~ snags, poisson); slopes ~ normal(0, 1)"), "html")
+    assert "slopes ~ normal" not in page.split("<pre>")[0] and "slopes ~ normal" in page.split("<pre>")[-1]
+
+
 @pytest.mark.parametrize("analysis", ["fits", "subsets", "regularizations", "cross-validations", "model-probabilities"])
 def test_priors_are_listed_only_where_they_are_used(analysis):
     model = {"models": [WITH_PRIORS]} if analysis == "cross-validations" else {"model": WITH_PRIORS}

@@ -77,7 +77,7 @@ def test_a_long_job_shows_progress_and_can_be_cancelled(page, server):
     page.locator("#example").select_option("fir")
     write(page, FIR, FIR)
     second = page.get_by_role("group", name="Model 2")
-    second.get_by_text("Submodels").click()
+    second.get_by_text("Other fields").click()
     second.get_by_label("As JSON").fill(json.dumps(bootstrap()["models"][1]))
     page.get_by_text("More options").click()
     page.get_by_label("test_method").select_option("bootstrap")

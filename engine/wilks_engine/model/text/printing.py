@@ -5,11 +5,11 @@ from collections import Counter
 from wilks_engine.formula.statements import Definition, Formula, parse_statements
 from wilks_engine.formula.tree import Name, spell, spell_number
 from wilks_engine.model.text.draft import COLUMN_OPTIONS, EXPRESSION_OPTIONS, Draft
-from wilks_engine.model.text.lines import main_line, read_draft
+from wilks_engine.model.text.lines import is_prior, main_line, read_draft
 from wilks_schemas.models import Model
 
 
-def lines_of(model: Model) -> list[str]:
+def lines_of(model: Model, *, priors: bool = True) -> list[str]:
     """Its own statements, the likelihood first, and then one for each thing that its JSON fields say."""
     lines = parse_statements(model.formula)
     main = main_line(lines, model.formula)
@@ -18,6 +18,9 @@ def lines_of(model: Model) -> list[str]:
         link = f'(link = "{model.link}")' if model.link else ""
         first = f"glm({main}, family = {model.family or 'gaussian'}{link})"
     fields = Draft(model, read_draft(model).definitions)
+    if not priors:
+        lines = tuple(line for line in lines if not (isinstance(line, Formula) and is_prior(line.right)))
+        fields.priors = {}
     return [first, *(str(line) for line in lines if line is not main), *_lines_of_fields(fields)]
 
 

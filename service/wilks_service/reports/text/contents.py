@@ -62,9 +62,10 @@ def spans(sentence: str) -> list[tuple[str, bool]]:
 def _models(request: Any) -> Section:
     rows, specs = [], read_models(request.located_models())
     for field, model in (request.entries() if hasattr(request, "entries") else request.located_models()).items():
-        text = "; ".join(lines_of(model)) if field in specs else "A Stan program"
+        text = "; ".join(lines_of(model, priors=request.uses_priors)) if field in specs else "A Stan program"
         name = specs[field].name if field in specs else model.name
-        rows.append([name if name and name not in (text, getattr(model, "formula", "")) else "", text])
+        repeats = (text, text.partition("; ")[0], getattr(model, "formula", ""))
+        rows.append([name if name and name not in repeats else "", text])
     used = [at for at in range(2) if any(row[at] for row in rows)]
     return Section(
         "Models", [("name", "model")[at] for at in used], [[row[at] for at in used] for row in rows], [True] * len(used)
