@@ -4,8 +4,7 @@ import numpy as np
 
 from wilks_engine.formula.conversions import as_factor
 from wilks_engine.table import Column, Table
-
-Cell = float | str | bool | None
+from wilks_schemas.base import Cell
 
 
 def labelled_rows(table: Table, names: list[str]) -> list[tuple[str, dict[str, Cell]]]:
@@ -22,6 +21,16 @@ def _cells(column: Column) -> list[Cell]:
     return [None if np.isnan(v) else bool(v) if column.kind == "logical" else v for v in column.values.tolist()]
 
 
+def word(value: Cell) -> str:
+    """A value as a label shows it."""
+    return f"{value:.6g}" if isinstance(value, float) else str(value)
+
+
+def settings(at: dict[str, Cell]) -> list[str]:
+    """`dbh = 5` for each column."""
+    return [f"{name} = {word(value)}" for name, value in at.items()]
+
+
 def _label(at: dict[str, Cell]) -> str:
-    parts = [f"{name} = {value:.6g}" if isinstance(value, float) else f"{name} = {value}" for name, value in at.items()]
+    parts = settings(at)
     return ", ".join(parts[:4] + ["…"] * (len(parts) > 4)) or "any row"

@@ -54,6 +54,12 @@ class Table:
     columns: dict[str, Column]
     rows: int
 
+    def take(self, rows: Rows) -> "Table":
+        """These of its rows."""
+        return Table(
+            {name: column.take(rows) for name, column in self.columns.items()}, len(np.arange(self.rows)[rows])
+        )
+
 
 @dataclass(frozen=True)
 class Reading:

@@ -16,6 +16,7 @@ from wilks_schemas.cross_validations import CrossValidationRequest, CrossValidat
 from wilks_schemas.dags import DagRequest, DagResult
 from wilks_schemas.diagnostics import DiagnosticsRequest, DiagnosticsResult
 from wilks_schemas.fits import FitRequest, FitResult
+from wilks_schemas.means import MeansRequest, MeansResult
 from wilks_schemas.model_probabilities import ModelProbabilitiesRequest, ModelProbabilitiesResult
 from wilks_schemas.models import Request
 from wilks_schemas.plotted import CurvesRequest, DensitiesRequest, DensitiesResult, ResidualsRequest, ResidualsResult
@@ -26,6 +27,7 @@ from wilks_schemas.regions import RegionRequest, RegionResult
 from wilks_schemas.regularizations import RegularizationRequest, RegularizationResult
 from wilks_schemas.simulations import SimulationRequest, SimulationResult
 from wilks_schemas.subsets import SubsetsRequest, SubsetsResult
+from wilks_schemas.terms import TermsRequest, TermsResult
 
 Queue = Literal["quick", "medium", "long", "stan"]
 """Each has a pool of processes of its own, and all but the first run at lower priority."""
@@ -45,6 +47,8 @@ ANALYSES = {
     "profiles": Analysis("Profile likelihood intervals", ProfileRequest, ProfileResult),
     "regions": Analysis("A joint region, and the likelihood at given points", RegionRequest, RegionResult),
     "predictions": Analysis("Predict at new data", PredictionRequest, PredictionResult),
+    "terms": Analysis("Test each term of a model", TermsRequest, TermsResult),
+    "means": Analysis("Marginal means, slopes and their contrasts", MeansRequest, MeansResult),
     "bootstraps": Analysis("Parametric bootstrap intervals", BootstrapRequest, BootstrapResult),
     "diagnostics": Analysis("Check how well a model fits", DiagnosticsRequest, DiagnosticsResult),
     "subsets": Analysis("Rank every subset of a model's terms", SubsetsRequest, SubsetsResult),

@@ -16,6 +16,9 @@ def _defined(value: float | None) -> float | None:
 Number = Annotated[float | None, AfterValidator(_defined)]
 """A computed number. NaN and infinity become null, since JSON holds neither."""
 
+Cell = float | str | bool | None
+"""One value of a column."""
+
 ANY_CASE = BeforeValidator(lambda value: value.lower() if isinstance(value, str) else value)
 """For a choice of words, so that `AICc` and `Gamma` read as R spells them."""
 
@@ -24,11 +27,11 @@ Level = Annotated[float, Field(ge=0.01, le=0.999999, description="The confidence
 Inference = Annotated[
     Literal["auto", "asymptotic"],
     ANY_CASE,
-    Field(description="`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square."),
+    Field(description="`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square."),
 ]
 InferenceUsed = Annotated[
     Literal["finite_sample", "asymptotic"],
-    Field(description="`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout."),
+    Field(description="`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square."),
 ]
 
 Integration = Annotated[
@@ -61,6 +64,7 @@ WarningCode = Literal[
     "idle_power",
     "impossible_model",
     "infinite_estimate",
+    "interaction_averaged",
     "interval_has_gaps",
     "layout",
     "lenient_question",
@@ -68,9 +72,11 @@ WarningCode = Literal[
     "level_order",
     "list_cut",
     "multiple_optima",
+    "nested_factors",
     "matrices_left_out",
     "no_eligible_model",
     "not_converged",
+    "not_estimable",
     "not_identifiable",
     "not_smooth",
     "open_interval",

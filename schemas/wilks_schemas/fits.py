@@ -55,6 +55,9 @@ class FitRequest(OneModelRequest):
     matrices: bool | None = None
     """Whether to give `vcov` and `correlation`. Unless given, they come with up to 200 coefficients."""
 
+    def needs_likelihood(self) -> bool:
+        return self.penalty is not None
+
 
 class PenaltyReport(Output):
     price: Number
@@ -84,14 +87,14 @@ class Coefficient(Output):
     """For a GLM, the standard error that R's `lm`, `glm` or `glm.nb` prints."""
     statistic: Number = None
     """estimate / se. It is null where 0 is no hypothesis, as for an SD, and so are `df` and `p_value`."""
-    df: int | None = None
-    """Of t. Null for z."""
+    df: int | float | None = None
+    """Of t; in a linear mixed model, Satterthwaite's. Null for z."""
     p_value: Number = None
     """Two-sided."""
 
 
 class Optimum(Output):
-    loglik: float
+    loglik: Number
     estimates: dict[str, Number]
 
 
@@ -118,6 +121,7 @@ class FitResult(FittedResult):
     status: FitStatus
     """`limit`: the log-likelihood has reached its supremum, but some estimate is infinite."""
     loglik: Number
+    """Null for a quasi family, as are the criteria."""
     k: int
     n: int
     aic: Number = None
@@ -132,7 +136,13 @@ class FitResult(FittedResult):
     """Rows and columns follow `coefficients`. Empty without `matrices`, as is `correlation`."""
     correlation: list[list[Number]] = []
     c_hat: Number = None
-    """Pearson's dispersion, for counts."""
+    """Pearson's dispersion, for counts. A quasi family's variances are multiplied by it."""
+    deviance_explained: Number = None
+    """The share of a constant mean's deviance that the model removes. For a normal model it is R²."""
+    r2_marginal: Number = None
+    """With random effects, the share of the variance that the fixed effects explain, on the link's scale."""
+    r2_conditional: Number = None
+    """The same for the fixed and the random effects together."""
     reference_levels: dict[str, str]
     success_level: str | None
     """The level of a text response that counts as a success."""

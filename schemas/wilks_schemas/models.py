@@ -36,6 +36,8 @@ FamilyName = Literal[
     "hurdle_negbin",
     "hurdle_gamma",
     "hurdle_lognormal",
+    "quasipoisson",
+    "quasibinomial",
 ]
 Label = Annotated[str, Field(min_length=1, max_length=limits.FORMULA_CHARACTERS)]
 
@@ -83,13 +85,13 @@ class Model(Input):
     precisions: str | None = None
     """The weights of R's `lm`: a column, or an expression such as `1 / se^2`, that divides each row's variance."""
     weights: str | None = None
-    """The same as `frequencies`. It is refused on a gaussian, lognormal or gamma GLM, where R means precisions."""
+    """The same as `frequencies`. It is refused on a GLM with a dispersion, where R means precisions."""
     right_censored: str | None = None
     """A condition that holds where the true value is at least the one recorded."""
     left_censored: str | None = None
     """A condition that holds where the true value is at most the one recorded."""
-    reml: bool = False
-    """Restricted maximum likelihood, as `lmer` uses unless told not to. For a linear normal model."""
+    reml: bool | None = None
+    """Restricted maximum likelihood, for a linear normal model. Unless given, only terms and means use it."""
 
 
 def _from_formula(value: Any) -> Any:
@@ -134,6 +136,10 @@ class FittingRequest(Request):
     """What every analysis of models takes."""
 
     integration: Integration = "auto"
+
+    def needs_likelihood(self) -> bool:
+        """Whether a mean and a variance are not enough, so that a quasi family is refused."""
+        return True
 
 
 class OneModelRequest(FittingRequest):

@@ -5,17 +5,19 @@ from typing import Annotated, Literal, Self
 from pydantic import Field, model_validator
 
 from wilks_schemas import limits
-from wilks_schemas.base import ANY_CASE, FittedResult, Inference, InferenceUsed, Level, Number, Output
+from wilks_schemas.base import ANY_CASE, Cell, FittedResult, Inference, InferenceUsed, Level, Number, Output
 from wilks_schemas.comparisons import Criterion
 from wilks_schemas.datasets import Data, InlineData
-from wilks_schemas.models import FittingRequest, Model, ModelOrFormula, Models
+from wilks_schemas.models import FittingRequest, Label, Model, ModelOrFormula, Models
 
 
 class PredictionRequest(FittingRequest):
     model: ModelOrFormula | None = None
     models: Models | None = None
     at: Data | None = None
-    """The new rows. Unless given, a grid over the fitted data."""
+    """The new rows. A column that they lack is held at a typical value. Unless given, a grid over the fitted data."""
+    of: Label | None = None
+    """A parameter or a named quantity, to predict in place of the response."""
     along: str | None = None
     """The column that the grid runs along. Unless given, the first numeric predictor."""
     steps: int = Field(default=50, ge=2, le=limits.POINTS // 12)
@@ -37,7 +39,12 @@ class PredictionRequest(FittingRequest):
             raise ValueError("give either model or models")
         if self.at is not None and {"along", "steps"} & self.model_fields_set:
             raise ValueError("along and steps shape the automatic grid, so they cannot go with at")
+        if self.of and self.above:
+            raise ValueError("above is for the response, so it cannot go with of")
         return self
+
+    def needs_likelihood(self) -> bool:
+        return bool(self.above or self.models) or self.criterion.startswith("q")
 
     def datasets(self) -> dict[str, str | InlineData]:
         return super().datasets() | ({} if self.at is None else {"at": self.at})
@@ -57,7 +64,7 @@ class Probability(Output):
 
 class Prediction(Output):
     name: str
-    at: dict[str, float | str | bool | None]
+    at: dict[str, Cell]
     """The row's values of the columns that the models read."""
     mean: Number
     se: Number
@@ -85,6 +92,10 @@ class ModelPredictions(Output):
 
 class PredictionResult(FittedResult):
     response: str
+    of: str | None = None
+    """What was predicted, if not the response. It has no scatter, so `sd` and the prediction limits are null."""
+    held: dict[str, Cell] = {}
+    """The columns that were held at a typical value: a number's median, or the commonest level."""
     level: float
     inference: InferenceUsed | None = None
     group: Literal["average", "typical"] | None = None

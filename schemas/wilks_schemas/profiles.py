@@ -24,7 +24,8 @@ class IntervalRequest(OneModelRequest):
 
 
 class ProfileRequest(IntervalRequest):
-    pass
+    def needs_likelihood(self) -> bool:
+        return False
 
 
 class Limits(Output):

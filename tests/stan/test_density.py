@@ -73,7 +73,7 @@ def agree():
 
 
 @pytest.mark.parametrize("awkward", [False, True], ids=["plain", "weighted and censored"])
-@pytest.mark.parametrize("family", GLM_FAMILIES)
+@pytest.mark.parametrize("family", [name for name in GLM_FAMILIES if not name.startswith("quasi")])
 def test_every_distribution(agree, family, awkward):
     distribution = GLM_FAMILIES[family].statement.distribution
     response = "cbind(count, rest)" if distribution.has_trials else "count" if distribution.discrete else "amount"

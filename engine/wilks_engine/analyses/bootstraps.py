@@ -10,7 +10,7 @@ from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
-from wilks_engine.inference.resampling import Simulator, failure_notices, refit, unrolled, usual_starts
+from wilks_engine.inference.resampling import Simulator, failure_notices, refit, unrolled
 from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, read_quantities
 from wilks_engine.phrases import quoted
@@ -37,7 +37,7 @@ def run_bootstrap(request: BootstrapRequest, tables: Tables, progress: Progress)
 
     def work(part: int) -> dict[str, Array]:
         observed, count = simulator.draw(part), simulator.sizes[part]
-        refits = refit(model, observed, usual_starts(fit), search=bool(fit.others))
+        refits = refit(fit, observed, search=bool(fit.others))
         at_fit = likelihood.with_response(observed).derivatives(np.tile(fit.theta, (count, 1)), np.zeros(count, bool))
         values = np.array([_values(quantity, refits.theta, refits.limits) for quantity in quantities])
         pivotal = _studentised(reference, quantities, refits.theta, values)[:, refits.succeeded]

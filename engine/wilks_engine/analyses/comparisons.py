@@ -7,9 +7,9 @@ import numpy as np
 from wilks_engine.causal.eligibility import Question
 from wilks_engine.comparison.candidates import Candidates, fit_candidates
 from wilks_engine.comparison.ranking import ranked
-from wilks_engine.comparison.ratio_tests import NestedPair, ratio_test
+from wilks_engine.comparison.ratio_tests import NestedPair, deviance_between, ratio_test
 from wilks_engine.inference.overdispersion import CommonDispersion, common_dispersion
-from wilks_engine.inference.reference import Reference, inference_used, reference_of
+from wilks_engine.inference.reference import Reference, inference_used, wald_reference
 from wilks_engine.model.binding import bind_request, integration_of
 from wilks_engine.phrases import suggestion
 from wilks_engine.progress import Progress, portion
@@ -27,7 +27,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
     fitting_share = 0.1 if request.test_method == "bootstrap" else 0.8
     found = fit_candidates(models, portion(progress, 0.0, fitting_share), keep_impossible=True)
     dispersion = common_dispersion(found.fits, request.criterion, request.c_hat)
-    references = [reference_of(fit, request.inference, dispersion.scale) for fit in found.fits]
+    references = [wald_reference(fit, request.inference, dispersion.scale) for fit in found.fits]
     table, ranking_notices = ranked(found, references, request, dispersion.for_criteria, question)
     notices += found.notices() + dispersion.notices + ranking_notices
     if question:
@@ -72,10 +72,9 @@ def _tests(
     closing = time.monotonic() + (spare_seconds if unasked else np.inf)
     stops, logliks, tests = np.linspace(0, 1, len(pairs) + 1).tolist(), found.logliks, []
     for at, (small, large) in enumerate(pairs):
-        gain = float(logliks[large] - logliks[small])
-        # Below the solver's precision a loss is a tie. A greater one means that the full model's search failed.
-        deviance = 2 * max(gain, 0.0) if gain > -1e-4 else np.nan
-        pair = NestedPair(references[small], references[large], found.embeddings[small, large], deviance)
+        name = f"{found.fits[small].model.name} vs {found.fits[large].model.name}"
+        deviance = deviance_between(float(logliks[small]), float(logliks[large]))
+        pair = NestedPair(name, references[small], references[large], found.embeddings[small, large], deviance)
         deadline = min(closing, time.monotonic() + spare_seconds / 2) if unasked and len(pairs) > 1 else closing
         test, own = ratio_test(pair, request, seed, deadline, portion(progress, stops[at], stops[at + 1]))
         full = found.fits[large]

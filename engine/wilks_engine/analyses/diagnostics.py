@@ -16,7 +16,6 @@ from wilks_engine.inference.resampling import (
     observation_places,
     refit,
     unrolled,
-    usual_starts,
 )
 from wilks_engine.inference.residuals import listed_places, quantile_residuals
 from wilks_engine.model.binding import bind_request
@@ -73,7 +72,7 @@ def run_diagnostics(request: DiagnosticsRequest, tables: Tables, progress: Progr
 
     def work(part: int) -> dict[str, Array]:
         simulated = simulator.draw(part)
-        refits = refit(model, simulated, usual_starts(fit), search=False)
+        refits = refit(fit, simulated, search=False)
         measured = _measure(distribution, likelihood.with_response(simulated), refits.theta, stream(seed, 3, part))
         return {name: values[refits.succeeded] for name, values in measured[2].items()}
 

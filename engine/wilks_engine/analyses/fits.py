@@ -7,12 +7,13 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.inference import criteria
 from wilks_engine.inference.coefficient_table import coefficient_table
+from wilks_engine.inference.explained import deviance_explained, mixed_r_squared
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.inference.r_conventions import as_in_r
-from wilks_engine.inference.reference import Reference, inference_used, reference_of
+from wilks_engine.inference.reference import Reference, inference_used, wald_reference
 from wilks_engine.inference.small_samples import narrow_interval_notices
 from wilks_engine.linear_algebra import norms
 from wilks_engine.model.binding import bind_request
@@ -30,14 +31,14 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
     progress(0.1)
     fit = maximise(model)
     progress(0.9)
-    n, loglik, in_r = model.likelihood.n, fit.loglik if fit.reached_supremum else np.nan, as_in_r(fit)
-    pearson = dispersion(fit)
-    notices += fit_notices(fit) + narrow_interval_notices(fit) + overdispersion_notices(fit, pearson)
-    if n <= fit.k + 1:
+    n, loglik, in_r = model.likelihood.n, fit.reported_loglik if fit.reached_supremum else np.nan, as_in_r(fit)
+    pearson, reference = dispersion(fit), wald_reference(fit, request.inference)
+    notices += fit_notices(fit) + narrow_interval_notices(reference) + overdispersion_notices(fit, pearson)
+    if n <= fit.k + 1 and not model.distribution.is_quasi:
         message = f"AICc is undefined, since it needs n > k + 1, and n is {n} with k = {fit.k}."
         notices.append(Notice(code="criterion_undefined", message=message))
     scores = criteria.all_criteria(np.array(loglik), np.array(fit.k), n, np.nan)
-    reference = reference_of(fit, request.inference)
+    marginal, conditional = mixed_r_squared(fit)
     wanted = len(model.slots) <= limits.MATRIX_COEFFICIENTS if request.matrices is None else request.matrices
     if not wanted and request.matrices is None:
         message = (
@@ -51,7 +52,7 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
         distribution=model.distribution.name,
         converged=fit.status == "optimum",
         status=fit.status,
-        loglik=fit.loglik,
+        loglik=fit.reported_loglik,
         k=fit.k,
         n=n,
         aic=float(scores["aic"]),
@@ -62,7 +63,10 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
         coefficients=coefficient_table(reference, request.level, in_r.se),
         vcov=covariance.tolist(),
         correlation=correlation.tolist(),
-        c_hat=pearson and pearson.c_hat,
+        c_hat=pearson.c_hat if pearson else fit.model.spec.dispersion,
+        deviance_explained=deviance_explained(fit),
+        r2_marginal=marginal,
+        r2_conditional=conditional,
         reference_levels=model.reference_levels(),
         success_level=model.success_level,
         other_optima=[

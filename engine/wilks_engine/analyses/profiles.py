@@ -41,14 +41,15 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         row = interval(reference, quantity, profiles[at], request.level)
         exactly = {"method": "chisq", "wald_lower": row.lower, "wald_upper": row.upper}
         intervals.append(row.model_copy(update=exactly) if exact else row)
-    notices += fit_notices(fit) + narrow_interval_notices(fit) + overdispersion_notices(fit, dispersion(fit)) + restarts
+    notices += fit_notices(fit) + narrow_interval_notices(reference)
+    notices += overdispersion_notices(fit, dispersion(fit)) + restarts
     return ProfileResult(
         name=model.name,
         level=request.level,
         inference=inference_used([reference]),
         integration=integration_of(model),
-        loglik=fit.loglik,
-        cutoff=rise - fit.loglik,
+        loglik=fit.reported_loglik,
+        cutoff=rise - fit.reported_loglik,
         cutoff_delta=rise,
         restarted=bool(restarts),
         intervals=intervals,
@@ -148,5 +149,5 @@ def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float) -> Cur
             continue
         quadratic = None if exact else _wald_rise(row, point.x, rise)
         delta = max(point.value - fit.value, 0.0)
-        kept.append(CurvePoint(value=point.x, nll=delta - fit.loglik, delta=delta, quadratic=quadratic))
+        kept.append(CurvePoint(value=point.x, nll=delta - fit.reported_loglik, delta=delta, quadratic=quadratic))
     return Curve(name=row.name, points=kept)

@@ -28,6 +28,8 @@ COMPUTE = {
     "profiles": "profiles:run_profile",
     "regions": "regions:run_region",
     "predictions": "predictions:run_prediction",
+    "terms": "terms:run_terms",
+    "means": "means:run_means",
     "bootstraps": "bootstraps:run_bootstrap",
     "diagnostics": "diagnostics:run_diagnostics",
     "subsets": "subsets:run_subsets",

@@ -15,7 +15,7 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.prediction.events import events_of
 from wilks_engine.inference.prediction.grid import automatic_grid
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
-from wilks_engine.inference.resampling import Refits, Simulator, refit, usual_starts
+from wilks_engine.inference.resampling import Refits, Simulator, refit
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.new_rows import NewRows, bind_new_rows, blamed_on, columns_read, new_evaluator
 from wilks_engine.progress import Progress
@@ -135,7 +135,7 @@ def _refit(fit: Fit, observed: Observed) -> Refits:
     """A linear curve through every point has no likelihood to speak of, but it does have predictions."""
     model = fit.model
     if not (model.structure.separable and model.structure.linear.sum() >= model.likelihood.n):
-        return refit(model, observed, usual_starts(fit), search=bool(fit.others), past_infinity=True)
+        return refit(fit, observed, search=bool(fit.others), past_infinity=True)
     start = np.tile(fit.theta, (len(observed.y), 1))
     theta = model.likelihood.with_response(observed).project(start, np.ones(start.shape, bool))
     return Refits(theta, theta, np.full(len(theta), np.nan), np.isfinite(theta.sum(axis=1)))

@@ -1,6 +1,8 @@
 """Decides which models may answer a causal question."""
 
+from copy import copy
 from dataclasses import replace
+from functools import cached_property
 
 import numpy as np
 
@@ -17,7 +19,7 @@ from wilks_engine.model.text.draft import read_expression
 from wilks_engine.phrases import nearest, quoted
 from wilks_schemas import limits
 from wilks_schemas.base import Notice
-from wilks_schemas.causal import Causal, CausalSummary, CausalVerdict
+from wilks_schemas.causal import Causal, CausalSummary, CausalVerdict, Effect
 from wilks_schemas.problems import Refusal, within
 
 
@@ -53,9 +55,24 @@ class Question:
         self._revealed = used & diagram.marked["latent"]
         self._diagram = replace(diagram, marked=diagram.marked | {"latent": diagram.marked["latent"] & ~used})
         self._estimand = replace(asked, diagram=self._diagram)
-        self._sets, self._complete = self._estimand.minimal_sets()
         self._filters = [] if subset is None else list(names_in(read_expression(subset, "subset")))
         self._verdicts: dict[frozenset[str], CausalVerdict] = {}
+
+    def about(self, exposure: str, effect: Effect) -> "Question":
+        """The question of another column's effect, by the same diagram."""
+        other = copy(self)
+        other.exposure, other._verdicts = exposure, {}
+        other._estimand = replace(self._estimand, exposure=self._diagram.nodes([exposure]), effect=effect)
+        vars(other).pop("_minimal_sets", None)
+        return other
+
+    @cached_property
+    def _minimal_sets(self) -> tuple[list[int], bool]:
+        return self._estimand.minimal_sets()
+
+    @property
+    def _sets(self) -> list[int]:
+        return self._minimal_sets[0]
 
     def verdict(self, columns: frozenset[str]) -> CausalVerdict:
         """Whether a model with these predictors is eligible: it has the exposure and a valid adjustment set."""
@@ -131,7 +148,7 @@ class Question:
         if not any_eligible:
             message = f"By the diagram, no model can answer the question, so none is best. {self._advice()}"
             notices.append(Notice(code="no_eligible_model", message=message))
-        if not self._complete:
+        if not self._minimal_sets[1]:
             message = f"There are more than {limits.ADJUSTMENT_SETS:,} minimal sets, and only that many are listed."
             notices.append(Notice(code="list_cut", message=message))
         if self._revealed:

@@ -7,7 +7,7 @@ from wilks_engine.model.rows import groups_read, predictors_read
 
 def columns_used(model: BoundModel) -> frozenset[str]:
     """Every column on the right side: in terms, groups, offsets, submodels, expressions and `size`."""
-    unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
+    unknowns = model.unknowns
     names = {
         name for _, tree in (*predictors_read(model.spec, unknowns), *groups_read(unknowns)) for name in names_in(tree)
     }

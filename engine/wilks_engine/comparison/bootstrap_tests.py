@@ -13,7 +13,7 @@ from wilks_engine.comparison.nesting import Embedding
 from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
-from wilks_engine.inference.resampling import Simulator, refit, usual_starts
+from wilks_engine.inference.resampling import Simulator, refit
 from wilks_engine.progress import Progress
 
 NO_GAIN = 1e-6
@@ -68,12 +68,10 @@ def bootstrap(
 def _deviances(reduced: Fit, full: Fit, embedding: Embedding, observed: Observed, pause: Callable[[], None]) -> Array:
     """NaN where a refit failed."""
     logged = [isinstance(fit.model.distribution, LogNormal) for fit in (reduced, full)]
-    starts = usual_starts(full)
-    if embedding.place == "interior" and not full.model.structure.generalised_linear:
-        starts.append(embedding.theta)
+    starts = [embedding.theta] * (embedding.place == "interior" and not full.model.structure.generalised_linear)
     search = embedding.place == "singular" or bool(full.others)
     refitted = partial(refit, past_infinity=True, between=pause)
-    small, shift = refitted(reduced.model, observed, usual_starts(reduced), search=bool(reduced.others)), 0.0
+    small, shift = refitted(reduced, observed, search=bool(reduced.others)), 0.0
     if logged[0] != logged[1] and not np.array_equal(*(fit.model.likelihood.observed.y for fit in (reduced, full))):
         # One is lognormal and the other is normal on the log of the response.
         logs = np.log(observed.y) if logged[0] else observed.y
@@ -82,7 +80,7 @@ def _deviances(reduced: Fit, full: Fit, embedding: Embedding, observed: Observed
         change = (lambda x: np.log(np.maximum(x, 0))) if logged[0] else np.exp
         ends = {end: change(getattr(observed, end)) for end in ("lower", "upper") if observed.lower is not None}
         observed = replace(observed, y=change(observed.y), **ends)
-    large = refitted(full.model, observed, starts, search=search)
+    large = refitted(full, observed, starts, search=search)
     return np.where(small.succeeded & large.succeeded, np.maximum(2 * (large.loglik + shift - small.loglik), 0), np.nan)
 
 

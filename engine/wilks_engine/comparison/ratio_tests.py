@@ -1,5 +1,6 @@
 """Likelihood ratio tests, each with the reference distribution that its pair of models calls for."""
 
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 import numpy as np
@@ -15,8 +16,10 @@ from wilks_engine.inference.small_samples import f_test_p, is_too_lenient
 from wilks_engine.model.mixed.layout import Grouping
 from wilks_engine.model.mixed.replication import compared_among_groups
 from wilks_engine.progress import Progress
+from wilks_engine.tolerances import IMPROVEMENT
 from wilks_schemas.base import Notice
 from wilks_schemas.comparisons import ComparisonRequest, LikelihoodRatioTest, TestMethod
+from wilks_schemas.terms import TermsRequest
 
 _NEGLIGIBLE_P = 1e-6
 _NOTES = {
@@ -29,13 +32,13 @@ _NOTES = {
 }
 _FEWEST_REPLICATES = 99
 """A bootstrap that is stopped sooner could not give a p-value of 0.01."""
-_IN_FULL = "To run it in full, name the pair in `tests`."
 
 
 @dataclass(frozen=True)
 class NestedPair:
     """Two fits, how the reduced one lies within the full one, and twice the difference in log-likelihood."""
 
+    name: str
     reduced: Reference
     full: Reference
     embedding: Embedding
@@ -67,11 +70,12 @@ def p_value(reduced: Reference, full: Reference, deviance: float, *, boundary: b
 
 
 def ratio_test(
-    pair: NestedPair, request: ComparisonRequest, seed: int, deadline: float, progress: Progress
+    pair: NestedPair, request: ComparisonRequest | TermsRequest, seed: int, deadline: float, progress: Progress
 ) -> tuple[LikelihoodRatioTest, list[Notice]]:
     """A bootstrap is stopped at `deadline`, on the monotonic clock."""
     reduced, full, place, scale = pair.reduced.fit, pair.full.fit, pair.embedding.place, pair.full.c_hat
-    name, df, deviance = f"{reduced.model.name} vs {full.model.name}", full.k - reduced.k, pair.deviance
+    name, df, deviance = pair.name, full.k - reduced.k, pair.deviance
+    asking = "name the pair in `tests`" if isinstance(request, ComparisonRequest) else 'give "test_method": "bootstrap"'
     p, method = p_value(pair.reduced, pair.full, deviance, boundary=place != "interior")
     notes = [_NOTES[place], f"The deviance is divided by c-hat, {scale:.4g}, for the p-value." if scale != 1 else None]
     if request.test_method == "bootstrap" or place == "singular" or (place == "corner" and p > _NEGLIGIBLE_P):
@@ -89,11 +93,11 @@ def ratio_test(
         simulator = Simulator(reduced, request.replicates, seed)
         tally = bootstrap((reduced, full), pair.embedding, deviance, simulator, deadline, progress)
         if tally.done < min(_FEWEST_REPLICATES, request.replicates):
-            obstacle = f"It needs a bootstrap, which would be slow. {_IN_FULL}"
+            obstacle = f"It needs a bootstrap, which would be slow. To run it in full, {asking}."
         else:
             p, used, failed = tally.p_value, tally.used, tally.done - tally.used
             if tally.done < request.replicates:
-                notes.append(f"To save time it stopped at {tally.done:,} replicates. {_IN_FULL}")
+                notes.append(f"To save time it stopped at {tally.done:,} replicates. To run it in full, {asking}.")
     sd = pair.full.sd if method == "f" else None
     test = LikelihoodRatioTest(
         name=name,
@@ -113,12 +117,18 @@ def ratio_test(
     if failed:
         message = f"In `{name}`, {failed:,} of {tally.done:,} replicates could not be refitted and are left out."
         notices.append(Notice(code="refits_failed", message=message))
-    return test, notices + _small_sample_notices(test, reduced, full)
+    tested = {*full.model.names} - {*reduced.model.names}
+    return test, notices + (small_sample_notices(name, deviance, df, full, tested) if method == "chisq" else [])
 
 
-def _deciding_groups(reduced: Fit, full: Fit) -> Grouping | None:
+def deviance_between(reduced: float, full: float) -> float:
+    """Twice the gain in log-likelihood. A loss within the solver's precision is a tie; a greater one is a failure."""
+    return 2 * max(full - reduced, 0.0) if full - reduced > -IMPROVEMENT else np.nan
+
+
+def _deciding_groups(full: Fit, names: Collection[str]) -> Grouping | None:
     """The smallest grouping whose groups are the replicates of some coefficient that is tested."""
-    tested = np.array([name not in reduced.model.names for name in full.model.pooled.names], bool)
+    tested = np.array([name in names for name in full.model.pooled.names], bool)
     if not (full.model.mixed and full.model.random and tested.any()):
         return None
     terms = zip(full.model.random, compared_among_groups(full.model.mixed, full.theta), strict=True)
@@ -126,26 +136,25 @@ def _deciding_groups(reduced: Fit, full: Fit) -> Grouping | None:
     return min(deciding, key=lambda each: each.count, default=None)
 
 
-def _small_sample_notices(test: LikelihoodRatioTest, reduced: Fit, full: Fit) -> list[Notice]:
-    """Where the scatter is estimated too, the measure is the F test, which is exact for a normal linear model."""
-    if test.method != "chisq" or test.p_value is None or test.p_value > 0.1:
+def small_sample_notices(name: str, deviance: float, df: int, full: Fit, tested: Collection[str]) -> list[Notice]:
+    """Of a chi-square test. Where the scatter is estimated too, the measure is the F test of a normal linear model."""
+    if not special.chdtrc(df, deviance) <= 0.1:
         return []
     n, has_scatter = full.model.likelihood.n, full.model.structure.enters.any(axis=1).sum() > 1
     residual_df, few = n - full.k + 1, f"{n} rows for {full.k} parameters"
-    if groups := _deciding_groups(reduced, full):
+    if groups := _deciding_groups(full, tested):
         n, residual_df, few = (
             groups.count,
-            max(groups.count - test.df - 1, 1),
+            max(groups.count - df - 1, 1),
             f"{groups.count} groups of `{groups.name}`",
         )
     elif not has_scatter or n < full.k:
         return []
-    assert test.deviance is not None
-    guide = f_test_p(test.deviance, test.df, n, residual_df)
-    if not is_too_lenient(test.df, n, residual_df) or guide < 0.001:
+    guide = f_test_p(deviance, df, n, residual_df)
+    if not is_too_lenient(df, n, residual_df) or guide < 0.001:
         return []
     message = (
-        f"With {few}, the chi-square p-value of `{test.name}` is too small. As a guide, "
+        f"With {few}, the chi-square p-value of `{name}` is too small. As a guide, "
         f'an F test on as few would give {guide:.2g}. Ask for "test_method": "bootstrap".'
     )
     return [Notice(code="small_sample", message=message)]

@@ -4,7 +4,6 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.observed import EXACT, INTERVAL
-from wilks_engine.distributions.truncated import Truncated
 from wilks_engine.formula.tree import names_in, spell
 from wilks_engine.linear_algebra import null_space, qr_factor
 from wilks_engine.model.binding import BoundModel
@@ -41,8 +40,8 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
         if model.spec.reml and not _same_mean(first, model):
             detail = "Restricted likelihoods with different fixed effects are likelihoods of different data."
             raise _incomparable(first, model, detail, "Leave `reml` out to compare fixed effects.")
-        if _enters_late(first, model) or _enters_late(model, first):
-            detail = "Only one is conditional on each row's lasting until it came under observation."
+        if _entries_differ(first, model):
+            detail = "They differ in how long each row must have lasted to come under observation."
             raise _incomparable(first, model, detail, "Give all the same time of entry in `Surv`.")
         if _totals_differ(first, model):
             raise _incomparable(first, model, "Their `cbind`s count different trials.", "Give all the same response.")
@@ -71,9 +70,13 @@ def log_jacobians(models: list[BoundModel]) -> tuple[list[Array], list[Notice]]:
     return jacobians, [Notice(code="response_transformed", message=message)] if changed else []
 
 
-def _enters_late(model: BoundModel, other: BoundModel) -> bool:
-    delayed = model.spec.censoring is not None and "entry" in model.spec.censoring.trees
-    return delayed and not isinstance(other.distribution, Truncated)
+def _entries_differ(*pair: BoundModel) -> bool:
+    """A truncation that is written out is part of a model and may differ, but a time of entry is an observation."""
+    if not any(model.spec.censoring and "entry" in model.spec.censoring.trees for model in pair):
+        return False
+    limits = [(model, dict(model.spec.statement.limits[::-1]).get("lower")) for model in pair]
+    lower = [model.data.variable(tree).values[model.rows] for model, tree in limits if tree]
+    return len(lower) < 2 or not np.allclose(lower[0], lower[1], 1e-14, 0)
 
 
 def total(model: BoundModel, by_row: Array) -> float:

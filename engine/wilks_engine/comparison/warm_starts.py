@@ -10,18 +10,22 @@ from wilks_engine.model.structure import Block
 
 def carried_over(model: BoundModel, source: BoundModel, theta: Array) -> Array:
     """A start from another model's coefficients: NaN for each parameter that it lacks, or gives another link."""
+    return model.likelihood.space.clip(recoded(model, source, theta[None]))
+
+
+def recoded(model: BoundModel, source: BoundModel, theta: Array) -> Array:
+    """For each member, the coefficients of `model` whose linear predictors are nearest to those of `source`."""
     theirs = _by_parameter(source)
-    start = np.full((1, len(model.names)), np.nan)
+    found = np.full((len(theta), len(model.names)), np.nan)
     for key, (layout, block) in _by_parameter(model).items():
         if key in theirs:
-            other, (columns, design) = theirs[key]
+            other, theirs_block = theirs[key]
             if (places := other.places_in(layout)) is not None:
-                start[0, block.columns] = 0.0
-                start[0, places] = theta[columns]
+                found[:, block.columns] = 0.0
+                found[:, places] = theta[:, theirs_block.columns]
             else:
-                values = theta[None, columns] if design is None else theta[None, columns] @ design
-                start[:, block.columns] = block.coefficients_for(values)
-    return model.likelihood.space.clip(start)
+                found[:, block.columns] = block.coefficients_for(theirs_block.values(theta))
+    return found
 
 
 def _by_parameter(model: BoundModel) -> dict[tuple[str, str], tuple[Layout, Block]]:

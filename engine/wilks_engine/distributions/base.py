@@ -129,6 +129,12 @@ class Distribution(Density):
     has_trials: bool = False
     has_location: bool = True
     """Whether the first argument is what `rough_location` estimates."""
+    location_is_mean: bool = False
+    """Whether the first argument is the mean, or the mean of one trial."""
+    has_deviance: bool = False
+    """Whether, given the other arguments, a row is likeliest with the first at its `modelled` value, per trial."""
+    is_quasi: bool = False
+    """Whether it states only a mean and a variance."""
     has_like_components: bool = False
     """Whether it is a mixture in which some components can change places."""
     redundant: bool = False

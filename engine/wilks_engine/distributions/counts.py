@@ -24,7 +24,7 @@ class Count(Distribution):
     """A distribution on 0, 1, 2, … whose first argument is its mean."""
 
     support = "whole numbers from 0 up"
-    discrete = True
+    discrete = location_is_mean = has_deviance = True
     lowest = 0.0
 
     def supports(self, observed: Observed) -> Array:

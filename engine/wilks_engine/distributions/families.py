@@ -1,4 +1,4 @@
-"""The GLM families, and the links."""
+"""The GLM families."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -8,15 +8,16 @@ from typing import NamedTuple
 from wilks_engine.distributions.base import REAL, Distribution, Domain
 from wilks_engine.distributions.categories import Categorical, Multinomial, Ordinal
 from wilks_engine.distributions.counts import NegativeBinomial, Poisson
+from wilks_engine.distributions.links import link_for
 from wilks_engine.distributions.notation import Statement
 from wilks_engine.distributions.positive import Exponential, Gamma, InverseGaussian, Weibull
 from wilks_engine.distributions.proportions import Beta
+from wilks_engine.distributions.quasi import Quasi
 from wilks_engine.distributions.real import LogNormal, Normal, StudentT
 from wilks_engine.distributions.statement import truncated, with_zeros
 from wilks_engine.distributions.trials import BetaBinomial, Binomial
 from wilks_engine.distributions.tweedie import Tweedie
 from wilks_engine.distributions.zeros import hurdle, zero_inflated
-from wilks_engine.formula.parser import parse_expression
 from wilks_engine.formula.tree import Constant, Name, Tree, call, names_in, spell
 from wilks_schemas.models import FamilyName, LinkName
 
@@ -39,9 +40,8 @@ class GlmFamily(NamedTuple):
 
 
 def natural_link(statement: Statement, symbol: str) -> LinkName:
-    """The default link of a submodel of a family's own parameter, which maps its range onto the whole line."""
-    domain = next(domain for tree, domain in statement.written.values() if tree == Name(symbol))
-    return "identity" if domain.lower else "logit" if domain.upper == 1 else "log"
+    """The default link of a submodel of a family's own parameter."""
+    return link_for(next(domain for tree, domain in statement.written.values() if tree == Name(symbol)))
 
 
 def inflated(statement: Statement, wrap: Callable[[Distribution], Distribution] = zero_inflated) -> Statement:
@@ -93,6 +93,8 @@ FAMILIES: dict[FamilyName, GlmFamily] = {
     "nbinom1": GlmFamily(replace(_BY_PHI, arguments=(_BY_PHI.arguments[0], call("/", *_BY_PHI.arguments))), "log"),
     "geometric": GlmFamily(_family(NegativeBinomial(), 1.0), "log"),
     "binomial": GlmFamily(_BINOMIAL, "logit"),
+    "quasipoisson": GlmFamily(_family(Quasi(Poisson()), 1.0), "log"),
+    "quasibinomial": GlmFamily(_family(Quasi(Binomial()), 1.0), "logit"),
     "betabinomial": GlmFamily(_family(BetaBinomial(), "theta"), "logit"),
     "zipoisson": GlmFamily(inflated(_POISSON), "log"),
     "zinegbin": GlmFamily(inflated(_NEGBIN), "log"),
@@ -107,17 +109,3 @@ FAMILIES: dict[FamilyName, GlmFamily] = {
     "ordinal": GlmFamily(_family(Ordinal(2, "logit")), "logit"),
     "multinomial": GlmFamily(_family(Multinomial(2)), "logit"),
 }
-
-_INVERSE_LINKS: dict[LinkName, str] = {
-    "identity": "x",
-    "log": "exp(x)",
-    "logit": "plogis(x)",
-    "probit": "pnorm(x)",
-    "cloglog": "-expm1(-exp(x))",
-    "cauchit": "0.5 + atan(x) / 3.141592653589793",
-    "inverse": "1 / x",
-    "sqrt": "x^2",
-    "1/mu^2": "1 / sqrt(x)",
-}
-INVERSE_LINKS: dict[LinkName, Tree] = {name: parse_expression(text) for name, text in _INVERSE_LINKS.items()}
-"""Each link's inverse, as an expression of the linear predictor `x`."""

@@ -23,6 +23,7 @@ class Amount(Distribution):
 
     support = "positive numbers"
     lowest = 0.0
+    location_is_mean = has_deviance = True
     exponential_at: ClassVar[tuple[float, ...] | None] = None
     """The values of the later arguments, if any, at which it is the exponential whose mean is the first."""
 
@@ -126,6 +127,7 @@ class Weibull(Amount):
     """R's `dweibull(y, shape, scale)`, for which P(Y > y) = exp(−(y / scale)^shape)."""
 
     name = "Weibull"
+    location_is_mean = False
     arguments = {"scale": POSITIVE, "shape": POSITIVE}
     exponential_at = (1.0,)
     stan_density = "return weibull_lpdf(y | shape, scale);"

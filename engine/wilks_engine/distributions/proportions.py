@@ -17,6 +17,7 @@ class Beta(Distribution):
     """R's `dbeta(y, mean × precision, (1 − mean) × precision)`, with variance mean (1 − mean) / (precision + 1)."""
 
     name = "beta"
+    location_is_mean = True
     arguments = {"mean": FRACTION, "precision": POSITIVE}
     support = "numbers strictly between 0 and 1"
     lowest, highest = 0.0, 1.0

@@ -17,6 +17,7 @@ class Normal(Distribution):
     """R's `dnorm(y, mean, sd)`."""
 
     name = "normal"
+    location_is_mean = has_deviance = True
     arguments = {"mean": REAL, "sd": POSITIVE}
     stan_density = "return second_varies ? normal_lpdf(y | mean, sd) : normal_lpdf(y | mean, sd[1]);"
     stan_row = "return normal_lpdf(y | mean, sd);"
@@ -88,6 +89,7 @@ class LogNormal(Normal):
     """R's `dlnorm(y, meanlog, sdlog)`: log y is normal, and the mean of y is exp(meanlog + sdlog² / 2)."""
 
     name = "lognormal"
+    location_is_mean = False
     arguments = {"meanlog": REAL, "sdlog": POSITIVE}
     stan_density = "return lognormal_lpdf(y | meanlog, sdlog);"
     stan_row = "return lognormal_lpdf(y | meanlog, sdlog);"
@@ -125,6 +127,7 @@ class StudentT(Distribution):
     """R's `dt((y − location) / scale, df) / scale`, with variance scale² df / (df − 2) if df > 2."""
 
     name = "Student t"
+    location_is_mean = True
     arguments = {"location": REAL, "scale": POSITIVE, "df": POSITIVE}
     support = "finite numbers"
     multimodal = True

@@ -31,7 +31,7 @@ class Successes(Distribution):
     """A distribution on 0 to n whose first argument is the probability p of a success. `args[-1]` is 1 − p."""
 
     support = "whole numbers from 0 to the number of trials"
-    discrete = True
+    discrete = location_is_mean = True
     lowest = 0.0
     has_trials = True
 
@@ -62,6 +62,7 @@ class Binomial(Successes):
     """R's `dbinom(y, size, prob)`."""
 
     name = "binomial"
+    has_deviance = True
     arguments = {"prob": PROBABILITY}
     fixed_variance = True
     stan_density = """

@@ -5,7 +5,7 @@ import math
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.inference.reference import Reference
+from wilks_engine.inference.reference import Reference, t_p_values, t_quantile
 from wilks_engine.model.binding import BoundModel
 from wilks_schemas.fits import Coefficient
 
@@ -15,14 +15,16 @@ _FIGURES = ("estimate", "se", "statistic", "p_value", "wald_lower", "wald_upper"
 def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None = None) -> list[Coefficient]:
     """As R's `summary`: estimate / SE against t or z, and the Wald interval estimate ± quantile × SE."""
     fit, se = reference.fit, reference.se
-    values, reach = fit.estimates, reference.quantile(level) * se
+    df = reference.df_of(np.eye(len(se))) if reference.satterthwaite else np.array(reference.df)
+    values, reach = fit.estimates, t_quantile(level, df) * se
     limits = np.array([values - reach, values + reach]).T
     statistics = np.where(_zero_is_a_hypothesis(fit.model, fit.theta), values / se, np.nan)
     if sd := reference.sd:
         space = fit.model.likelihood.space
         exact = np.sort(sd.coefficient_at(sd.limit_ratios(level)))
         limits[sd.index], statistics[sd.index] = np.clip(exact, space.lower[sd.index], space.upper[sd.index]), np.nan
-    figures = np.array([values, se, statistics, reference.p_values(statistics), *limits.T]).T.tolist()
+    figures = np.array([values, se, statistics, t_p_values(statistics, df), *limits.T]).T.tolist()
+    dfs = np.broadcast_to(df, len(se)).tolist()
     return [
         Coefficient(
             name=slot.name, status="aliased" if slot.options.fixed is None else "fixed", estimate=slot.options.fixed
@@ -31,7 +33,7 @@ def coefficient_table(reference: Reference, level: float, r_glm_se: Array | None
         else Coefficient(
             name=slot.name,
             status=fit.states[j],
-            df=sd.df if sd and math.isfinite(statistics[j]) else None,
+            df=dfs[j] if math.isfinite(statistics[j] + dfs[j]) else None,
             **dict(zip(_FIGURES, figures[j], strict=True)),
             r_laplace_estimate=fit.laplace.estimates[j] if fit.laplace and fit.laplace.reached_supremum else None,
             r_glm_se=None if r_glm_se is None else r_glm_se[j],

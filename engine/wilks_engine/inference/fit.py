@@ -57,6 +57,11 @@ class Fit:
         return float(self.model.likelihood.loglik_of(np.array(self.value)))
 
     @property
+    def reported_loglik(self) -> float:
+        """NaN for a quasi family, whose `loglik` serves only for differences."""
+        return np.nan if self.model.distribution.is_quasi else self.loglik
+
+    @property
     def reached_supremum(self) -> bool:
         """Whether `loglik` is the finite supremum, so that criteria and tests may use it."""
         return self.status in ("optimum", "limit")

@@ -13,6 +13,7 @@ from wilks_engine.inference.diagnosis import diagnose, has_spike, is_perfect, or
 from wilks_engine.inference.equal_optima import by_preference, is_rearrangement, relabelled
 from wilks_engine.inference.fit import Fit, OtherOptimum, better_of
 from wilks_engine.inference.mixed_fit import maximise_mixed
+from wilks_engine.inference.quasi import with_dispersion
 from wilks_engine.inference.search import SCOUTING, SEED, equal_values, explore, promising, scout, screening_sample
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood, by_row
@@ -42,6 +43,8 @@ def maximise(model: BoundModel, starts: Sequence[Array] = (), *, brief: bool = F
     A `brief` search is for a fit that is itself only a start.
     """
     fit = _maximum(model, np.vstack([np.empty((0, model.likelihood.space.size)), *starts]), brief)
+    if model.distribution.is_quasi and model.spec.dispersion is None:
+        return with_dispersion(fit, lambda scaled, start: _maximum(scaled, start, brief))
     if model.spec.statement.densities and (fault := _fault_of_density(fit.model, fit.theta)):
         raise fault
     return fit
@@ -90,7 +93,7 @@ def _maximum(model: BoundModel, known: Array, brief: bool) -> Fit:
 def resume(model: BoundModel, coefficients: Sequence[Coefficient]) -> Fit:
     """The fit that gave these coefficients. It needs no search, unless some of them have no estimate."""
     known = {row.name: row for row in coefficients if row.status in ("estimated", "not_smooth")}
-    if model.mixed or not model.names or not known.keys() >= set(model.names):
+    if model.mixed or model.distribution.is_quasi or not model.names or not known.keys() >= set(model.names):
         return maximise(model)
     theta = np.array([[known[name].estimate for name in model.names]], float)
     unsmooth = np.array([known[name].status == "not_smooth" for name in model.names])
@@ -254,10 +257,9 @@ def _equal_optima(found: Minimum, fit: Fit) -> tuple[OtherOptimum, ...]:
 
 
 def _no_valid_start(model: BoundModel) -> Refusal:
-    unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
     with within(f"{model.field}.formula"):
         for argument, _ in model.spec.statement.written.values():
-            for part in data_parts(argument, unknowns):
+            for part in data_parts(argument, model.unknowns):
                 finite_numbers(part, model.data, model.rows)
     likelihood = model.likelihood
     points = likelihood.starts(16, np.random.default_rng(SEED))

@@ -55,15 +55,25 @@ def holds_counts(distribution: Distribution, observed: Observed) -> bool:
 
 def dispersion(fit: Fit) -> Dispersion | None:
     """None where it says nothing: for continuous, censored or 0/1 responses, or with no degrees of freedom left."""
-    likelihood, distribution = fit.model.likelihood, fit.model.distribution
-    observed = likelihood.observed
-    if not holds_counts(distribution, observed) or observed.censoring is not None or not fit.reached_supremum:
-        return None
+    observed, distribution = fit.model.likelihood.observed, fit.model.distribution
+    telling = holds_counts(distribution, observed) and observed.censoring is None and not distribution.is_quasi
+    return pearson(fit) if telling and fit.reached_supremum else None
+
+
+def pearson(fit: Fit) -> Dispersion | None:
+    """None if no degrees of freedom are left."""
+    likelihood, observed = fit.model.likelihood, fit.model.likelihood.observed
     mean, variance = likelihood.moments(fit.theta[None])
     squares = np.where(variance > 0, (observed.y - mean) ** 2 / variance, 0.0)
-    weights = np.ones(len(observed.y)) if likelihood.units.frequencies is None else likelihood.units.frequencies
-    df = int(weights.sum() if observed.trials is None else weights @ (observed.trials > 0)) - fit.k
-    return Dispersion(float(np.sum(squares * weights)), df) if df > 0 else None
+    weights, df = likelihood.units.frequencies, residual_df(fit)
+    return Dispersion(float(np.sum(squares if weights is None else squares * weights)), df) if df > 0 else None
+
+
+def residual_df(fit: Fit) -> int:
+    """n − k, where a row of no trials is no observation."""
+    likelihood, trials = fit.model.likelihood, fit.model.likelihood.observed.trials
+    weights = 1.0 if likelihood.units.frequencies is None else likelihood.units.frequencies
+    return (likelihood.n if trials is None else int(np.sum(weights * (trials > 0)))) - fit.k
 
 
 def common_dispersion(fits: Sequence[Fit], criterion: Criterion, given: float | None) -> CommonDispersion:
@@ -100,8 +110,8 @@ def overdispersion_notices(fit: Fit, found: Dispersion | None, scale: float = 1.
         f"The ranking, any tests, and every standard error and interval are adjusted by a c-hat of {scale:.3g}."
         if scale > 1
         else "Its standard errors are too small, and tests and AIC among such models favour terms that are noise. "
-        f"Prefer a {'beta-binomial' if distribution.has_trials else 'negative binomial'}, or compare such models "
-        'alone with "criterion": "qaicc".'
+        f"Prefer a {'beta-binomial' if distribution.has_trials else 'negative binomial'} or a quasi family, or compare "
+        'such models alone with "criterion": "qaicc".'
     )
     message = (
         f"The data vary {found.c_hat:.3g} times as much as the {distribution.name} model `{fit.model.name}` allows "

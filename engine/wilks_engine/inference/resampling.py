@@ -1,6 +1,6 @@
 """Simulates datasets from a fit, and refits models to them in batches."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from contextlib import suppress
 from dataclasses import dataclass, replace
 
@@ -12,7 +12,6 @@ from wilks_engine.inference.batches import fit_batch
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.search import SCOUTING, promising
-from wilks_engine.model.binding import BoundModel
 from wilks_engine.model.likelihood import Likelihood
 from wilks_engine.optimise.batch import Batch
 from wilks_engine.optimise.multistart import Start, multistart
@@ -78,39 +77,40 @@ class Simulator:
 
 
 def refit(
-    model: BoundModel,
+    fit: Fit,
     observed: Observed,
-    starts: list[Array],
+    also_from: Sequence[Array] = (),
     *,
     search: bool,
     past_infinity: bool = False,
     between: Callable[[], None] = lambda: None,
 ) -> Refits:
-    """Fits `model` to each response of a batch, from each of `starts`; with `search`, from scattered ones too.
+    """Fits a model again to each response of a batch, from its estimates; with `search`, from scattered starts too.
 
     With `past_infinity`, an estimate that runs to +∞ may return from −∞, as it would in a fit of its own. A response
     with a value that the distribution cannot give has failed. `between` is called before each search, and may raise to
     stop the work.
     """
-    possible = np.asarray(model.distribution.supports(observed).all(axis=1))
+    possible, starts = np.asarray(fit.model.distribution.supports(observed).all(axis=1)), [*_starts(fit), *also_from]
     if possible.all():
-        return _refit(model, observed, starts, search, past_infinity, between)
-    theta, limits = np.full((2, len(possible), len(starts[0])), np.nan)
+        return _refit(fit, observed, starts, search, past_infinity, between)
+    theta, limits = np.full((2, len(possible), len(fit.theta)), np.nan)
     whole = Refits(theta, limits, np.full(len(possible), np.nan), possible.copy())
     if possible.any():
-        some = _refit(model, observed.select(np.flatnonzero(possible)), starts, search, past_infinity, between)
+        some = _refit(fit, observed.select(np.flatnonzero(possible)), starts, search, past_infinity, between)
         whole.put(possible, some)
     return whole
 
 
 def _refit(
-    model: BoundModel,
+    original: Fit,
     observed: Observed,
     starts: list[Array],
     search: bool,
     past_infinity: bool,
     between: Callable[[], None],
 ) -> Refits:
+    model = original.model
     base, count, structure = unrolled(model.likelihood), len(observed.y), model.structure
     likelihood, theta = base.with_response(observed), np.tile(starts[0], (count, 1))
     found, free = Refits(theta, theta.copy(), np.full(count, np.nan), np.zeros(count, bool)), np.ones(theta.shape, bool)
@@ -130,9 +130,6 @@ def _refit(
             beyond = fit_batch(likelihood.select(lost), base.space.clip(fits.mirrored[lost]), free[lost])
             better = beyond.converged & (beyond.value < fits.value[lost] - SAME_OPTIMUM)
             fits.put(lost[better], beyond.select(better))
-        ordered = likelihood.in_order(fits.theta, starts[-1])
-        if len(moved := np.flatnonzero(np.any(ordered != fits.theta, axis=1))):
-            fits.put(moved, fit_batch(likelihood.select(moved), ordered[moved], free[moved]))
         found = Refits(fits.theta, fits.limits, likelihood.loglik_of(fits.value), fits.converged)
     for member in np.flatnonzero(~found.succeeded)[: count if kinked else _MOST_RESCUES]:
         between()
@@ -141,6 +138,10 @@ def _refit(
             fit = maximise(alone, [found.theta[[member]]])
             found.theta[member], found.limits[member] = fit.theta, fit.limiting_estimates
             found.loglik[member], found.succeeded[member] = fit.loglik, fit.reached_supremum
+    ordered = likelihood.in_order(found.theta, original.theta)
+    if len(moved := np.flatnonzero(np.any(ordered != found.theta, axis=1) & found.succeeded)):
+        fits = fit_batch(likelihood.select(moved), ordered[moved], free[moved])
+        found.put(moved, Refits(fits.theta, fits.limits, found.loglik[moved], fits.converged))
     return found
 
 
@@ -166,7 +167,7 @@ def _by_least_squares(likelihood: Likelihood, theta: Array) -> Array | None:
     return moved if settled and np.isfinite(likelihood.value(moved)).all() else None
 
 
-def usual_starts(fit: Fit) -> list[Array]:
+def _starts(fit: Fit) -> list[Array]:
     """The estimates; and the plain guess too if they lie on a plateau or a bound, which a refit might never leave.
 
     The mean of a generalised linear model has one optimum, so one start will do, with the guess for just those values.

@@ -1,5 +1,7 @@
 """Columns of a design that are linear combinations of earlier ones."""
 
+from typing import NamedTuple
+
 import numpy as np
 
 from wilks_engine.arrays import Array
@@ -44,11 +46,29 @@ def aliased_columns(matrix: DesignMatrix) -> dict[int, list[int]]:
     }
 
 
-def keeps_relations(fitted: DesignMatrix, new: DesignMatrix, kept: list[int], aliased: list[int]) -> Array:
-    """Whether each new row's aliased columns are the same combinations of the others as in the fitted rows."""
+class Departures(NamedTuple):
+    """How far new rows' aliased columns are from the combinations of the others that they are in the fitted rows.
+
+    A function of the coefficients can be estimated only if its own departures are 0.
+    """
+
+    values: Array
+    """(rows, aliased columns)."""
+    sizes: Array
+    """The same shape, with the size of what each is a difference of."""
+
+    @property
+    def estimable(self) -> Array:
+        """For each row."""
+        return np.asarray(np.all(np.abs(self.values) <= _LEAST_LOADING * self.sizes, axis=1))
+
+
+def departures(fitted: DesignMatrix, new: DesignMatrix, kept: list[int], aliased: list[int]) -> Departures:
+    """Those of the `new` rows of one design."""
     factor = qr_factor(fitted.row_blocks())
     lengths, relations = column_norms(factor), np.zeros((len(aliased), fitted.size))
     factor, new = factor / lengths, new.divided(lengths)
     relations[:, kept] = np.linalg.lstsq(factor[:, kept], factor[:, aliased])[0].T
     relations[range(len(aliased)), aliased] = -1.0
-    return np.asarray(np.all(np.abs(relations @ new) <= _LEAST_LOADING * np.abs(new.values).max(axis=0), axis=0))
+    values = np.asarray(relations @ new).T
+    return Departures(values, np.broadcast_to(np.abs(new.values).max(axis=0)[:, None], values.shape))

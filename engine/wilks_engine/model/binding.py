@@ -3,6 +3,7 @@
 from collections.abc import Collection, Hashable
 from dataclasses import dataclass, replace
 from functools import cached_property
+from typing import Any
 
 import numpy as np
 
@@ -13,7 +14,8 @@ from wilks_engine.distributions.observed import Observed
 from wilks_engine.distributions.real import Normal
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import Terms
-from wilks_engine.formula.tree import spell
+from wilks_engine.formula.tree import Name, Tree, spell, unwrapped
+from wilks_engine.model.aliasing import aliased_columns
 from wilks_engine.model.coefficients import Designs, Layout, Slot, check_names, lay_out, option_array
 from wilks_engine.model.implied_ranges import implied_constraints, implied_space
 from wilks_engine.model.independent_rows import IndependentRows
@@ -62,6 +64,11 @@ class BoundModel:
         """That of the response."""
         return self.spec.statement.distribution
 
+    @property
+    def unknowns(self) -> dict[str, Unknown]:
+        """Each parameter by its symbol."""
+        return {symbol: layout.unknown for symbol, layout in self.layouts.items()}
+
     @cached_property
     def slots(self) -> list[Slot]:
         """Every coefficient that results list, the fixed and aliased ones too."""
@@ -91,6 +98,11 @@ class BoundModel:
         """The model without its random terms."""
         return replace(self, likelihood=self.mixed.pooled, random=()) if self.mixed else self
 
+    def submodel_of(self, tree: Tree) -> Layout | None:
+        """If an expression is just a parameter that has terms, that one's layout."""
+        layout = self.layouts.get(bare.name) if isinstance(bare := unwrapped(tree), Name) else None
+        return layout if layout and layout.design else None
+
     def with_response(self, observed: Observed) -> "BoundModel":
         """The same model for simulated values of the same rows."""
         return replace(self, likelihood=self.likelihood.with_response(observed))
@@ -114,6 +126,7 @@ def bind_request(
         request.integration,
         aliased_in=aliased_in,
         keep_impossible=keep_impossible,
+        needs_likelihood=request.needs_likelihood(),
     )
 
 
@@ -126,6 +139,7 @@ def bind_models(
     aliased_in: Collection[str] = (),
     only: int | None = None,
     keep_impossible: bool = False,
+    needs_likelihood: bool = True,
 ) -> tuple[list[BoundModel], list[Notice]]:
     """The models in `aliased_in` keep their aliased columns. With `only`, later ones just help to choose the rows.
 
@@ -136,6 +150,8 @@ def bind_models(
         with within(field), pointing_at(spec.places):
             unknowns[field] = find_unknowns(spec, data.table.columns)
             choice.require(spec, unknowns[field])
+            if spec.statement.distribution.is_quasi:
+                _check_quasi(spec.statement.distribution, unknowns[field], needs_likelihood)
     rows, notices = choice.rows(next(iter(specs.values())).frequencies)
     models, lowerings = [], dict[Hashable, Lowered]()
     designs = [Designs(data, rows, keep_aliased=keep) for keep in (False, True)]
@@ -150,6 +166,20 @@ def bind_models(
     if integration == "laplace" or any(model.mixed and model.mixed.integration == "laplace" for model in models):
         models = [_by_laplace(model) for model in models]
     return models, notices
+
+
+def _check_quasi(distribution: Distribution, unknowns: dict[str, Unknown], needs_likelihood: bool) -> None:
+    plain, dispersed = ("binomial", "betabinomial") if distribution.has_trials else ("poisson", "negbin")
+    if any(unknown.terms and unknown.terms.random for unknown in unknowns.values()):
+        detail = f"Random effects need a likelihood to integrate, and a {distribution.name} model has none."
+        raise Refusal("invalid_model", detail, f"Use the family `{dispersed}`.", field="family")
+    if needs_likelihood:
+        hint = (
+            f"It has fits, profiles, terms, means, and predictions of one model's mean. Here, use the family "
+            f'`{dispersed}`; or to rank models, `{plain}` with "criterion": "qaic".'
+        )
+        detail = f"A {distribution.name} model states a mean and a variance, but this needs a likelihood."
+        raise Refusal("invalid_model", detail, hint, field="family")
 
 
 def require_ml(model: BoundModel, purpose: str) -> None:
@@ -172,8 +202,19 @@ def integration_of(*models: BoundModel) -> IntegrationUsed | None:
 
 def rebound_to(model: BoundModel, data: Evaluator) -> BoundModel:
     """The model on all the rows of another table, which must give it the same coefficients."""
-    unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
-    return _rebound(model, model.spec, unknowns, Designs(data, np.arange(data.table.rows)))
+    return _rebound(model, model.spec, model.unknowns, Designs(data, np.arange(data.table.rows)))
+
+
+def restated(model: BoundModel, *, keep_aliased: bool = False, **changes: Any) -> BoundModel:
+    """The model on the same rows, with other values for some fields of its specification."""
+    designs = Designs(model.data, model.rows, keep_aliased=keep_aliased)
+    return _rebound(model, replace(model.spec, **changes), model.unknowns, designs)
+
+
+def without_aliased(model: BoundModel) -> BoundModel:
+    """A model that was bound with its aliased columns, less those."""
+    designs = [block.design for block in model.structure.blocks if block.design]
+    return restated(model) if any(map(aliased_columns, designs)) else model
 
 
 def _by_laplace(model: BoundModel) -> BoundModel:
@@ -206,10 +247,12 @@ def with_terms(model: BoundModel, terms: dict[str, Terms]) -> BoundModel:
     unknowns = {s: replace(lay.unknown, terms=terms.get(s, lay.unknown.terms)) for s, lay in model.layouts.items()}
     designs = Designs(model.data, model.rows)
     if options := model.spec.parameters:
-        plain = lay_out(replace(model.spec, parameters={}), unknowns, designs)[0]
-        gone = {slot.name for slot in model.pooled.slots} - {
-            slot.name for layout in plain.values() for slot in layout.slots
-        }
+        plain = lay_out(bare := replace(model.spec, parameters={}), unknowns, designs)[0]
+        left: tuple[Layout | RandomLayout, ...] = (
+            *plain.values(),
+            *lay_out_random(bare, plain, model.data, model.rows),
+        )
+        gone = {slot.name for slot in model.slots} - {slot.name for part in left for slot in part.slots}
         options = {name: option for name, option in options.items() if name not in gone}
     return _rebound(model, replace(model.spec, parameters=options), unknowns, designs)
 

@@ -47,6 +47,11 @@ class Layout:
         """The places of the coefficients that are neither fixed nor aliased."""
         return [at for at, slot in enumerate(self.slots) if slot.index is not None]
 
+    @cached_property
+    def aliased(self) -> list[int]:
+        """The places of those that are left out as combinations of others."""
+        return [at for at, slot in enumerate(self.slots) if slot.index is None and slot.options.fixed is None]
+
     def places_in(self, other: "Layout") -> list[int] | None:
         """Where its estimated coefficients stand among another model's, if that has all the same columns."""
         places = [other._indices.get(meaning, -1) for meaning in self._indices]

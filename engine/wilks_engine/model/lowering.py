@@ -9,7 +9,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.distributions.custom import VARIABLE
-from wilks_engine.distributions.families import INVERSE_LINKS
+from wilks_engine.distributions.links import LINKS
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.graph import Graph
 from wilks_engine.formula.tape import tape_for
@@ -54,6 +54,7 @@ def form(spec: Specification, layouts: dict[str, Layout]) -> Hashable:
         statement.arguments,
         tuple(statement.written.items()),
         spec.precisions,
+        spec.dispersion,
         parameters,
         response,
     )
@@ -96,6 +97,8 @@ def lower(
     entry = statement.limits[0][1] if spec.censoring and "entry" in spec.censoring.trees and statement.limits else None
     with within("formula"):
         outputs = [graph.lower(argument, leaf) for argument in statement.arguments]
+        if spec.dispersion:
+            outputs[1] = graph.constant(spec.dispersion)
         if precisions is not None:
             factors = graph.constant(precisions ** (statement.distribution.precision_power or 0.0))
             outputs[1] = graph.apply("*", outputs[1], factors)
@@ -119,7 +122,7 @@ def _parameter(
         node = graph.constant(layout.design.offset(data, rows) + (known @ matrix if known.any() else 0.0))
     if varies:
         node = graph.apply("+", graph.input(), node)
-    return graph.substitute(INVERSE_LINKS[layout.unknown.link], x=node)
+    return graph.substitute(LINKS[layout.unknown.link].inverse, x=node)
 
 
 def _add_block(blocks: list[Block], layout: Layout, matrix: DesignMatrix | None) -> None:

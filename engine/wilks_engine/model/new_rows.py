@@ -10,7 +10,7 @@ from wilks_engine.arrays import Array
 from wilks_engine.formula.conversions import as_factor
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.tree import Tree, names_in
-from wilks_engine.model.aliasing import keeps_relations
+from wilks_engine.model.aliasing import Departures, departures
 from wilks_engine.model.binding import BoundModel, rebound_to
 from wilks_engine.model.independent_rows import IndependentRows
 from wilks_engine.model.likelihood import Arguments
@@ -30,16 +30,19 @@ class NewRows:
 
     curve: Arguments
     trials: Array | None
-    estimable: Array
-    """False for a row that needs a column which the fit dropped as aliased."""
+    departures: Departures
     groups: NewGroups | None = None
     """Their random effects, which `curve` leaves at 0."""
+
+    @property
+    def estimable(self) -> Array:
+        """False for a row that needs a column which the fit dropped as aliased."""
+        return self.departures.estimable
 
 
 def trees_read(model: BoundModel) -> list[Tree]:
     """The expressions of columns on the model's right side."""
-    unknowns = {symbol: layout.unknown for symbol, layout in model.layouts.items()}
-    return [tree for _, tree in predictors_read(model.spec, unknowns)]
+    return [tree for _, tree in predictors_read(model.spec, model.unknowns)]
 
 
 def group_columns(models: list[BoundModel]) -> list[str]:
@@ -72,17 +75,16 @@ def bind_new_rows(model: BoundModel, data: Evaluator, rows: Array) -> NewRows:
             detail = f"`{name}` is missing in {counted(len(gaps), 'row')} (first: row {gaps[0]})."
             raise Refusal("invalid_values", detail, "Fill in the gaps, or leave those rows out.", rows=gaps.tolist())
     matrices = {symbol: lay.design.matrix(data, rows) for symbol, lay in model.layouts.items() if lay.design}
-    estimable = np.ones(len(rows), bool)
+    parts = [Departures(*np.empty((2, len(rows), 0)))]
+    used = {name for tree in model.spec.statement.arguments for name in names_in(tree)}
     for symbol, layout in model.layouts.items():
-        aliased = [at for at, slot in enumerate(layout.slots) if slot.index is None and slot.options.fixed is None]
-        if aliased and layout.design:
-            estimable &= keeps_relations(
-                layout.design.matrix(model.data, model.rows), matrices[symbol], layout.estimated, aliased
-            )
+        if symbol in used and layout.aliased and layout.design:
+            fitted = layout.design.matrix(model.data, model.rows)
+            parts.append(departures(fitted, matrices[symbol], layout.estimated, layout.aliased))
     trials = bind_trials(model.spec, data, rows) if model.distribution.has_trials else None
     predictor = lower(model.spec, model.layouts, matrices, data, rows, {each.symbol for each in model.random}).predictor
     groups = new_groups_of(model.mixed, model.random, predictor, data, rows) if model.mixed and model.random else None
-    return NewRows(predictor, trials, estimable, groups)
+    return NewRows(predictor, trials, Departures(*map(np.hstack, zip(*parts, strict=True))), groups)
 
 
 def new_evaluator(model: BoundModel, table: Table) -> Evaluator:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 import numpy as np
 
 from wilks_engine.arrays import Array
-from wilks_engine.distributions.families import INVERSE_LINKS
+from wilks_engine.distributions.links import LINKS
 from wilks_engine.formula.graph import Graph
 from wilks_engine.formula.operations import OPERATIONS
 from wilks_engine.formula.tape import Tape
@@ -157,7 +157,7 @@ def _derived(model: BoundModel, name: str, tree: Tree) -> Quantity:
         if part.name in slots:
             return named(part.name)
         if layout := only_linked.get(part.name):
-            return graph.substitute(INVERSE_LINKS[layout.unknown.link], x=named(layout.slots[0].name))
+            return graph.substitute(LINKS[layout.unknown.link].inverse, x=named(layout.slots[0].name))
         if part.name == "pi":
             return graph.constant(np.pi)
         hint, choices = suggestion(part.name, slots)

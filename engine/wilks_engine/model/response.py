@@ -63,9 +63,11 @@ def bind_response(spec: Specification, data: Evaluator, rows: Array) -> Response
             y, success_level = _successes(first, data, rows, distribution)
         elif not (spec.censoring and "upper" in spec.censoring.trees):
             y = finite_numbers(first, data, rows)
-            y = _snapped(y) if distribution.discrete else y
+            y = _snapped(y) if distribution.discrete and not distribution.is_quasi else y
         trials = None
-        if failures:
+        if failures and distribution.is_quasi:
+            trials = y + finite_numbers(failures[0], data, rows)
+        elif failures:
             trials = y + whole_numbers(failures[0], data, rows, "response_outside_support")
         elif distribution.has_trials:
             trials = bind_trials(spec, data, rows)
@@ -208,7 +210,7 @@ def check_support(spec: Specification, observed: Observed, data: Evaluator, rows
     hint = "Check those rows, or choose a distribution that allows such values."
     if distribution.has_trials and np.all(observed.trials == 1):
         hint = "For counts or proportions of several trials, write `cbind(successes, failures)`, or give `size`."
-    elif distribution.discrete and np.any(y != np.rint(y)):
+    elif distribution.discrete and not distribution.is_quasi and np.any(y != np.rint(y)):
         hint = f"If they are averages, write `round({label})`."
     elif np.all(y[~valid] == 0):
         hint = (

@@ -21,6 +21,7 @@ from wilks_schemas.models import FamilyName, LinkName, Model, Parameter
 from wilks_schemas.problems import Refusal, within
 
 _MOST_REMEMBERED = 2_000
+_WITH_DISPERSION = ("gaussian", "lognormal", "gamma", "inverse_gaussian", "tweedie")
 
 
 @dataclass(frozen=True)
@@ -49,11 +50,15 @@ class Specification:
     precisions: Tree | None
     censoring: Censoring | None
     reml: bool
+    states_method: bool
+    """Whether the user said which of REML and maximum likelihood to use."""
     priors: dict[str, str]
     definitions: dict[Name, Tree]
     """Each named quantity that is no parameter."""
     places: dict[str, Span] = field(compare=False)
     """For each field that was written as a line of the text, where."""
+    dispersion: float | None = None
+    """That of a quasi family, once it has been estimated."""
 
 
 def read_model(model: Model, name: str | None = None) -> Specification:
@@ -102,7 +107,7 @@ def _read(model: Model) -> Specification:
                 statement, call("+", call("floor", entry), 1) if statement.distribution.discrete else entry
             )
         if (trials := known.pop("trials", None)) and is_call(unwrapped(response), "cbind"):
-            known["frequencies"] = trials
+            known["precisions" if statement.distribution.is_quasi else "frequencies"] = trials
         elif trials:
             response = call("cbind", call("*", trials, response), call("-", trials, call("*", trials, response)))
         submodels = dict(_submodels(draft))
@@ -120,6 +125,7 @@ def _read(model: Model) -> Specification:
             _precisions(known, statement),
             censoring,
             bool(options.get("reml")),
+            "reml" in options,
             draft.priors,
             {
                 line.name: definitions.known(line.name)
@@ -205,11 +211,11 @@ def _censoring(survival: Censoring | None, known: dict[str, Tree], statement: St
     conditions: dict[str, Tree] = {
         option: known[option] for option in ("right_censored", "left_censored") if option in known
     }
-    place = next(iter(conditions), "formula")
+    place, distribution = next(iter(conditions), "formula"), statement.distribution
     if survival and conditions:
         raise Refusal("invalid_model", "`Surv` already says which rows are censored.", "Remove one.", field=place)
-    if (survival or conditions) and (statement.site or isinstance(statement.distribution, Categorical)):
-        detail = f"The response of the {statement.distribution.name} model cannot be censored."
+    if (survival or conditions) and (statement.site or distribution.is_quasi or isinstance(distribution, Categorical)):
+        detail = f"The response of the {distribution.name} model cannot be censored."
         raise Refusal("invalid_model", detail, None, field=place)
     return survival or (Censoring("conditions", conditions) if conditions else None)
 
@@ -217,7 +223,7 @@ def _censoring(survival: Censoring | None, known: dict[str, Tree], statement: St
 def _frequencies(known: dict[str, Tree], statement: Statement, glm: Glm | None) -> Tree | None:
     if "weights" in known and "frequencies" in known:
         raise Refusal("invalid_model", "`weights` and `frequencies` are one option.", "Remove one.", field="weights")
-    if "weights" in known and glm and glm.family in ("gaussian", "lognormal", "gamma", "inverse_gaussian", "tweedie"):
+    if "weights" in known and glm and (glm.family in _WITH_DISPERSION or statement.distribution.is_quasi):
         raise Refusal(
             "ambiguous_argument",
             f"On a {glm.family} GLM, `weights` could be precisions, as in R, or counts of like rows.",
@@ -236,8 +242,8 @@ def _precisions(known: dict[str, Tree], statement: Statement) -> Tree | None:
         raise Refusal(
             "invalid_model",
             f"The {statement.distribution.name} distribution has no variance of its own for `precisions` to divide.",
-            "They apply to normal, lognormal, t, gamma, inverse Gaussian and Tweedie models. For how often a row was "
-            "seen, write `frequencies`.",
+            "They apply to normal, lognormal, t, gamma, inverse Gaussian, Tweedie and quasi models. For how often a "
+            "row was seen, write `frequencies`.",
             field="precisions",
         )
     return known.get("precisions")
@@ -264,6 +270,10 @@ def _right_side(draft: Draft, response: Tree, written: Tree) -> tuple[Statement,
             raise Refusal(
                 "invalid_model", f"The {name} family takes only the links {', '.join(links)}.", None, field="link"
             )
+    if family.statement.distribution.is_quasi and options.get("inflated"):
+        raise Refusal(
+            "invalid_model", f"The {name} family has no probability of a zero to inflate.", None, field="family"
+        )
     with within("formula"):
         if is_call(written, "|") and "zprob" in family.others:
             draft.set_parameter("zprob", "formula", written.arguments[1], written.span)

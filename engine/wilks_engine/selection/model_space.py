@@ -11,8 +11,7 @@ from wilks_engine.formula.design import plan_design
 from wilks_engine.formula.parser import parse_formula
 from wilks_engine.formula.terms import Term, Terms, expand_terms
 from wilks_engine.formula.tree import names_in, spell
-from wilks_engine.model.aliasing import aliased_columns
-from wilks_engine.model.binding import BoundModel, with_terms
+from wilks_engine.model.binding import BoundModel, with_terms, without_aliased
 from wilks_engine.phrases import suggestion
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal, within
@@ -85,12 +84,13 @@ class ModelSpace:
     and `kept` those that every subset has.
     """
 
-    def __init__(self, model: BoundModel, keep: list[str]) -> None:
+    def __init__(self, model: BoundModel, keep: list[str], most_terms: int = _MOST_TERMS) -> None:
+        """Subsets of more than the usual `most_terms` must be Python's integers, and cannot be listed."""
         self.model, self.terms = model, model_terms(model)
         if not self.terms:
             hint = "Write a GLM formula such as `y ~ a + b`, or give a parameter a submodel."
             raise Refusal("invalid_model", "The model has no terms to choose among.", hint, field=model.field)
-        if len(self.terms) > _MOST_TERMS:
+        if len(self.terms) > most_terms:
             raise _too_many()
         self.margins = [
             sum(1 << at for at, low in enumerate(self.terms) if low.symbol == term.symbol and low.term < term.term)
@@ -134,8 +134,7 @@ class ModelSpace:
 
     def whole(self) -> BoundModel:
         """The model with every term, less any aliased columns."""
-        designs = [block.design for block in self.model.structure.blocks if block.design]
-        return self.model_of((1 << len(self.terms)) - 1) if any(map(aliased_columns, designs)) else self.model
+        return without_aliased(self.model)
 
     def shares_columns(self) -> bool:
         """Whether every subset's design is made of the whole model's columns, as it is unless factors get recoded."""

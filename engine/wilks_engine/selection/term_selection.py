@@ -10,7 +10,7 @@ from wilks_engine.distributions.observed import Observed
 from wilks_engine.inference import criteria
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
-from wilks_engine.inference.resampling import refit, usual_starts
+from wilks_engine.inference.resampling import refit
 from wilks_engine.model.binding import BoundModel
 from wilks_engine.selection.elastic_net import ElasticNet, elastic_net_of, require_canonical_glm
 from wilks_engine.selection.folds import draw_folds
@@ -50,7 +50,7 @@ class TermSelection:
         """Each method's choice for each response, as (responses, methods, terms): 1 if picked, NaN if it failed."""
         model_space, whole = self.model_space, self.fitter.whole
         picked = np.full((len(observed.y), len(_METHODS), len(model_space.terms)), np.nan)
-        wholes = refit(whole.model, observed, usual_starts(whole), search=False)
+        wholes = refit(whole, observed, search=False)
         for at, row in enumerate(picked):
             own = observed.select(at)
             finite = wholes.succeeded[at] and np.array_equal(wholes.theta[at], wholes.limits[at])

@@ -19,12 +19,9 @@ MENU = "service/wilks_service/lti/static/fields.js"
 
 def test_the_schema_and_the_students_menu_list_every_family():
     script = (Path(__file__).parents[3] / MENU).read_text()
-    for place, names in {
-        "`FamilyName` in schemas/wilks_schemas/models.py": get_args(FamilyName),
-        f"`FAMILIES` in {MENU}": re.findall(r'"(\w+)"', re.search(r"FAMILIES = \[(.*?)\]", script, re.S)[1]),
-    }.items():
-        assert not (missing := FAMILIES.keys() - set(names)), f"Add {sorted(missing)} to {place}."
-        assert not (extra := set(names) - FAMILIES.keys()), f"Remove {sorted(extra)} from {place}."
+    likelihoods = {name for name, family in FAMILIES.items() if not family.statement.distribution.is_quasi}
+    assert set(get_args(FamilyName)) == FAMILIES.keys(), "See `FamilyName` in schemas/wilks_schemas/models.py."
+    assert set(re.findall(r'"(\w+)"', re.search(r"FAMILIES = \[(.*?)\]", script, re.S)[1])) == likelihoods, MENU
 
 
 @np.errstate(all="ignore")

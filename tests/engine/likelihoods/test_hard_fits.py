@@ -44,6 +44,10 @@ def test_a_likelihood_given_late_entry_is_not_ranked_with_one_that_is_not():
     data = columns(entry=[0, 1, 2, 1, 0.5], time=[2, 3, 4, 6, 1], died=[1, 1, 0, 1, 1])
     models = ["Surv(time, died) ~ dexp(r)", "Surv(entry, time, died) ~ dexp(r)"]
     assert refusal("comparisons", data, models=models).code == "incomparable_models"
+    models[0] = "Surv(entry / 2, time, died) ~ dexp(r)"
+    assert refusal("comparisons", data, models=models).code == "incomparable_models"
+    models[0] = "Surv(entry, time, died) ~ dweibull(shape, scale)"
+    assert len(run("comparisons", data, models=models).tests) == 1
 
 
 @pytest.mark.parametrize("seed", range(3))

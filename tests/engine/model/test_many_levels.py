@@ -12,7 +12,7 @@ from analysing import by_name, columns, run
 from wilks_engine.design_matrix import DesignMatrix
 from wilks_engine.formula import design
 from wilks_engine.inference.maximise import maximise
-from wilks_engine.inference.resampling import refit, usual_starts
+from wilks_engine.inference.resampling import refit
 from wilks_engine.model.binding import bind_request
 from wilks_readers.sources import read_inline
 from wilks_schemas.fits import FitRequest
@@ -126,5 +126,5 @@ def test_a_level_that_was_empty_is_refitted_to_its_own_mean_where_it_is_not():
     request = FitRequest(data=DATA, model=glm("empty_level ~ 0 + g"))
     fit = maximise(bind_request(request, read_inline(request.data).table)[0][0])
     counts = np.random.default_rng(1).poisson(30.0, (3, ROWS)) * 1.0
-    refits = refit(fit.model, replace(fit.model.likelihood.observed, y=counts), usual_starts(fit), search=False)
+    refits = refit(fit, replace(fit.model.likelihood.observed, y=counts), search=False)
     assert np.exp(refits.limits) == pytest.approx(counts @ np.eye(LEVELS)[G] / (ROWS / LEVELS))

@@ -8,6 +8,7 @@ from scipy import special
 from wilks_engine.arrays import Array, Values
 from wilks_engine.distributions.base import LIMIT, PROBABILITY, REAL, Distribution, Domain
 from wilks_engine.distributions.gauss_hermite import product_rule
+from wilks_engine.distributions.point_mass import PointMass
 from wilks_engine.distributions.real import LogNormal
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.prediction.events import Event
@@ -18,6 +19,8 @@ from wilks_engine.numerics.jets import terms_of, variables
 from wilks_engine.optimise.information import information_subspaces
 from wilks_engine.tolerances import INVOLVED
 
+_VAST = 100.0
+"""No finite estimate has so large an SE on a log or a logit scale."""
 ORDERS = (7, 3, 3)
 """Gauss–Hermite points for the error of each argument."""
 _WIDEST = 2.0
@@ -79,31 +82,37 @@ def forecast(
     fit, spread = reference.fit, reference.covariance_root
     rows = new.curve.rows
     domains = list(distribution.arguments.values())
-    outputs, jacobians = new.curve.jacobians(fit.theta[None])
-    args = [np.broadcast_to(values, (1, rows))[0] for values in outputs]
-    slopes = np.array(
-        [jacobians[j][0].T if j in jacobians else np.zeros((rows, len(fit.theta))) for j in range(len(domains))]
-    )
-    valid = valid_rows(fit, new, args)
-    jets = [jet if j in jacobians and j < len(domains) else args[j] for j, jet in enumerate(variables(args))]
-    found = terms_of(distribution.mean(jets, new.trials), len(domains))
-    mean, *by_argument = (np.broadcast_to(part, rows) for part in (found.value, *found.score))
-    gradient = np.einsum("jr,jrc->rc", by_argument, slopes)
+    args, slopes, mean, gradient = mean_with_gradient(distribution, new, fit.theta)
+    valid = valid_rows(fit, new, distribution, args)
     se = np.linalg.norm(gradient @ spread, axis=1)
     unit, scale = mean_scale(distribution, new)
     if not fit.regular.all():
-        valid, se = determined(fit, gradient, mean / unit, se / unit, scale, valid, se)
+        valid, se = determined(fit, distribution, gradient, mean / unit, se / unit, valid, se)
     errors = slopes @ spread * np.array([d.link_slope(a * 1.0) for d, a in zip(domains, args, strict=False)])[..., None]
     points, weights = _points(spread.shape[1] if distribution.redundant else len(domains), orders)
     if distribution.redundant:
         nodes = new.curve.arguments(plausible(reference, points))
     else:
         nodes = with_errors(distribution, args, errors, points.T)
-    if reference.sd:
+    if reference.sd and len(domains) > 1:
         nodes = [args[0][None], np.hypot(reference.sd.inflation * args[1], np.linalg.norm(errors[0], axis=1))[None]]
     sd = np.sqrt(np.broadcast_to(distribution.variance(args, new.trials), rows) * reference.c_hat)
     mean, se, sd = (np.where(valid, values, np.nan) for values in (mean, se, sd))
     return Forecast(distribution, new.trials, mean, se, sd, scale, unit, reference.df, nodes, weights)
+
+
+def mean_with_gradient(
+    distribution: Distribution, new: NewRows, theta: Array
+) -> tuple[list[Array], Array, Array, Array]:
+    """Each row's arguments, with their slopes (arguments, rows, coefficients); and its mean, with that one's slopes."""
+    rows, count = new.curve.rows, len(distribution.arguments)
+    outputs, jacobians = new.curve.jacobians(theta[None])
+    args = [np.broadcast_to(values, (1, rows))[0] for values in outputs]
+    slopes = np.array([jacobians[j][0].T if j in jacobians else np.zeros((rows, len(theta))) for j in range(count)])
+    jets = [jet if j in jacobians and j < count else args[j] for j, jet in enumerate(variables(args))]
+    found = terms_of(distribution.mean(jets, new.trials), count)
+    mean, *by_argument = (np.broadcast_to(part, rows) for part in (found.value, *found.score))
+    return args, slopes, mean, np.einsum("jr,jrc->rc", by_argument, slopes)
 
 
 def _points(count: int, orders: tuple[int, ...]) -> tuple[Array, Array]:
@@ -131,10 +140,10 @@ def plausible(reference: Reference, points: Array) -> Array:
     return np.where(np.reshape(defined, (-1, 1)), moved, fit.theta)
 
 
-def valid_rows(fit: Fit, new: NewRows, args: list[Array]) -> Array:
+def valid_rows(fit: Fit, new: NewRows, distribution: Distribution, args: list[Array]) -> Array:
     """Those that can be estimated, and whose arguments are in range."""
     valid = new.estimable & fit.reached_supremum
-    for values, domain in zip(args, fit.model.distribution.arguments.values(), strict=False):
+    for values, domain in zip(args, distribution.arguments.values(), strict=False):
         valid &= (np.isfinite(values) | (domain is LIMIT)) & (values >= domain.lower) & (values <= domain.upper)
     return np.asarray(valid)
 
@@ -145,20 +154,42 @@ def mean_scale(distribution: Distribution, new: NewRows) -> tuple[Array, Domain]
     return np.maximum(new.trials, 1.0) if counted else np.ones(new.curve.rows), distribution.mean_range  # type: ignore[arg-type]
 
 
+def identified(fit: Fit, gradient: Array) -> Array:
+    """Whether each function of the coefficients is constant along any flat ridge of the likelihood."""
+    if not fit.having("not_identifiable"):
+        return np.ones(len(gradient), bool)
+    found = information_subspaces(fit.model.likelihood, fit.theta[None])
+    scaled = gradient / found.scale[0]
+    return np.asarray(norms(scaled @ found.null[0]) <= 10 * INVOLVED * norms(scaled))
+
+
+def diverges(fit: Fit, gradient: Array, se: Array, unit: Values) -> Array:
+    """Whether each function follows an infinite estimate, as an SE vastly above the `unit` of its scale shows."""
+    return np.asarray((fit.status == "limit") & gradient[:, ~fit.regular].any(axis=1) & ~(se < _VAST * unit))
+
+
+def unit_of(values: Array) -> Array:
+    """For `diverges`, on a scale that has no unit of its own as a log or a logit has."""
+    return np.asarray(np.abs(values) / 10)
+
+
+def at_edge(values: Array, scale: Domain) -> Array:
+    """Whether each is as near an end of its range as a search takes one that tends there."""
+    return np.asarray(np.minimum(values - scale.lower, scale.upper - values) < 1e-7)
+
+
 def determined(
-    fit: Fit, gradient: Array, share: Array, error: Array, scale: Domain, valid: Array, se: Array
+    fit: Fit, distribution: Distribution, gradient: Array, share: Array, error: Array, valid: Array, se: Array
 ) -> tuple[Array, Array]:
-    """Which means the data determine, and the SEs of those that depend on no infinite estimate."""
-    if fit.having("not_identifiable"):
-        found = information_subspaces(fit.model.likelihood, fit.theta[None])
-        scaled = gradient / found.scale[0]
-        valid = valid & (norms(scaled @ found.null[0]) <= 10 * INVOLVED * norms(scaled))
-    if fit.status != "limit" or scale is REAL:
-        return valid, se
+    """Which means the data determine, and the SEs of those that have one: not at infinity, a bound or a corner."""
+    scale, valid = distribution.mean_range, valid & identified(fit, gradient)
+    se = np.where((se == 0) & gradient.any(axis=1), np.nan, se)
+    if scale is REAL:
+        # A curve stays among its data whatever its coefficients do, but a parameter need not.
+        return valid & ~(diverges(fit, gradient, error, unit_of(share)) & isinstance(distribution, PointMass)), se
     # Under separation a mean is either at the edge of its range, or anywhere at all.
-    edge = np.minimum(share - scale.lower, scale.upper - share) < 1e-7
-    adrift = ~(error * scale.link_slope(share) < 100)
-    return valid & (edge | ~adrift), np.where(adrift, np.nan, se)
+    adrift = (fit.status == "limit") & ~(error * scale.link_slope(share) < _VAST)
+    return valid & (at_edge(share, scale) | ~adrift), np.where(adrift, np.nan, se)
 
 
 def with_errors(distribution: Distribution, args: list[Array], errors: Array, points: Array) -> list[Array]:
@@ -168,7 +199,7 @@ def with_errors(distribution: Distribution, args: list[Array], errors: Array, po
     sizes = np.linalg.norm(errors, axis=2, keepdims=True)
     errors = np.where(
         sizes
-        < np.array([np.inf if domain is REAL else _WIDEST if j else 100.0 for j, domain in enumerate(domains)])[
+        < np.array([np.inf if domain is REAL else _WIDEST if j else _VAST for j, domain in enumerate(domains)])[
             :, None, None
         ],
         errors,

@@ -54,9 +54,9 @@ def grouped_forecast(
     errors = np.concatenate([slopes @ reference.covariance_root, (up - down).swapaxes(1, 2) / (2 * _STEP)], axis=2)
     (mean,), (variance,) = groups.moments(distribution, theta, shifts, new.trials, average=average)
     args = [values[0] for values in groups.arguments(theta, shifts)]
-    valid, se, (unit, scale) = valid_rows(fit, new, args), norms(errors[0]), mean_scale(distribution, new)
+    valid, se, (unit, scale) = valid_rows(fit, new, distribution, args), norms(errors[0]), mean_scale(distribution, new)
     if not fit.regular.all():
-        valid, se = determined(fit, slopes[0], mean / unit, se / unit, scale, valid, se)
+        valid, se = determined(fit, distribution, slopes[0], mean / unit, se / unit, valid, se)
     if distribution.redundant:
         points = np.random.default_rng(0).standard_normal((_DRAWS, reference.covariance_root.shape[1] + len(known)))
         moved = shifts + np.einsum("dk,skr->sdr", points[:, -len(known) :], known)
@@ -96,7 +96,7 @@ def _spread(
     """
     count = len(shifts)
     sds = np.sqrt(groups.new_covariance(theta).diagonal(axis1=2, axis2=3)).transpose(2, 0, 1)
-    if groups.likelihood.integration == "exact":
+    if groups.likelihood.integration == "exact" and len(distribution.arguments) > 1:
         location, sd = groups.arguments(theta, shifts)[:2]
         moved = groups.arguments(theta, shifts + sds * np.eye(count)[..., None])[0]
         among, error = norms((moved - location).T), norms(errors[0])

@@ -1,4 +1,4 @@
-"""The effect of each fitted group."""
+"""The effect of each fitted group, and how far the effects move each row."""
 
 from collections.abc import Sequence
 
@@ -27,6 +27,17 @@ def group_effects(likelihood: Marginal, random: Sequence[RandomLayout], theta: A
         sds = np.sqrt(np.einsum("ej,ek,jkg->eg", factor, factor, spherical))
         found += listed_effects(each, effects, sds)
     return found
+
+
+def arguments_with_effects(likelihood: Marginal, theta: Array, size: float) -> list[Array]:
+    """Each row's arguments with no effects, and then with each random term's at `size` SDs: (1 + terms, rows)."""
+    (beta, entries), design = likelihood.point(theta[None]), likelihood.integrand.design
+    conditional, (covariance,) = likelihood.integrand.conditional, likelihood.covariances.entries.matrix(entries)
+    shifts = np.zeros((len(conditional.shifted), 1 + len(design.blocks), likelihood.rows))
+    for at, block in enumerate(design.blocks, 1):
+        variances = np.sum((z := design.values[block]) * (covariance[block, block] @ z), axis=0)
+        shifts[design.owners[block.start], at] = size * np.sqrt(np.maximum(variances, 0.0))
+    return conditional.given(shifts).arguments(beta.repeat(shifts.shape[1], axis=0))
 
 
 def listed_effects(layout: RandomLayout, effects: Array, sds: Array) -> list[GroupEffects]:

@@ -49,6 +49,14 @@ class Marginal(Integrated):
         return "exact" if self.integrand.linear is not None else "quadrature" if self.by_quadrature else "laplace"
 
     @property
+    def linear_mean(self) -> Array | None:
+        """For a linear mixed model, which coefficients are those of the mean; None for any other."""
+        of_mean = self.pooled.structure.enters[0]
+        if self.integrand.linear is None or not np.array_equal(self.integrand.linear, of_mean):
+            return None
+        return np.pad(of_mean, (0, self.space.size - len(of_mean)))
+
+    @property
     def units(self) -> Units:
         sparsity = self.integrand.design.sparsity
         return Units(sparsity.clusters, self.pooled.weights, sparsity.row_clusters)
@@ -81,9 +89,8 @@ class Marginal(Integrated):
     def classified(self, end: Minimum, free: Array, ordinary: Callable[[], Ordinary]) -> Classified:
         """For `classify`. A linear model's mean gets lme4's covariance, (XᵀV⁻¹X)⁻¹, which takes V as known."""
         found = cholesky_coordinates.classified(self, end, free, ordinary)
-        linear, root = self.integrand.linear, np.nan_to_num(found.covariance_root, posinf=0.0, neginf=0.0)
-        if linear is not None and np.array_equal(linear, self.pooled.structure.enters[0]):
-            mean = np.r_[linear, np.zeros(self.space.size - len(linear), bool)]
+        if (mean := self.linear_mean) is not None:
+            root = np.nan_to_num(found.covariance_root, posinf=0.0, neginf=0.0)
             others = root[:, ~mean] * (found.kinds != UNDETERMINED)[:, ~mean, None]
             others /= np.maximum(norms(others), TINY)[..., None]
             found.covariance_root[:, mean] -= root[:, mean] @ np.linalg.pinv(others, INVOLVED) @ others

@@ -42,7 +42,7 @@ def _lines_of_fields(fields: Draft) -> list[str]:
     lines += [f"{spell(Name(label))} ~ {' '.join(prior.split())}" for label, prior in fields.priors.items()]
     listed = (*COLUMN_OPTIONS, *EXPRESSION_OPTIONS)
     options = [f"{option} = {spell(fields.options[option])}" for option in listed if option in fields.options]
-    options += ["reml = TRUE"] * bool(fields.options.get("reml"))
+    options += [f"reml = {str(fields.options['reml']).upper()}"] if "reml" in fields.options else []
     return lines + [f"{name}({', '.join(parts)})" for name, parts in (("start", starts), ("options", options)) if parts]
 
 

@@ -112,7 +112,7 @@ def _set_family(draft: Draft, given: Given, tree: Call, family: str) -> None:
     if (weights := given.pop("weights", Name("NULL"))) != Name("NULL"):
         distribution = FAMILIES[family].statement.distribution  # type: ignore[index]
         option = "trials" if distribution.has_trials else "frequencies"
-        if tree.function in ("lm", "glm", "lmer", "glmer") and distribution.precision_power is not None:
+        if tree.function in ("lm", "glm", "lmer", "glmer") and distribution.precision_power and option != "trials":
             option = "precisions"
         draft.set_option(option, weights, weights.span)
 

@@ -4,14 +4,14 @@ import numpy as np
 
 from wilks_engine.distributions.observed import INTERVAL
 from wilks_engine.phrases import listed
-from wilks_engine.row_labels import labelled_rows
+from wilks_engine.row_labels import labelled_rows, word
 from wilks_schemas.predictions import Prediction, PredictionResult
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.categories import categories
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.histograms import histograms
-from wilks_service.reports.plots.observations import Observations, Sample, group_name, word
+from wilks_service.reports.plots.observations import Observations, Sample, group_name
 from wilks_service.reports.plots.rankings import ineligible
 from wilks_service.reports.plots.survival import survival
 from wilks_service.reports.text.sections import percent

@@ -7,7 +7,8 @@ from wilks_engine.arrays import Array
 from wilks_engine.formula.conversions import label_of
 from wilks_engine.formula.tree import names_in
 from wilks_engine.phrases import listed
-from wilks_engine.row_labels import Cell, labelled_rows
+from wilks_engine.row_labels import labelled_rows
+from wilks_schemas.base import Cell
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec

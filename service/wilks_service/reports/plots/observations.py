@@ -17,8 +17,9 @@ from wilks_engine.model.response_scale import on_one_scale
 from wilks_engine.model.rows import RowChoice, groups_read, predictors_read
 from wilks_engine.model.specification import Specification, read_models
 from wilks_engine.model.unknowns import find_unknowns
-from wilks_engine.row_labels import Cell
+from wilks_engine.row_labels import word
 from wilks_engine.table import Table
+from wilks_schemas.base import Cell
 from wilks_schemas.plotted import DensitiesResult, ResidualsResult
 from wilks_schemas.predictions import PredictionResult
 from wilks_service.reports.context import ReportContext
@@ -51,11 +52,6 @@ class Sample:
     def note(self) -> str:
         """A sentence to say that the rows were thinned, if they were."""
         return f"A random {len(self.y):,} of {self.count:,} rows." if self.count > len(self.y) else ""
-
-
-def word(value: Cell) -> str:
-    """A value as a label shows it."""
-    return f"{value:.6g}" if isinstance(value, float) else str(value)
 
 
 def group_name(at: dict[str, Cell], factors: Sequence[str]) -> str:

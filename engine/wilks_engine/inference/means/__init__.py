@@ -1,0 +1,1 @@
+"""Marginal means and their contrasts, as in R's emmeans."""

@@ -1,0 +1,1 @@
+"""Tests of each term of one model."""
