@@ -65,7 +65,8 @@ LINKS: dict[LinkName, Link] = {
         PROBABILITY,
     ),
     "inverse": Link(np.reciprocal, parse_expression("1 / x"), lambda x: -1 / (x * x), REAL),
-    "sqrt": Link(np.sqrt, parse_expression("x^2"), lambda x: 2 * x, POSITIVE),
+    # Unlike x^2 this is undefined below 0, as in R. Otherwise each group could take either sign.
+    "sqrt": Link(np.sqrt, parse_expression("sqrt(x)^4"), lambda x: 2 * x, POSITIVE),
     "1/mu^2": Link(lambda m: m**-2.0, parse_expression("1 / sqrt(x)"), lambda x: -0.5 * x**-1.5, POSITIVE),
 }
 
