@@ -90,7 +90,7 @@ def test_a_familys_own_parameters_have_means():
     rows = by_name(run("fits", data, model=model).coefficients)
     zeros = special.expit(rows["zprob.(Intercept)"].estimate + np.array([0, rows["zprob.bb2"].estimate]))
     assert [row.estimate for row in means(model, "b", data, parameter="zprob").means] == pytest.approx(zeros)
-    counts, overall = (means(model, "a", data, **more).means[0].estimate for more in ({"parameter": "mu"}, {}))
+    counts, overall = (means(model, "a", data, **more).means[0].estimate for more in ({"parameter": "lambda"}, {}))
     assert [counts, overall] == pytest.approx(
         np.exp(rows["(Intercept)"].estimate) * np.array([1, stats.gmean(1 - zeros)])
     )

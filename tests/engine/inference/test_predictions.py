@@ -129,7 +129,7 @@ def test_a_mean_outside_its_range_is_null():
     ("at", "code", "words"),
     [
         ({"dbh": [9], "wave": ["x"]}, "unknown_level", "never saw"),
-        ({"dbh": [9]}, "unknown_column", "wave"),
+        ({"dbh": [9], "Wave": ["w"]}, "unknown_column", "wave"),
         ({"dbh": [9, np.nan], "wave": ["w", "n"]}, "invalid_values", "row 2"),
         ({"dbh": ["big"], "wave": ["w"]}, "invalid_model", "text"),
     ],
