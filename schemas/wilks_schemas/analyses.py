@@ -19,7 +19,15 @@ from wilks_schemas.fits import FitRequest, FitResult
 from wilks_schemas.means import MeansRequest, MeansResult
 from wilks_schemas.model_probabilities import ModelProbabilitiesRequest, ModelProbabilitiesResult
 from wilks_schemas.models import Request
-from wilks_schemas.plotted import CurvesRequest, DensitiesRequest, DensitiesResult, ResidualsRequest, ResidualsResult
+from wilks_schemas.plotted import (
+    CurvesRequest,
+    DensitiesRequest,
+    DensitiesResult,
+    LikelihoodsRequest,
+    LikelihoodsResult,
+    ResidualsRequest,
+    ResidualsResult,
+)
 from wilks_schemas.posteriors import PosteriorRequest, PosteriorResult
 from wilks_schemas.predictions import PredictionRequest, PredictionResult
 from wilks_schemas.profiles import ProfileRequest, ProfileResult
@@ -47,14 +55,14 @@ ANALYSES = {
     "profiles": Analysis("Profile likelihood intervals", ProfileRequest, ProfileResult),
     "regions": Analysis("A joint region, and the likelihood at given points", RegionRequest, RegionResult),
     "predictions": Analysis("Predict at new data", PredictionRequest, PredictionResult),
-    "terms": Analysis("Test each term of a model", TermsRequest, TermsResult),
-    "means": Analysis("Marginal means, slopes and their contrasts", MeansRequest, MeansResult),
     "bootstraps": Analysis("Parametric bootstrap intervals", BootstrapRequest, BootstrapResult),
     "diagnostics": Analysis("Check how well a model fits", DiagnosticsRequest, DiagnosticsResult),
     "subsets": Analysis("Rank every subset of a model's terms", SubsetsRequest, SubsetsResult),
     "regularizations": Analysis("Ridge and lasso paths", RegularizationRequest, RegularizationResult),
     "cross-validations": Analysis("Score models on held-out rows", CrossValidationRequest, CrossValidationResult),
     "simulations": Analysis("Repeat a study from a known truth", SimulationRequest, SimulationResult),
+    "terms": Analysis("Test each term of a model", TermsRequest, TermsResult),
+    "means": Analysis("Marginal means, slopes and their contrasts", MeansRequest, MeansResult),
     "posteriors": Analysis("Sample one model's posterior", PosteriorRequest, PosteriorResult, "stan"),
     "bayesian-comparisons": Analysis(
         "Rank models by LOO, WAIC, DIC and Bayes factors", BayesianComparisonRequest, BayesianComparisonResult, "stan"
@@ -69,6 +77,7 @@ FOR_PLOTS = {
     "curves": Analysis("Predictions at known estimates", CurvesRequest, PredictionResult),
     "residuals": Analysis("Quantile residuals at known estimates", ResidualsRequest, ResidualsResult),
     "densities": Analysis("The density at known estimates", DensitiesRequest, DensitiesResult),
+    "likelihoods": Analysis("The likelihood beside each prior", LikelihoodsRequest, LikelihoodsResult),
     "dags": ANALYSES["dags"],
 }
 """What a plot may need beyond its own result."""

@@ -112,6 +112,8 @@ class ComparisonResult(FittedResult):
     best: str | None
     criterion: Criterion
     inference: InferenceUsed = "asymptotic"
+    level: float | None = None
+    """Of the coefficients' intervals."""
     n: int
     c_hat: Number
     """Pearson's dispersion of the largest model, unless the request gave one."""

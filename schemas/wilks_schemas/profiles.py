@@ -1,14 +1,25 @@
 """`/v1/profiles`: likelihood intervals."""
 
-from typing import Literal
+from typing import Annotated, Literal
 
-from pydantic import Field
+from pydantic import AfterValidator, Field
 
 from wilks_schemas import limits
 from wilks_schemas.base import FittedResult, Inference, InferenceUsed, Level, Number, Output
 from wilks_schemas.models import Label, OneModelRequest
 
 LimitStatus = Literal["found", "at_bound", "unbounded", "failed"]
+
+
+def _rising(ends: tuple[float, float]) -> tuple[float, float]:
+    if not -1e100 <= ends[0] < ends[1] <= 1e100:
+        raise ValueError("give the lower end and then the higher, each within 1e100 of 0")
+    return ends
+
+
+Ranges = Annotated[
+    dict[Label, Annotated[tuple[float, float], AfterValidator(_rising)]], Field(max_length=limits.PROFILES)
+]
 
 
 class IntervalRequest(OneModelRequest):
@@ -24,6 +35,9 @@ class IntervalRequest(OneModelRequest):
 
 
 class ProfileRequest(IntervalRequest):
+    ranges: Ranges = {}
+    """By name, values that a curve must span, and that its plot shows: `{"a": [0.3, 0.8]}`."""
+
     def needs_likelihood(self) -> bool:
         return False
 

@@ -37,6 +37,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
     return ComparisonResult(
         best=table[0].name if table[0].eligible else None,
         criterion=request.criterion,
+        level=request.level,
         inference=inference_used(references),
         integration=integration_of(*models),
         n=models[0].likelihood.n,

@@ -51,6 +51,6 @@ def _prior_curves(prepared: Prepared, draws: Draws) -> list[PriorCurve]:
         low, high = np.quantile(draws.theta[:, at], [0.001, 0.999])
         ends = np.clip([low - (high - low) / 2, high + (high - low) / 2], posterior.lower[at], posterior.upper[at])
         x = np.linspace(ends[0], ends[1], 61)
-        density = np.exp(posterior.priors[at].log_density(x)[0] - posterior.log_masses[at])
+        density = posterior.prior_density(at, x)
         curves.append(PriorCurve(name=prepared.model.names[at], x=x.tolist(), density=density.tolist()))
     return curves

@@ -6,7 +6,9 @@ from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
+from wilks_engine.inference.profile.constrained_fit import ConstrainedFitter
 from wilks_engine.inference.profile.invariance import profile_by_invariance, sd_profile
+from wilks_engine.inference.profile.ranges import other_peak_notices, read_ranges, spanning
 from wilks_engine.inference.profile.trace import Profile
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.inference.small_samples import narrow_interval_notices
@@ -31,9 +33,10 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
     if len(quantities) > limits.PROFILES:
         detail = f"That is {len(quantities):,} profiles; the limit is {limits.PROFILES}."
         raise Refusal("limit_exceeded", detail, "Name the ones you need in `parameters`.", field="parameters")
-    fit = maximise(model)
+    ranges, fit = read_ranges(model, quantities, request.ranges), maximise(model)
     rise = reference_of(fit, request.inference).cutoff(request.level)
-    fit, profiles, restarts = profile_by_invariance(fit, quantities, rise, _PIECES, portion(progress, 0.1, 1.0))
+    traced = 0.5 if ranges else 1.0
+    fit, profiles, restarts = profile_by_invariance(fit, quantities, rise, _PIECES, portion(progress, 0.1, traced))
     reference, intervals = reference_of(fit, request.inference), []
     for at, quantity in enumerate(quantities):
         exact = reference.sd and sd_profile(fit, reference.sd, quantity, request.level)
@@ -41,6 +44,12 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         row = interval(reference, quantity, profiles[at], request.level)
         exactly = {"method": "chisq", "wald_lower": row.lower, "wald_upper": row.upper}
         intervals.append(row.model_copy(update=exactly) if exact else row)
+    curves, fitter, stops = [], ConstrainedFitter(fit), np.linspace(traced, 1, len(quantities) + 1).tolist()
+    for at, (quantity, profile, row) in enumerate(zip(quantities, profiles, intervals, strict=True)):
+        if chosen := quantity.name in ranges and fit.reached_supremum:
+            profile = spanning(fitter, quantity, profile, ranges[quantity.name], portion(progress, *stops[at : at + 2]))
+            notices += other_peak_notices(quantity, profiles[at], profile, fit.value + rise) * (row.method != "chisq")
+        curves.append(_curve(fit, profile, row, rise, whole=chosen))
     notices += fit_notices(fit) + narrow_interval_notices(reference)
     notices += overdispersion_notices(fit, dispersion(fit)) + restarts
     return ProfileResult(
@@ -53,7 +62,7 @@ def run_profile(request: ProfileRequest, tables: Tables, progress: Progress) -> 
         cutoff_delta=rise,
         restarted=bool(restarts),
         intervals=intervals,
-        curves=[_curve(fit, profile, row, rise) for profile, row in zip(profiles, intervals, strict=True)],
+        curves=curves,
         warnings=notices + limit_notices(quantities, profiles) + _other_sign_notices(fit, quantities, profiles, rise),
     )
 
@@ -136,10 +145,10 @@ def _wald_rise(row: ProfileInterval, value: float, cutoff: float) -> float | Non
     return cutoff * float(np.square((value - row.estimate) / (row.wald_upper - row.estimate)))
 
 
-def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float) -> Curve:
+def _curve(fit: Fit, profile: Profile, row: ProfileInterval, rise: float, *, whole: bool) -> Curve:
     kept: list[CurvePoint] = []
     exact = row.method == "chisq"
-    ceiling = np.inf if exact else fit.value + 4 * rise + 1
+    ceiling = np.inf if exact or whole else fit.value + 4 * rise + 1
     points = [point for point in profile.points() if np.isfinite(point.x) and point.value < ceiling]
     for at, point in enumerate(points):
         # Root finding leaves a cluster at each limit, of which the point nearest the cutoff is enough.

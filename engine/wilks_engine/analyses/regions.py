@@ -13,7 +13,8 @@ from wilks_engine.inference.overdispersion import dispersion, overdispersion_not
 from wilks_engine.inference.profile.constrained_fit import ConstrainedFitter
 from wilks_engine.inference.profile.intervals import profile_all
 from wilks_engine.inference.profile.outline import trace_outline
-from wilks_engine.inference.profile.surface import evaluations, grid_of, read_points
+from wilks_engine.inference.profile.ranges import read_ranges, spanning
+from wilks_engine.inference.profile.surface import evaluations, grid_of, read_points, usual_range
 from wilks_engine.inference.reference import Reference, inference_used, reference_of
 from wilks_engine.model.binding import BoundModel, bind_request, integration_of
 from wilks_engine.model.quantities import Quantity, coefficient, coefficient_index
@@ -34,6 +35,7 @@ def run_region(request: RegionRequest, tables: Tables, progress: Progress) -> Re
     """The region holds the pairs whose profile is within the cutoff for two coefficients of the best."""
     (model,), notices = bind_request(request, tables["data"])
     pair, given = _pair(model, request), read_points(model, request.points)
+    ranges = read_ranges(model, pair, request.ranges)
     indices, fit = [quantity.used[0] for quantity in pair], maximise(model)
     first = reference_of(fit, request.inference)
     cutoff_at = partial(first.cutoff, count=2, with_sd=first.sd is not None and first.sd.index in indices)
@@ -45,7 +47,14 @@ def run_region(request: RegionRequest, tables: Tables, progress: Progress) -> Re
         outline = trace_outline(fitter, pair, profiles, rise, portion(progress, 0.2, 0.4))
         usual = int(np.clip(np.sqrt(_GRID_CELLS / len(model.rows)), 11, 41))
         if size := usual if request.grid is None else request.grid:
-            grid = grid_of(fitter, pair, profiles, rise, max(size, 2), portion(progress, 0.4, 1.0))
+            x, y = (
+                np.linspace(*(ranges.get(each.name) or usual_range(fitter, each, profile, rise)), max(size, 2))
+                for each, profile in zip(pair, profiles, strict=True)
+            )
+            spine = profiles[0]
+            if pair[0].name in ranges:
+                spine = spanning(fitter, pair[0], spine, ranges[pair[0].name], portion(progress, 0.4, 0.5))
+            grid = grid_of(fitter, pair, spine, x, y, portion(progress, 0.5, 1.0))
     points = evaluations(fitter, reference, given, request.level)
     notices += fit_notices(fit) + overdispersion_notices(fit, dispersion(fit)) + restarts
     if missing := [point for point in points if point.nll is None]:

@@ -42,6 +42,7 @@ COMPUTE = {
     "curves": "plotted:run_curves",
     "residuals": "plotted:run_residuals",
     "densities": "densities:run_densities",
+    "likelihoods": "likelihoods:run_likelihoods",
 }
 """Each function's module and name. It takes the request, its `Tables` and a `Progress`, and gives the result."""
 COMPUTE_BY_SAMPLING = {

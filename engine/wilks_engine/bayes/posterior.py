@@ -95,6 +95,12 @@ class Posterior:
                 masses[places] = np.where(low > law.median(), law.sf(low) - law.sf(high), law.cdf(high) - law.cdf(low))
         return np.log(masses)
 
+    def prior_density(self, at: int, x: Array) -> Array:
+        """That of one coefficient, with any truncation. It is NaN under a shared scale, where it has no closed form."""
+        if self.scales[at, 0] >= 0:
+            return np.full(len(x), np.nan)
+        return np.asarray(np.exp(self.priors[at].log_density(x)[0] - self.log_masses[at]))
+
     def prior_quantiles(self, chances: Array) -> Array:
         """The quantiles of the truncated priors, for a matrix of probabilities with a column for each parameter."""
         x = np.empty(chances.shape)

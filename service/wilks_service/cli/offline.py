@@ -47,7 +47,7 @@ def run_request(
     load = loader(lambda data: _read(locate(data), data, options))
     request = parse_request(ANALYSES[name].request, json.dumps(fields).encode())
     result = run_analysis(name, request, load, progress, sampler=None if name in COMPUTE else resolve_name(_STAN))
-    return ReportContext(name, request, result, load, partial(_follow, load), lambda: result.draws_csv)
+    return ReportContext(name, request, result, load, str, partial(_follow, load), lambda: result.draws_csv)
 
 
 def report(context: ReportContext, form: Format) -> str:

@@ -32,6 +32,8 @@ class ReportContext:
     """An instance of the analysis's request class, as `result` is of its result class."""
     result: Any
     load: Callable[[str | InlineData], Reading]
+    name_of: Callable[[str], str]
+    """What its reader knows a stored dataset or a file as."""
     follow: Callable[[str, dict[str, Any]], Result]
     """Runs a further analysis for the same caller."""
     draws: Callable[[], str | None]

@@ -99,7 +99,15 @@ class Reporter:
         result = analysis.result.model_validate_json(record.result or "")
         load = loader(partial(self._dispatcher.datasets.fetch, reader=caller))
         draws = cache(lambda: jobs.draws_of(job.id, caller))
-        return ReportContext(job.analysis, request, result, load, partial(self._follow, caller), draws)
+        name_of, follow = partial(self._name_of, caller), partial(self._follow, caller)
+        return ReportContext(job.analysis, request, result, load, name_of, follow, draws)
+
+    def _name_of(self, caller: Caller, dataset_id: str) -> str:
+        try:
+            name = self._dispatcher.datasets.get(dataset_id, caller).name
+        except Refusal:
+            name = "A deleted dataset"
+        return f"{name or 'An upload'} (id {dataset_id})"
 
     def _follow(self, caller: Caller, analysis: str, request: dict[str, Any]) -> Result:
         record = from_thread.run(

@@ -39,12 +39,14 @@ def window(profile: Profile, rise: float) -> tuple[float, float]:
     return ends[0], ends[1]
 
 
-def profile_at(fitter: ConstrainedFitter, quantity: Quantity, profile: Profile, values: Array) -> list[Point]:
+def profile_at(
+    fitter: ConstrainedFitter, quantity: Quantity, profile: Profile, values: Array, reach: float | None = None
+) -> list[Point]:
     """The profile at each of `values`, started from the points of it that are already known."""
     known = profile.points() or [profile.origin]
     xs, thetas = np.array([point.x for point in known]), np.array([point.theta for point in known])
     guesses = np.array([np.interp(values, xs, column) for column in thetas.T]).T
-    free, reach = np.ones(thetas.shape[1], bool), float(np.ptp(values)) / 100
+    free, reach = np.ones(thetas.shape[1], bool), reach or float(np.ptp(values)) / 100
     nearest = np.abs(values[:, None] - xs).argmin(axis=1)
     return fitter.solve(
         [Target(quantity, *parts, free, reach) for parts in zip(values, guesses, thetas[nearest], strict=True)]

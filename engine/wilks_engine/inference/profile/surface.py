@@ -20,12 +20,11 @@ _MOST_SEARCHES = 50
 
 
 def grid_of(
-    fitter: ConstrainedFitter, pair: list[Quantity], profiles: list[Profile], rise: float, size: int, progress: Progress
+    fitter: ConstrainedFitter, pair: list[Quantity], profile: Profile, x: Array, y: Array, progress: Progress
 ) -> Grid:
-    """Each column starts on the first coefficient's profile, and is continued up and down from there."""
-    likelihood, (first, second) = fitter.likelihood, (quantity.used[0] for quantity in pair)
-    x, y = (_axis(fitter, quantity, profile, rise, size) for quantity, profile in zip(pair, profiles, strict=True))
-    centres = np.array([point.theta for point in profile_at(fitter, pair[0], profiles[0], x)])
+    """Each column starts on the first coefficient's `profile`, and is continued up and down from there."""
+    likelihood, size, (first, second) = fitter.likelihood, len(x), (quantity.used[0] for quantity in pair)
+    centres = np.array([point.theta for point in profile_at(fitter, pair[0], profile, x)])
     centres[:, first] = x
     middle = np.abs(centres[:, [second]] - y).argmin(axis=1)
     columns, ways = np.tile(np.arange(size), 2), np.repeat([1, -1], size)
@@ -46,11 +45,12 @@ def grid_of(
     return Grid(x=x.tolist(), y=y.tolist(), nll=(-likelihood.loglik_of(values)).tolist())
 
 
-def _axis(fitter: ConstrainedFitter, quantity: Quantity, profile: Profile, rise: float, size: int) -> Array:
+def usual_range(fitter: ConstrainedFitter, quantity: Quantity, profile: Profile, rise: float) -> tuple[float, float]:
+    """A little more than the region spans."""
     (low, high), space, index = window(profile, rise), fitter.likelihood.space, quantity.used[0]
     margin = _MARGIN * (high - low)
     start = max(low - margin, low / 2) if space.log_scale[index] and low > 0 else low - margin
-    return np.linspace(max(start, space.lower[index]), min(high + margin, space.upper[index]), size)
+    return max(start, space.lower[index]), min(high + margin, space.upper[index])
 
 
 def read_points(model: BoundModel, points: list[dict[str, float]]) -> Array:

@@ -19,9 +19,15 @@ class Plot:
     caption: str
     needs: str = ""
     """What a result's JSON must contain. Quotes within strings are escaped, so users' text cannot pass for it."""
+    unless: str | None = None
+    """What it must not contain."""
+
+    def applies_to(self, result: str) -> bool:
+        return self.needs in result and not (self.unless and self.unless in result)
 
 
 _FIT = "The data with the fit. The intervals assume that the model is right."
+_CURVES = "The models side by side, over the same data."
 _SPREAD = "How widely the data scatter about the fitted mean, beside how widely each model says that they should."
 _RESIDUALS = "Quantile residuals. If the model is right, they follow the diagonal and scatter evenly about zero."
 _UNPENALISED = '"penalty":null'
@@ -40,11 +46,12 @@ PLOTS: dict[str, dict[str, Plot]] = {
         "groups": Plot("groups:curves", "Each group's data and its own fit, beside the average over groups.", _MIXED),
         "effects": _EFFECTS,
         "spread": Plot("checks:spread", _SPREAD, _UNPENALISED),
-        "residuals": Plot("checks:residuals", _RESIDUALS, _UNPENALISED),
+        "residuals": Plot("checks:residuals", _RESIDUALS, _UNPENALISED, unless='"distribution":"quasi'),
     },
     "comparisons": {
         "criteria": _CRITERIA,
         "fit": Plot("curves:fit", _FIT),
+        "curves": Plot("overlays:curves", _CURVES),
         "tests": Plot(
             "rankings:tests", "Each test statistic, against those that the reduced model gives.", '"tests":[{'
         ),
@@ -54,7 +61,7 @@ PLOTS: dict[str, dict[str, Plot]] = {
     },
     "profiles": {"profiles": Plot("surfaces:profiles", "An interval ends where its profile meets the cutoff.")},
     "regions": {"region": Plot("surfaces:region", "Contours of the likelihood, and the region.", '"extent":[{')},
-    "predictions": {"fit": Plot("curves:fit", _FIT)},
+    "predictions": {"fit": Plot("curves:fit", _FIT), "curves": Plot("overlays:curves", _CURVES, '"models":[{')},
     "bootstraps": {"intervals": Plot("intervals:bootstrap", "Each interval, with and without its correction.")},
     "diagnostics": {"residuals": Plot("checks:residuals", _RESIDUALS), "spread": Plot("checks:spread", _SPREAD)},
     "subsets": {
@@ -72,6 +79,14 @@ PLOTS: dict[str, dict[str, Plot]] = {
         "predictions": Plot("simulations:predictions", "How predictions vary between studies.", '"models":[{'),
         "errors": Plot("simulations:errors", "Each model's error, as bias and variance.", '"models":[{'),
         "selection": Plot("simulations:selection", "How often each method picks each term.", '"selection":[{'),
+    },
+    "terms": {
+        "terms": Plot("terms:tests", "The evidence for each term, after those that do not contain it."),
+        **_CAUSAL,
+    },
+    "means": {
+        "means": Plot("means:means", "Each interval is for one figure. To compare two, see their contrast."),
+        "contrasts": Plot("means:contrasts", "An interval that misses the line shows a difference.", '"contrasts":[{'),
     },
     "dags": {"diagram": Plot("diagrams:diagram", _DIAGRAM)},
     "posteriors": {
@@ -96,7 +111,7 @@ PLOTS: dict[str, dict[str, Plot]] = {
 
 def plots_of(analysis: str, result: str | None) -> dict[str, Plot]:
     """The plots that apply to a result. They are found in the text of its JSON, which is not parsed."""
-    return {name: plot for name, plot in PLOTS.get(analysis, {}).items() if result and plot.needs in result}
+    return {name: plot for name, plot in PLOTS.get(analysis, {}).items() if result and plot.applies_to(result)}
 
 
 def spec_of(context: ReportContext, plot: Plot) -> Spec:

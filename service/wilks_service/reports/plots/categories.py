@@ -40,7 +40,6 @@ def categories(
         g.first(_MOST_GROUPS, len(groups), "groups"),
         g.first(len(g.PALETTE), len(levels), "levels") if along else "",
         *notes,
-        sample.note,
     )
 
 

@@ -22,7 +22,9 @@ def spread(context: ReportContext) -> Spec:
         raise NothingToDraw("Censored values have no SD.")
     if best.statement.levels:
         raise NothingToDraw("Categories have no SD.")
-    if np.any(sample.trials > 1) and any(spec.glm and spec.glm.family != "binomial" for spec in seen.leaders):
+    if np.any(sample.trials > 1) and any(
+        spec.glm and spec.glm.family not in ("binomial", "quasibinomial") for spec in seen.leaders
+    ):
         raise NothingToDraw("The SD of these proportions depends on their trials. Write the model with `size`.")
     if not sample.table.columns:
         raise NothingToDraw("The model has one mean for all rows.")

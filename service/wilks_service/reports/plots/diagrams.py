@@ -26,7 +26,8 @@ _HALF_HEIGHT = 21
 def diagram(context: ReportContext) -> Spec:
     result: DagResult = context.result
     if context.analysis != "dags":
-        result = cast(DagResult, context.follow("dags", context.request.causal.model_dump()))
+        ends = context.result.causal.model_dump(include={"exposure", "outcome"})
+        result = cast(DagResult, context.follow("dags", context.request.causal.model_dump() | ends))
     if not 0 < len(result.nodes) <= _MOST_NODES or len(result.edges) > _MOST_ARROWS:
         raise NothingToDraw(f"A diagram is drawn with 1 to {_MOST_NODES} variables and {_MOST_ARROWS} arrows at most.")
     roles = {variable.name: variable.role for variable in result.variables}

@@ -1,7 +1,7 @@
 """The rows that a result's models were fitted to, and further analyses of just those rows."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, cast
 
@@ -11,12 +11,12 @@ from wilks_engine.arrays import Array
 from wilks_engine.distributions.observed import Observed
 from wilks_engine.formula.evaluation import Evaluator
 from wilks_engine.formula.terms import RandomTerm
-from wilks_engine.formula.tree import names_in, spell
+from wilks_engine.formula.tree import Name, names_in, spell, unwrapped
 from wilks_engine.model.response import bind_response, fitted_to, response_parts
 from wilks_engine.model.response_scale import on_one_scale
 from wilks_engine.model.rows import RowChoice, groups_read, predictors_read
 from wilks_engine.model.specification import Specification, read_models
-from wilks_engine.model.unknowns import find_unknowns
+from wilks_engine.model.unknowns import Unknown, find_unknowns
 from wilks_engine.row_labels import word
 from wilks_engine.table import Table
 from wilks_schemas.base import Cell
@@ -24,8 +24,6 @@ from wilks_schemas.plotted import DensitiesResult, ResidualsResult
 from wilks_schemas.predictions import PredictionResult
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots.grammar import NothingToDraw, thinned
-
-_MOST_MODELS = 4
 
 
 @dataclass(frozen=True)
@@ -48,6 +46,18 @@ class Sample:
     count: int
     """The number of rows before thinning."""
 
+    def as_proportions(self) -> "Sample":
+        """Counts out of a `size`, as shares of it."""
+        trials = self.observed.trials
+        assert trials is not None
+        return replace(self, y=self.y / trials, trials=trials, title=f"{self.title}, as a proportion", per_trial=True)
+
+    def without_points(self, title: str) -> "Sample":
+        """For a quantity that was not observed."""
+        none = np.empty(0)
+        table = self.table.take(slice(0))
+        return replace(self, table=table, y=none, title=title, trials=none, weights=none, censored=none, count=0)
+
     @property
     def note(self) -> str:
         """A sentence to say that the rows were thinned, if they were."""
@@ -60,7 +70,7 @@ def group_name(at: dict[str, Cell], factors: Sequence[str]) -> str:
 
 
 class Observations:
-    def __init__(self, context: ReportContext) -> None:
+    def __init__(self, context: ReportContext, most_models: int = 4) -> None:
         self._context, request = context, context.request
         self._data = Evaluator(context.load(request.data).table)
         specs, choice = read_models(models := request.located_models()), RowChoice(self._data, request.subset)
@@ -68,9 +78,11 @@ class Observations:
             spec.name: models[at].model_dump(exclude_defaults=True) | {"name": spec.name} for at, spec in specs.items()
         }
         self._read, needed = {}, []
+        self._unknowns: dict[str, dict[str, Unknown]] = {}
         self.random: dict[str, list[RandomTerm]] = {}
         for spec in specs.values():
             choice.require(spec, unknowns := find_unknowns(spec, self._data.table.columns))
+            self._unknowns[spec.name] = unknowns
             self._read[spec.name] = [tree for _, tree in (*predictors_read(spec, unknowns), *groups_read(unknowns))]
             self.random[spec.name] = [term for each in unknowns.values() if each.terms for term in each.terms.random]
             self._read[spec.name] += [spec.precisions] if spec.precisions else []
@@ -86,7 +98,7 @@ class Observations:
         ]
         self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
         self.leaders = _leaders(
-            context, {spec.name: fitted_to(spec, self._data, self._rows) for spec in specs.values()}
+            context, {spec.name: fitted_to(spec, self._data, self._rows) for spec in specs.values()}, most_models
         )
         fits, names = getattr(context.result, "table", [context.result]), {spec.name for spec in self.leaders}
         self._estimates = {
@@ -101,7 +113,11 @@ class Observations:
     def sample(self, most: int, among: Array | None = None) -> Sample:
         """`among` marks the fitted rows to draw from."""
         fitted = self._rows if among is None else self._rows[among]
-        spec, rows, columns = self.leaders[0], fitted[thinned(len(fitted), most)], self._data.table.columns
+        spec, rows, columns = (
+            self.sized or self.leaders[0],
+            fitted[thinned(len(fitted), most)],
+            self._data.table.columns,
+        )
         response, ones = bind_response(spec, self._data, rows), np.ones(len(rows))
         observed, title = response.observed, spell(response_parts(spec)[0]).replace("`", "")
         trials = ones if spec.statement.trials is not None or observed.trials is None else observed.trials
@@ -122,13 +138,24 @@ class Observations:
             table, observed.y / trials, title, trials, per_trial, weights, censored, observed, entered, len(fitted)
         )
 
+    @cached_property
+    def sized(self) -> Specification | None:
+        """The first model with a `size`. Beside it, a binomial GLM predicts counts too."""
+        return next((s for s in self.leaders if s.statement.trials and s.name not in self.on_other_scales), None)
+
+    def mean_parameter(self, spec: Specification) -> Unknown | None:
+        """The parameter that is the first argument of a model's distribution, if one is."""
+        first = unwrapped(spec.statement.arguments[0]) if spec.statement.arguments else None
+        return self._unknowns[spec.name].get(first.name) if isinstance(first, Name) else None
+
     def density(self, name: str, at: Array) -> DensitiesResult | None:
         """The fitted density of a model with no predictors, if the result has its estimates.
 
         No name means the best model.
         """
         spec = next((spec for spec in self.leaders if spec.name == name), self.leaders[0])
-        if spell(response_parts(spec)[0]) != spell(response_parts(self.leaders[0])[0]):
+        own, best = (spell(response_parts(each)[0]) for each in (spec, self.leaders[0]))
+        if own != best or spec.statement.distribution.is_quasi:
             return None
         found = cast(DensitiesResult, self._follow("densities", model=self._models[spec.name], at=at.tolist()))
         return None if found.densities is None else found
@@ -162,11 +189,11 @@ class Observations:
         return self._context.follow(analysis, data | {"subset": self._subset, "estimates": estimates} | fields)
 
 
-def _leaders(context: ReportContext, specs: dict[str, Specification]) -> list[Specification]:
+def _leaders(context: ReportContext, specs: dict[str, Specification], most: int) -> list[Specification]:
     if context.analysis != "comparisons":
         return list(specs.values())
     ranked = [specs[row.name] for row in context.result.table if row.status in ("optimum", "limit")]
     if not ranked:
         raise NothingToDraw("No model has estimates.")
     # The last is kept because a poor model shows what the good ones get right.
-    return ranked if len(ranked) <= _MOST_MODELS else [*ranked[: _MOST_MODELS - 1], ranked[-1]]
+    return ranked if len(ranked) <= most else [*ranked[: most - 1], ranked[-1]]

@@ -1,12 +1,16 @@
-"""Draws from a posterior: their density against the prior, their traces, and the Pareto k of each row."""
+"""Draws from a posterior: their density beside prior and likelihood, their traces, and each row's Pareto k."""
 
 import csv
 import math
+from typing import cast
 
 import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_schemas.bayesian_comparisons import Loo
+from wilks_schemas.plotted import LikelihoodCurve, LikelihoodsResult
+from wilks_schemas.problems import Refusal
+from wilks_schemas.profiles import Ranges
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec
@@ -14,24 +18,51 @@ from wilks_service.reports.plots.grammar import NothingToDraw, Spec
 _MOST_TRACES = 8
 _TRACE_POINTS = 250
 _MOST_MODELS = 6
+_COLOURS = {"Prior": g.ORANGE, "Likelihood": g.GREEN}
 
 
 def densities(context: ReportContext) -> Spec:
     _, draws, count = _draws(context, g.MOST_PANELS)
-    priors = {curve.name: curve for curve in context.result.prior_curves}
-    key = g.colours({"Posterior": g.BLUE} | ({"Prior": g.ORANGE} if priors else {}))
+    posteriors = {name: _density(values) for name, values in draws.items()}
+    found, reason = _likelihoods(context, {name: (at[0], at[-1]) for name, (at, _) in posteriors.items()})
+    dashed = {(curve.name, "Prior"): (curve.x, curve.density) for curve in context.result.prior_curves}
+    for curve in found:
+        dashed |= {
+            (curve.name, "Prior"): (curve.x, curve.prior),
+            (curve.name, "Likelihood"): (curve.x, curve.likelihood),
+        }
+    kinds = {"Posterior": g.BLUE} | {kind: _COLOURS[kind] for _, kind in dashed}
     charts = []
-    for name, values in draws.items():
-        at, density = _density(values)
-        place = {"x": g.number("x", name, nice=False), "y": g.number("y", "Density", zero=True), "color": key}
+    for name, (at, density) in posteriors.items():
+        x, y = g.number("x", name, {"tickCount": 5}, nice=False), g.number("y", "Density", zero=True)
+        place = {"x": x, "y": y, "color": g.colours(kinds)}
         posterior = [{"x": x, "y": y, "group": "Posterior"} for x, y in zip(at, density, strict=True)]
-        pairs = zip(priors[name].x, priors[name].density, strict=True) if name in priors else ()
-        # A prior may be infinite at the edge of its support, which would flatten the posterior.
-        prior = [{"x": x, "y": y, "group": "Prior"} for x, y in pairs if y is not None and y < 3 * density.max()]
         layers = [g.layer(g.mark("area", opacity=0.2), posterior, **place), g.layer("line", posterior, **place)]
-        charts.append(g.chart([*layers, g.layer(g.mark("line", strokeDash=g.DASHES), prior, **place)]))
-    note = "Each prior is drawn only where its posterior lies, so a wide one looks flat." * bool(priors)
-    return g.titled(g.panels(charts), "Prior and posterior", note, g.first(len(draws), count, "coefficients"))
+        for kind, dashes in (("Prior", g.DASHES), ("Likelihood", [2, 2])):
+            pairs = zip(*dashed.get((name, kind), ((), ())), strict=True)
+            # A prior may be infinite at the edge of its support, which would flatten the posterior.
+            rows = [{"x": x, "y": y, "group": kind} for x, y in pairs if y is not None and y < 3 * density.max()]
+            layers.append(g.layer(g.mark("line", strokeDash=dashes), rows, **place))
+        charts.append(g.chart(layers))
+    return g.titled(
+        g.panels(charts),
+        "Prior, likelihood and posterior" if found else "Prior and posterior",
+        "Only part of each prior is drawn, so a wide one looks flat." * ("Prior" in kinds),
+        f"The {'profile ' * (count > 1)}likelihood is scaled to an area of 1 in each panel." if found else reason,
+        g.first(len(draws), count, "coefficients"),
+    )
+
+
+def _likelihoods(context: ReportContext, ranges: Ranges) -> tuple[list[LikelihoodCurve], str]:
+    """The curves, and what to say if there are none."""
+    if not context.request.located_models():
+        return [], ""
+    fields = context.request.model_dump(include={"data", "subset", "model", "integration"}, exclude_defaults=True)
+    try:
+        found = cast(LikelihoodsResult, context.follow("likelihoods", fields | {"ranges": ranges}))
+    except Refusal as refusal:
+        return [], f"The likelihood is left out. {refusal.problem.detail}"
+    return found.curves, "The likelihood is left out, since its profiles would take too long."
 
 
 def traces(context: ReportContext) -> Spec:

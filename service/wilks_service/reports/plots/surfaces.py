@@ -13,22 +13,29 @@ from wilks_schemas.regions import Grid, RegionResult
 from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec
+from wilks_service.reports.text.likelihood_sentences import curve_name
 from wilks_service.reports.text.sections import percent
 
 _CONTOURS = (0.5, 0.8, 0.99, 0.999)
+_FAR_RISES = (10, 20, 50, 100, 200, 500, 1000, 10_000)
 
 
 def profiles(context: ReportContext) -> Spec:
     result: ProfileResult = context.result
     intervals, curves = {row.name: row for row in result.intervals}, [c for c in result.curves if len(c.points) > 1]
-    charts = [_profile(curve, intervals[curve.name], result) for curve in curves[: g.MOST_PANELS]]
-    note = f"The {percent(result.level)} cutoff is {result.cutoff_delta:.2f} above the least negative log-likelihood."
+    ranges = context.request.ranges
+    charts = [
+        _profile(curve, intervals[curve.name], result, ranges.get(curve.name)) for curve in curves[: g.MOST_PANELS]
+    ]
+    note = f"The {percent(result.level)} cutoff is a fall of {result.cutoff_delta:.2f} in the {curve_name(result)}."
     exact = [row.name for row in result.intervals if row.method == "chisq"]
     of_sd = f"The limits of {listed(exact, 3)} are from the chi-square instead." if exact else ""
     return g.titled(g.panels(charts), "Likelihood profiles", note, of_sd, g.first(len(charts), len(curves), "profiles"))
 
 
-def _profile(curve: Curve, interval: ProfileInterval, result: ProfileResult) -> Spec:
+def _profile(
+    curve: Curve, interval: ProfileInterval, result: ProfileResult, chosen: tuple[float, float] | None
+) -> Spec:
     points, exact = curve.points, interval.method == "chisq"
     found = [(interval.lower, interval.lower_status), (interval.upper, interval.upper_status)]
     heights: dict[float | None, float] = {point.value: point.delta for point in points if exact}
@@ -36,6 +43,8 @@ def _profile(curve: Curve, interval: ProfileInterval, result: ProfileResult) -> 
         {"x": at, "y": heights.get(at, result.cutoff_delta), "base": 0} for at, status in found if status == "found"
     ]
     top = max(1.7 * result.cutoff_delta, *(1.2 * (end["y"] or 0) for end in ends), 0)
+    if chosen:
+        top = max(top, *(point.delta for point in points if chosen[0] <= point.value <= chosen[1]), 0)
     seen = [point.value for point in points if point.delta <= top] or [point.value for point in points]
     low, high, middle, se = min(seen), max(seen), interval.estimate, interval.se
     parabola = []
@@ -52,8 +61,8 @@ def _profile(curve: Curve, interval: ProfileInterval, result: ProfileResult) -> 
         # The same of one that comes in from an infinite estimate.
         low = min(rising) if interval.lower is None else low
         high = max(rising) if interval.upper is None else high
-    x = g.number("x", curve.name, {"tickCount": 4}, domain=[low, high], nice=False)
-    y = g.number("y", "Rise in negative log-likelihood", domain=[0, top], nice=False)
+    x = g.number("x", curve.name, {"tickCount": 4}, domain=list(chosen or (low, high)), nice=False)
+    y = g.number("y", f"Rise in negative {curve_name(result)}", domain=[0, top], nice=False)
     place = {"x": x, "y": y, "color": g.colours({"Profile": g.BLUE, "Quadratic (Wald)": g.ORANGE, "Cutoff": g.GREY})}
     rows = [{"x": point.value, "y": point.delta, "group": "Profile"} for point in points]
     return g.chart(
@@ -72,7 +81,11 @@ def region(context: ReportContext) -> Spec:
     if not (result.outline or result.grid):
         raise NothingToDraw("The region has no outline.")
     first, second = result.extent
-    x, y = g.number("x", first.name, nice=False, padding=6), g.number("y", second.name, nice=False, padding=6)
+    ranges = context.request.ranges
+    x, y = (
+        g.number(axis, name, nice=False, **{"domain": list(ranges[name])} if name in ranges else {"padding": 6})
+        for axis, name in (("x", first.name), ("y", second.name))
+    )
     joint, wald = f"{percent(result.level)} joint region", "Wald ellipse"
     keys = {joint: g.BLUE} | ({wald: g.ORANGE} if result.ellipse else {})
     place = {"x": x, "y": y, "color": g.colours(keys), "order": {"field": "step", "type": "quantitative"}}
@@ -81,14 +94,11 @@ def region(context: ReportContext) -> Spec:
         return [{"x": a, "y": b, "step": step, "group": group} for step, (a, b) in enumerate(corners)]
 
     segments, labels = [], []
-    rises = {float(level): rise for level, rise in result.contours.items()}
-    if result.inference == "asymptotic":
-        rises = {level: -math.log1p(-level) for level in _CONTOURS}
-    for level, rise in rises.items() if result.grid and result.loglik is not None else ():
+    for text, rise in _rises(result, far=bool(ranges)).items() if result.grid and result.loglik is not None else ():
         assert result.grid and result.loglik is not None
-        if level != result.level and (found := list(_contour(result.grid, rise - result.loglik))):
+        if found := list(_contour(result.grid, rise - result.loglik)):
             segments += found
-            labels.append(max(found, key=lambda segment: segment["y"]) | {"text": percent(level)})
+            labels.append(max(found, key=lambda segment: segment["y"]) | {"text": text})
     given = [{"x": p.coefficients.get(first.name), "y": p.coefficients.get(second.name)} for p in result.points]
     outline = path(result.outline, joint)
     layers = [
@@ -100,12 +110,26 @@ def region(context: ReportContext) -> Spec:
         g.layer(g.mark("circle", g.INK, size=70, opacity=1), [{"x": first.estimate, "y": second.estimate}], x=x, y=y),
         g.layer(g.mark("point", g.RED, shape="diamond", size=70, opacity=1), given[: g.MOST_POINTS], x=x, y=y),
     ]
+    for part in layers:
+        part["mark"]["clip"] = part["mark"]["type"] != "text"
     return g.titled(
         g.chart(layers, 440, 360),
         "Likelihood contours",
         "The dot is the estimate." + " Diamonds are the given points." * bool(given),
+        "A contour marked +10 is 10 below the highest log-likelihood." * any("+" in each["text"] for each in labels),
         "The region runs on beyond this outline." * (result.closed is False),
     )
+
+
+def _rises(result: RegionResult, *, far: bool) -> dict[str, float]:
+    """Each contour's fall in log-likelihood, by its label. A chosen range may reach `far` beyond any usual level."""
+    rises = {float(level): rise for level, rise in result.contours.items()}
+    if result.inference == "asymptotic":
+        rises = {level: -math.log1p(-level) for level in _CONTOURS}
+    outer = [rise for rise in _FAR_RISES if far and rise > 1.3 * max(rises.values(), default=0)]
+    return {percent(level): rise for level, rise in rises.items() if level != result.level} | {
+        f"+{rise:,}": rise for rise in outer
+    }
 
 
 def _contour(grid: Grid, height: float) -> Iterator[Spec]:

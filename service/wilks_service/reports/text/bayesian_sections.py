@@ -3,7 +3,8 @@
 from wilks_schemas.bayesian_comparisons import BayesianComparisonResult, LooResult
 from wilks_schemas.model_probabilities import ModelProbabilitiesResult
 from wilks_schemas.posteriors import PosteriorResult, PredictiveCheck
-from wilks_service.reports.text.sections import Section, percent, section, shown
+from wilks_service.reports.text.eligibility import ruled
+from wilks_service.reports.text.sections import MOST_DETAILED, Section, filled, percent, section, shown
 
 
 def posterior(result: PosteriorResult) -> list[Section]:
@@ -43,6 +44,21 @@ def comparison(result: BayesianComparisonResult) -> list[Section]:
             "Bayes factors", marginals, "name", "log_marginal", "se_log_marginal", "log_bayes_factor", "probability"
         ),
         Section("Bayes factors with the priors rescaled", heading, rescaled, [True, False, False, False]),
+    ]
+
+
+def estimates(result: BayesianComparisonResult) -> list[Section]:
+    """Those of the first models, each beside the prior that it was given."""
+    columns = ["mean", "median", "sd", "lower", "upper"]
+    return [
+        section(
+            f"Posterior of {row.name}{ruled(result, row.name)}, with {percent(result.level)} intervals",
+            row.coefficients,
+            "name",
+            *filled(row.coefficients, "prior"),
+            *columns,
+        )
+        for row in result.table[:MOST_DETAILED]
     ]
 
 

@@ -2,6 +2,7 @@
 
 import textwrap
 
+from wilks_schemas.causal import CausalSummary
 from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.dags import DagResult, Implications
 from wilks_service.reports.text.sections import Section, filled, section, shown
@@ -58,5 +59,9 @@ def question_sections(result: ComparisonResult) -> list[Section]:
     return [
         section("Eligibility", result.table, "name", "eligible", "reason"),
         Section(title, ["model", "name", *columns, "eligible"], effects, [True, True, *[False] * len(columns), True]),
-        _sentences("What to adjust for", "advice", causal.advice),
+        *advice(causal),
     ]
+
+
+def advice(causal: CausalSummary | None) -> list[Section]:
+    return [_sentences("What to adjust for", "advice", causal.advice)] if causal else []

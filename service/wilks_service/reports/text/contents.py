@@ -26,7 +26,8 @@ class Contents:
     sentences: list[str]
     warnings: list[Notice]
     sections: list[Section]
-    models: Section
+    inputs: list[Section]
+    """The models and the data."""
     repeating: str
     request: str
 
@@ -47,8 +48,8 @@ def contents_of(context: ReportContext) -> Contents:
         LAYOUTS[context.analysis].title,
         sentences(context.result),
         context.result.warnings,
-        sections(context.result),
-        _models(context.request),
+        sections(context.result, detailed=True),
+        [part for part in (_models(context.request), _data(context)) if part.rows],
         f"{repeating} This report is from {_versions()}.",
         _compact(request),
     )
@@ -65,11 +66,26 @@ def _models(request: Any) -> Section:
         text = "; ".join(lines_of(model, priors=request.uses_priors)) if field in specs else "A Stan program"
         name = specs[field].name if field in specs else model.name
         repeats = (text, text.partition("; ")[0], getattr(model, "formula", ""))
-        rows.append([name if name and name not in repeats else "", text])
-    used = [at for at in range(2) if any(row[at] for row in rows)]
-    return Section(
-        "Models", [("name", "model")[at] for at in used], [[row[at] for at in used] for row in rows], [True] * len(used)
-    )
+        family = specs[field].statement.distribution.name if field in specs else ""
+        rows.append([name if name and name not in repeats else "", text, family])
+    return _with_used_columns("Models", ["name", "model", "distribution"], rows)
+
+
+def _data(context: ReportContext) -> Section:
+    if (data := context.request.datasets().get("data")) is None:
+        return _with_used_columns("Data", [], [])
+    if isinstance(data, str):
+        source = context.name_of(data)
+    else:
+        source = f"The example {data.example}" if data.example else "Given in the request"
+    n = getattr(context.result, "n", None)
+    row = [source, context.request.subset or "", "" if n is None else f"{n:,}"]
+    return _with_used_columns("Data", ["source", "subset", "n"], [row])
+
+
+def _with_used_columns(title: str, columns: list[str], rows: list[list[str]]) -> Section:
+    used = [at for at in range(len(columns)) if any(row[at] for row in rows)]
+    return Section(title, [columns[at] for at in used], [[row[at] for at in used] for row in rows], [True] * len(used))
 
 
 def _compact(request: dict[str, Any]) -> str:

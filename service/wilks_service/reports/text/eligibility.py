@@ -14,5 +14,10 @@ def among(result: Any) -> str:
     return "Of the models that the diagram allows, " if ruled_out(result) else ""
 
 
+def ruled(result: Any, name: str) -> str:
+    """What to say after a model's name, above its estimates."""
+    return " (ruled out by the diagram)" * (name in ruled_out(result))
+
+
 def _has_score(result: Any, row: Any) -> bool:
     return getattr(row, result.criterion) is not None if hasattr(result, "criterion") else None not in row.pointwise

@@ -11,6 +11,8 @@ from wilks_service.reports.text import (
     bayesian_sections,
     bayesian_sentences,
     causal_sections,
+    effect_sections,
+    effect_sentences,
     likelihood_sections,
     likelihood_sentences,
     selection_sections,
@@ -27,12 +29,18 @@ class Layout:
     """The field that CSV gives unless another is asked for."""
     sections: Callable[[Any], list[Section]]
     sentences: Callable[[Any], Iterable[str]]
+    details: Callable[[Any], list[Section]] = lambda _: []
+    """Further tables that a report has room for, and a terminal has not."""
 
 
 LAYOUTS = {
     "fits": Layout("Maximum likelihood fit", "coefficients", likelihood_sections.fit, likelihood_sentences.fit),
     "comparisons": Layout(
-        "Comparison of models", "table", likelihood_sections.comparison, likelihood_sentences.comparison
+        "Comparison of models",
+        "table",
+        likelihood_sections.comparison,
+        likelihood_sentences.comparison,
+        likelihood_sections.estimates,
     ),
     "profiles": Layout("Profile intervals", "intervals", likelihood_sections.profile, likelihood_sentences.profile),
     "regions": Layout("Joint likelihood region", "extent", likelihood_sections.region, likelihood_sentences.region),
@@ -51,10 +59,16 @@ LAYOUTS = {
         "Cross-validation", "table", selection_sections.cross_validation, selection_sentences.cross_validation
     ),
     "simulations": Layout("Simulation study", "models", selection_sections.simulation, selection_sentences.simulation),
+    "terms": Layout("Tests of terms", "terms", effect_sections.terms, effect_sentences.terms),
+    "means": Layout("Marginal means", "means", effect_sections.means, effect_sentences.means),
     "dags": Layout("Causal diagram", "variables", causal_sections.dag, selection_sentences.dag),
     "posteriors": Layout("Posterior", "coefficients", bayesian_sections.posterior, bayesian_sentences.posterior),
     "bayesian-comparisons": Layout(
-        "Bayesian comparison", "table", bayesian_sections.comparison, bayesian_sentences.comparison
+        "Bayesian comparison",
+        "table",
+        bayesian_sections.comparison,
+        bayesian_sentences.comparison,
+        bayesian_sections.estimates,
     ),
     "loo": Layout("Leave-one-out", "summary", bayesian_sections.loo, bayesian_sentences.loo),
     "model-probabilities": Layout(
@@ -70,8 +84,9 @@ def layout_of(result: Result) -> Layout:
     return next(LAYOUTS[name] for name, analysis in ANALYSES.items() if isinstance(result, analysis.result))
 
 
-def sections(result: Result) -> list[Section]:
-    return [part for part in layout_of(result).sections(result) if part.rows]
+def sections(result: Result, *, detailed: bool = False) -> list[Section]:
+    layout = layout_of(result)
+    return [part for part in (*layout.sections(result), *(layout.details(result) if detailed else ())) if part.rows]
 
 
 def sentences(result: Result) -> list[str]:

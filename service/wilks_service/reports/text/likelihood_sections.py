@@ -6,20 +6,20 @@ from types import SimpleNamespace
 from wilks_schemas.bootstraps import BootstrapResult
 from wilks_schemas.comparisons import ComparisonResult, quasi_scale
 from wilks_schemas.diagnostics import DiagnosticsResult
-from wilks_schemas.fits import FitResult, GroupEffects
+from wilks_schemas.fits import Coefficient, FitResult, GroupEffects
 from wilks_schemas.predictions import Prediction, PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
 from wilks_service.reports.text import causal_sections
-from wilks_service.reports.text.sections import Section, criterion_name, filled, section, shown
+from wilks_service.reports.text.eligibility import ruled
+from wilks_service.reports.text.likelihood_sentences import is_quasi
+from wilks_service.reports.text.sections import MOST_DETAILED, Section, criterion_name, filled, percent, section, shown
 
 _TESTED = ("statistic", "df", "p_value")
 _INFERENCE = {"finite_sample": " (finite-sample inference)", "asymptotic": " (asymptotic inference)", None: ""}
 
 
 def fit(result: FitResult) -> list[Section]:
-    status = ["status"] if any(row.status != "estimated" for row in result.coefficients) else []
-    columns = ["name", "estimate", "se", *filled(result.coefficients, *_TESTED), "wald_lower", "wald_upper", *status]
     title = f"Coefficients, with {100 * result.level:g}% Wald intervals{_INFERENCE[result.inference]}"
     levels = [["the response", "success", result.success_level]] if result.success_level else []
     levels += [[factor, "reference", level] for factor, level in result.reference_levels.items()]
@@ -29,15 +29,28 @@ def fit(result: FitResult) -> list[Section]:
         tables = [
             section(heading, [result], "n", "loglik", "status"),
             section("Penalty", [result.penalty], *filled([result.penalty], "price", "budget"), "alpha", "size"),
-            section("Coefficients", result.coefficients, "name", "estimate", *status),
+            section("Coefficients", result.coefficients, "name", "estimate", *_status(result.coefficients)),
         ]
     else:
+        scores = ["c_hat"] if is_quasi(result.distribution) else ["loglik", "aic", "aicc", "bic"]
+        explained = filled([result], "deviance_explained", "r2_marginal", "r2_conditional")
         tables = [
-            section(heading, [result], "n", "k", "loglik", "aic", "aicc", "bic", "status", *integral),
-            section(title, result.coefficients, *columns),
+            section(heading, [result], "n", "k", *scores, "status", *integral),
+            _coefficients(title, result.coefficients),
+            section("Variation explained", [result] if explained else [], *explained),
         ]
     tables.append(group_summary(result.random_effects))
     return [*tables, Section("Levels", ["of", "role", "level"], levels, [True] * 3)]
+
+
+def _coefficients(title: str, rows: list[Coefficient]) -> Section:
+    return section(
+        title, rows, "name", "estimate", "se", *filled(rows, *_TESTED), "wald_lower", "wald_upper", *_status(rows)
+    )
+
+
+def _status(rows: list[Coefficient]) -> list[str]:
+    return ["status"] * any(row.status != "estimated" for row in rows)
 
 
 def group_summary(effects: Sequence[GroupEffects]) -> Section:
@@ -64,6 +77,16 @@ def comparison(result: ComparisonResult) -> list[Section]:
         section(title, result.table, "name", "k", "loglik", criterion, "delta", "weight"),
         *causal_sections.question_sections(result),
         section(f"Likelihood ratio tests{scaled}{seed}", result.tests, *tests),
+    ]
+
+
+def estimates(result: ComparisonResult) -> list[Section]:
+    """Those of the first models."""
+    intervals = f"{percent(result.level)} Wald intervals" if result.level else "Wald intervals"
+    intervals += ", widened by √c-hat" * (result.se_inflation > 1)
+    return [
+        _coefficients(f"Estimates of {row.name}{ruled(result, row.name)}, with {intervals}", row.coefficients)
+        for row in result.table[:MOST_DETAILED]
     ]
 
 
@@ -98,10 +121,18 @@ def diagnostics(result: DiagnosticsResult) -> list[Section]:
 
 
 def prediction(result: PredictionResult) -> list[Section]:
-    columns = ["name", "mean", "se", "lower", "upper", "sd", "prediction_lower", "prediction_upper"]
+    columns = [
+        "name",
+        "mean",
+        "se",
+        "lower",
+        "upper",
+        *["sd", "prediction_lower", "prediction_upper"] * (not result.of),
+    ]
     columns += filled(result.predictions, "group_lower", "group_upper")
     models = result.models if len(result.models) > 1 else []
-    title = f"{result.response}{', averaged over models' * bool(models)}, with {100 * result.level:g}% intervals"
+    title = f"{result.of or result.response}{', averaged over models' * bool(models)}"
+    title += f", with {percent(result.level)} intervals"
     tables = [
         (title, result.predictions),
         *((f"{m.name} (weight {shown('weight', m.weight)})", m.predictions) for m in models),

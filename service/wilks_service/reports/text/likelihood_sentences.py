@@ -11,17 +11,25 @@ from wilks_schemas.predictions import PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
 from wilks_service.reports.text.eligibility import among
-from wilks_service.reports.text.sections import criterion_name, percent, shown
+from wilks_service.reports.text.sections import MOST_DETAILED, criterion_name, percent, shown
 
 WEIGHTS = (
     "A weight is a model's share of the support among these candidates. It is not the chance that the model is "
     "true, and the best of them may still fit badly."
 )
-_LAPLACE = (
+LAPLACE = (
     "The random effects are integrated out by Laplace's approximation, as in glmmTMB. It is rough where groups hold "
     "only a few binary rows or small counts."
 )
+QUASI = (
+    "A quasi family gives a mean and a variance, but no likelihood and no AIC. Its errors and tests allow for the "
+    "dispersion `c_hat`, which is estimated from the scatter about the fit."
+)
 ZEROS = "A coefficient that the lasso sets to zero may still have an effect: a correlated term can stand in for it."
+
+
+def is_quasi(distribution: str) -> bool:
+    return distribution.startswith("quasi")
 
 
 def fit(result: FitResult) -> Iterator[str]:
@@ -30,18 +38,47 @@ def fit(result: FitResult) -> Iterator[str]:
         if result.penalty.alpha > 0:
             yield ZEROS
     elif result.converged:
-        yield f"Under this model, these estimates give the {counted(result.n, 'observation')} their highest likelihood."
         yield (
-            "Errors, intervals and p-values use Student's t, and the SD's limits the chi-square. They assume normal "
-            "errors, and are exact if the mean is linear in its coefficients."
-            if result.inference == "finite_sample"
-            else f"The p-values and {percent(result.level)} Wald intervals assume that the model is right and that its "
-            "log-likelihood is quadratic. Profile intervals drop the second assumption."
+            QUASI
+            if is_quasi(result.distribution)
+            else f"Under this model, these estimates give the {counted(result.n, 'observation')} their highest "
+            "likelihood."
         )
+        yield _wald_intervals(result)
         yield "An interval that covers zero does not show that there is no effect."
+        yield from _explained(result)
         yield from _random_effects(result)
     else:
         yield "The fit did not end at a finite maximum. Read the warnings before using any of its estimates."
+
+
+def _wald_intervals(result: FitResult) -> str:
+    if result.inference != "finite_sample":
+        return (
+            f"The p-values and {percent(result.level)} Wald intervals assume that the model is right and that its "
+            "log-likelihood is quadratic. Profile intervals drop the second assumption."
+        )
+    if is_quasi(result.distribution):
+        return "Intervals and p-values use Student's t, since the dispersion is itself an estimate."
+    if result.groups:
+        return "The coefficients' intervals and p-values use Student's t, with Satterthwaite's degrees of freedom."
+    return (
+        "Errors, intervals and p-values use Student's t, and the SD's limits the chi-square. They assume normal "
+        "errors, and are exact if the mean is linear in its coefficients."
+    )
+
+
+def _explained(result: FitResult) -> Iterator[str]:
+    if result.deviance_explained is not None:
+        yield (
+            "`deviance_explained` is the share of a constant mean's deviance that the model removes. It never falls "
+            "when a term is added, so it cannot choose among models."
+        )
+    if result.r2_marginal is not None:
+        yield (
+            "`r2_marginal` is the share of the variance that the fixed effects explain, on the link's scale. "
+            "`r2_conditional` adds the share of the random effects."
+        )
 
 
 def _random_effects(result: FitResult) -> Iterator[str]:
@@ -50,7 +87,7 @@ def _random_effects(result: FitResult) -> Iterator[str]:
     elif result.integration == "exact":
         yield "The fit is by maximum likelihood. `lmer` uses REML unless told not to, which gives slightly larger SDs."
     elif result.integration == "laplace":
-        yield _LAPLACE
+        yield LAPLACE
     elif result.r_laplace_loglik is not None:
         yield (
             f"The random effects are integrated out by quadrature with {result.nodes} nodes. glmmTMB and `glmer` use "
@@ -76,7 +113,9 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
         )
         yield WEIGHTS
     if result.integration == "laplace":
-        yield _LAPLACE
+        yield LAPLACE
+    if len(result.table) > MOST_DETAILED:
+        yield f"Estimates are shown for the first {MOST_DETAILED} models. The JSON has those of all."
     tested = {test.name: test.p_value for test in result.tests if test.p_value is not None}
     if rejected := [test for test, p in tested.items() if p <= 0.05]:
         yield (
@@ -94,13 +133,20 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
         yield f"The {len(tested)} p-values are not adjusted for their number."
 
 
+def curve_name(result: ProfileResult) -> str:
+    """Only a quasi family has a profile but no log-likelihood."""
+    quasi = any(point.nll is None for curve in result.curves for point in curve.points)
+    return "quasi-likelihood" if quasi else "log-likelihood"
+
+
 def profile(result: ProfileResult) -> Iterator[str]:
     yield (
-        f"Each {percent(result.level)} interval spans the values at which the log-likelihood, with all else refitted, "
-        f"is within {result.cutoff_delta:.2f} of its maximum. Where it differs from the Wald interval, prefer it."
+        f"Each {percent(result.level)} interval spans the values at which the {curve_name(result)}, with all else "
+        f"refitted, is within {result.cutoff_delta:.2f} of its maximum. Where it differs from the Wald interval, "
+        "prefer it."
     )
     if result.inference == "finite_sample":
-        yield "That cutoff is from the F distribution, which allows for the SD having been estimated."
+        yield "That cutoff is from the F distribution, which allows for the scatter having been estimated."
     if exact := [row.name for row in result.intervals if row.method == "chisq"]:
         yield f"The limits of {quoted(exact)} are not at the cutoff: they are the SD's own, from the chi-square."
     yield from _limits(result.intervals)
@@ -127,10 +173,11 @@ def bootstrap(result: BootstrapResult) -> Iterator[str]:
 
 
 def prediction(result: PredictionResult) -> Iterator[str]:
+    banded = any(row.prediction_lower is not None for row in result.predictions)
     yield (
-        f"`lower` and `upper` enclose the mean of `{result.response}`, with {percent(result.level)} confidence. Any "
-        "prediction limits are for one new observation. Both assume that the model holds at these rows, and neither "
-        "says what would follow from changing a predictor."
+        f"`lower` and `upper` enclose {f'`{result.of}`' if result.of else f'the mean of `{result.response}`'}, with "
+        f"{percent(result.level)} confidence. {'The prediction limits are for one new observation. ' * banded}The "
+        "figures assume that the model holds at these rows, and do not say what would follow from changing a predictor."
     )
     if result.group and any(row.group_lower is not None for row in result.predictions):
         meaning = "the mean over all groups" if result.group == "average" else "that of a group whose effects are 0"

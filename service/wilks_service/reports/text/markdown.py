@@ -12,7 +12,7 @@ _MARKUP = re.compile(r"[\\`*\[\]<>|~&#$@]|(?<![^\W_])_|_(?![^\W_])|:(?=//)|(?<=w
 def report_markdown(contents: Contents) -> str:
     blocks = [f"# {contents.title}", *map(prose, contents.sentences)]
     blocks += [f"> **Warning** (`{notice.code}`): {prose(notice.message)}" for notice in contents.warnings]
-    blocks += [_section(part) for part in (contents.models, *contents.sections) if part.rows]
+    blocks += [_section(part) for part in (*contents.inputs, *contents.sections)]
     # No line of JSON begins with a backquote, so none can close the fence.
     return "\n\n".join([*blocks, "## To repeat it", prose(contents.repeating), f"```json\n{contents.request}\n```\n"])
 

@@ -5,14 +5,20 @@ from dataclasses import dataclass
 
 from pydantic import BaseModel
 
+MOST_DETAILED = 12
+"""The models of a comparison whose estimates a report shows."""
 _FIXED = {
     "loglik": 2,
     "r_laplace_loglik": 2,
     "nll": 4,
     "deviance": 2,
     "delta": 2,
+    "delta_aic": 2,
     "weight": 3,
     "rhat": 3,
+    "deviance_explained": 3,
+    "r2_marginal": 3,
+    "r2_conditional": 3,
     "ess_bulk": 0,
     "ess_tail": 0,
 } | dict.fromkeys(["aic", "aicc", "bic", "qaic", "qaicc", "elpd_loo", "looic", "waic", "dic", "log_marginal"], 2)
