@@ -711,6 +711,132 @@ paths:
           type: string
       security:
       - key: []
+  /v1/terms:
+    post:
+      tags:
+      - Analyses
+      summary: Test each term of a model
+      operationId: terms
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_TermsResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_TermsResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/TermsRequest'
+            example:
+              data:
+                example: salamanders
+              model:
+                formula: count ~ mined * spp + cover
+                family: negbin
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
+  /v1/means:
+    post:
+      tags:
+      - Analyses
+      summary: Marginal means, slopes and their contrasts
+      operationId: means
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_MeansResult_'
+            text/plain:
+              schema:
+                type: string
+            text/csv:
+              schema:
+                type: string
+            text/markdown:
+              schema:
+                type: string
+            text/html:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Job_MeansResult_'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/MeansRequest'
+            example:
+              data:
+                example: salamanders
+              model:
+                formula: count ~ mined * spp + cover
+                family: negbin
+              of: mined
+              by: spp
+      parameters:
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      - name: Cache-Control
+        in: header
+        description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
+        schema:
+          type: string
+      security:
+      - key: []
   /v1/posteriors:
     post:
       tags:
@@ -3627,7 +3753,7 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
         replicates:
           type: integer
@@ -3816,9 +3942,10 @@ components:
         df:
           anyOf:
           - type: integer
+          - type: number
           - type: 'null'
           title: Df
-          description: Of t. Null for z.
+          description: Of t; in a linear mixed model, Satterthwaite's. Null for z.
         p_value:
           anyOf:
           - type: number
@@ -4120,8 +4247,14 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
+        level:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Level
+          description: Of the coefficients' intervals.
         n:
           type: integer
           title: N
@@ -4163,6 +4296,7 @@ components:
       - best
       - criterion
       - inference
+      - level
       - n
       - c_hat
       - se_inflation
@@ -4171,6 +4305,80 @@ components:
       - seed
       - causal
       title: ComparisonResult
+    Contrast:
+      properties:
+        name:
+          type: string
+          title: Name
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        df:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Df
+          description: Of t. Null for z.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: estimate / se, for a slope or a contrast.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+        ratio:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ratio
+          description: exp(estimate), where that is a ratio of means or of odds.
+        ratio_lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ratio Lower
+        ratio_upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Ratio Upper
+      type: object
+      required:
+      - name
+      - estimate
+      - se
+      - df
+      - lower
+      - upper
+      - statistic
+      - p_value
+      - ratio
+      - ratio_lower
+      - ratio_upper
+      title: Contrast
+      description: A difference on the link's scale. Its interval and p-value allow for all the contrasts at one level of
+        `by`.
     Course:
       properties:
         id:
@@ -4684,6 +4892,7 @@ components:
           - type: number
           - type: 'null'
           title: Loglik
+          description: Null for a quasi family, as are the criteria.
         k:
           type: integer
           title: K
@@ -4715,7 +4924,7 @@ components:
             enum:
             - finite_sample
             - asymptotic
-            description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+            description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           - type: 'null'
           title: Inference
           description: Null for a penalised fit.
@@ -4751,7 +4960,25 @@ components:
           - type: number
           - type: 'null'
           title: C Hat
-          description: Pearson's dispersion, for counts.
+          description: Pearson's dispersion, for counts. A quasi family's variances are multiplied by it.
+        deviance_explained:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Deviance Explained
+          description: The share of a constant mean's deviance that the model removes. For a normal model it is R².
+        r2_marginal:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R2 Marginal
+          description: With random effects, the share of the variance that the fixed effects explain, on the link's scale.
+        r2_conditional:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: R2 Conditional
+          description: The same for the fixed and the random effects together.
         reference_levels:
           additionalProperties:
             type: string
@@ -4836,6 +5063,9 @@ components:
       - vcov
       - correlation
       - c_hat
+      - deviance_explained
+      - r2_marginal
+      - r2_conditional
       - reference_levels
       - success_level
       - other_optima
@@ -5697,6 +5927,70 @@ components:
       - error
       - plots
       title: Job[LooResult]
+    Job_MeansResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/MeansResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[MeansResult]
     Job_ModelProbabilitiesResult_:
       properties:
         id:
@@ -6272,6 +6566,70 @@ components:
       - error
       - plots
       title: Job[SubsetsResult]
+    Job_TermsResult_:
+      properties:
+        id:
+          type: string
+          title: Id
+        analysis:
+          type: string
+          title: Analysis
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+          description: From 0 to 1.
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        started_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Started At
+        finished_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Finished At
+        result:
+          anyOf:
+          - $ref: '#/components/schemas/TermsResult'
+          - type: 'null'
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        plots:
+          additionalProperties:
+            type: string
+          type: object
+          title: Plots
+          description: Paths of the result's plots, by name.
+      type: object
+      required:
+      - id
+      - analysis
+      - status
+      - progress
+      - created_at
+      - started_at
+      - finished_at
+      - result
+      - error
+      - plots
+      title: Job[TermsResult]
     Job_dict_str__Any__:
       properties:
         id:
@@ -6631,6 +6989,217 @@ components:
       - draws
       - pointwise
       title: LooResult
+    Mean:
+      properties:
+        name:
+          type: string
+          title: Name
+        estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Estimate
+        se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Se
+        df:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Df
+          description: Of t. Null for z.
+        lower:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Lower
+        upper:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Upper
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: estimate / se, for a slope or a contrast.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+        at:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: object
+          title: At
+          description: Its values of the columns in `of` and `by`.
+        link_estimate:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Link Estimate
+          description: The same on the link's scale, where the averaging was done.
+        link_se:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Link Se
+      type: object
+      required:
+      - name
+      - estimate
+      - se
+      - df
+      - lower
+      - upper
+      - statistic
+      - p_value
+      - at
+      - link_estimate
+      - link_se
+      title: Mean
+      description: On the response's own scale, with an interval that is symmetric on the link's. A slope is on the link's.
+    MeansResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
+        name:
+          type: string
+          title: Name
+        quantity:
+          type: string
+          title: Quantity
+          description: What the means are of.
+        link:
+          type: string
+          enum:
+          - identity
+          - log
+          - logit
+          - probit
+          - cloglog
+          - cauchit
+          - inverse
+          - sqrt
+          - 1/mu^2
+          title: Link
+        of:
+          items:
+            type: string
+          type: array
+          title: Of
+        by:
+          items:
+            type: string
+          type: array
+          title: By
+        slope:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Slope
+        averaged_over:
+          items:
+            type: string
+          type: array
+          title: Averaged Over
+          description: The other columns whose levels, or values in `at`, count equally.
+        held:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: object
+          title: Held
+          description: The other columns that stay at one value.
+        typical_group:
+          type: boolean
+          title: Typical Group
+          description: Whether there are random effects, which are taken at 0.
+        reml:
+          type: boolean
+          title: Reml
+        level:
+          type: number
+          title: Level
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
+        adjustment:
+          anyOf:
+          - type: string
+            enum:
+            - tukey
+            - dunnett
+          - type: 'null'
+          title: Adjustment
+        ratios_of:
+          anyOf:
+          - type: string
+            enum:
+            - means
+            - geometric means
+            - odds
+          - type: 'null'
+          title: Ratios Of
+        means:
+          items:
+            $ref: '#/components/schemas/Mean'
+          type: array
+          title: Means
+        contrasts:
+          items:
+            $ref: '#/components/schemas/Contrast'
+          type: array
+          title: Contrasts
+      type: object
+      required:
+      - warnings
+      - integration
+      - name
+      - quantity
+      - link
+      - of
+      - by
+      - slope
+      - averaged_over
+      - held
+      - typical_group
+      - reml
+      - level
+      - inference
+      - adjustment
+      - ratios_of
+      - means
+      - contrasts
+      title: MeansResult
     ModelPredictions:
       properties:
         name:
@@ -6850,6 +7419,7 @@ components:
           - idle_power
           - impossible_model
           - infinite_estimate
+          - interaction_averaged
           - interval_has_gaps
           - layout
           - lenient_question
@@ -6857,9 +7427,11 @@ components:
           - level_order
           - list_cut
           - multiple_optima
+          - nested_factors
           - matrices_left_out
           - no_eligible_model
           - not_converged
+          - not_estimable
           - not_identifiable
           - not_smooth
           - open_interval
@@ -6906,7 +7478,9 @@ components:
     Optimum:
       properties:
         loglik:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: Loglik
         estimates:
           additionalProperties:
@@ -7469,6 +8043,23 @@ components:
         response:
           type: string
           title: Response
+        of:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Of
+          description: What was predicted, if not the response. It has no scatter, so `sd` and the prediction limits are null.
+        held:
+          additionalProperties:
+            anyOf:
+            - type: number
+            - type: string
+            - type: boolean
+            - type: 'null'
+          type: object
+          title: Held
+          description: 'The columns that were held at a typical value: a number''s median, or the commonest level.'
+          default: {}
         level:
           type: number
           title: Level
@@ -7478,7 +8069,7 @@ components:
             enum:
             - finite_sample
             - asymptotic
-            description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+            description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           - type: 'null'
           title: Inference
         group:
@@ -7513,6 +8104,8 @@ components:
       - warnings
       - integration
       - response
+      - of
+      - held
       - level
       - inference
       - group
@@ -7857,7 +8450,7 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
         loglik:
           anyOf:
@@ -7970,7 +8563,7 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
         loglik:
           anyOf:
@@ -8427,7 +9020,7 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
         truth:
           additionalProperties:
@@ -8768,7 +9361,7 @@ components:
           - finite_sample
           - asymptotic
           title: Inference
-          description: '`finite_sample` is t and F for each normal model. `asymptotic` is z and chi-square throughout.'
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
           default: asymptotic
         n:
           type: integer
@@ -8828,6 +9421,169 @@ components:
       - conditional
       - causal
       title: SubsetsResult
+    TermTest:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: As `wool:tension`; in a submodel `a.predator`; for a random term `(1 | site)` or `x in (x | site)`.
+        df:
+          type: integer
+          title: Df
+          description: The number of parameters that the term adds.
+        statistic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Statistic
+          description: F for `method` f. Otherwise the deviance, divided by the dispersion of a quasi family.
+        residual_df:
+          anyOf:
+          - type: integer
+          - type: number
+          - type: 'null'
+          title: Residual Df
+          description: The second degrees of freedom of F. In a linear mixed model they are Satterthwaite's.
+        p_value:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: P Value
+        method:
+          type: string
+          enum:
+          - f
+          - exact
+          - chisq
+          - boundary
+          - bootstrap
+          title: Method
+        delta_aic:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Delta Aic
+          description: How much AIC rises without the term. Null for a quasi family.
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+          description: Why the plain chi-square was not used, or why there is no test.
+        replicates:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Replicates
+          description: The bootstrap replicates that the p-value rests on.
+        lenient:
+          type: boolean
+          title: Lenient
+          description: Whether a warning gives cause to think this p-value too small.
+          default: false
+        effect:
+          anyOf:
+          - type: string
+            enum:
+            - total
+            - direct
+          - type: 'null'
+          title: Effect
+          description: With `causal`, the kind of effect that the term may be read as. Null if it may be read as none.
+        reason:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Reason
+      type: object
+      required:
+      - name
+      - df
+      - statistic
+      - residual_df
+      - p_value
+      - method
+      - delta_aic
+      - note
+      - replicates
+      - lenient
+      - effect
+      - reason
+      title: TermTest
+      description: A model with the term against one without. Both lack the terms that contain it, and have all the others.
+    TermsResult:
+      properties:
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        integration:
+          anyOf:
+          - type: string
+            enum:
+            - exact
+            - quadrature
+            - laplace
+            description: How the random effects were integrated out. Null if there are none.
+          - type: 'null'
+          title: Integration
+        name:
+          type: string
+          title: Name
+        distribution:
+          type: string
+          title: Distribution
+        n:
+          type: integer
+          title: N
+        inference:
+          type: string
+          enum:
+          - finite_sample
+          - asymptotic
+          title: Inference
+          description: '`finite_sample` is t and F for each model that has them. `asymptotic` is z and chi-square.'
+        reml:
+          type: boolean
+          title: Reml
+          description: Whether the F tests of a linear mixed model are from a fit by REML.
+        c_hat:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: C Hat
+          description: Pearson's dispersion, for counts and quasi families.
+        terms:
+          items:
+            $ref: '#/components/schemas/TermTest'
+          type: array
+          title: Terms
+        seed:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Seed
+          description: Null if nothing was random.
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/CausalSummary'
+          - type: 'null'
+          description: If the request or its diagram names an exposure.
+      type: object
+      required:
+      - warnings
+      - integration
+      - name
+      - distribution
+      - n
+      - inference
+      - reml
+      - c_hat
+      - terms
+      - seed
+      - causal
+      title: TermsResult
     ValidatedModel:
       properties:
         name:
@@ -9171,7 +9927,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -9337,7 +10093,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -9642,7 +10398,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -9882,6 +10638,131 @@ components:
       - data
       title: LooRequest
       type: object
+    MeansRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+        of:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+          default: []
+          description: The column, or columns, whose levels get a mean each.
+          title: Of
+        by:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: string
+          default: []
+          description: Columns within whose levels the means are given and compared.
+          title: By
+        at:
+          additionalProperties:
+            anyOf:
+            - items:
+                anyOf:
+                - type: boolean
+                - type: number
+                - type: string
+              type: array
+            - type: boolean
+            - type: number
+            - type: string
+          description: 'The values or levels to use, by column: `{"dbh": [5, 10]}`. Unless given, every level, or a number''s
+            mean.'
+          maxProperties: 2000
+          propertyNames:
+            maxLength: 10000
+            minLength: 1
+          title: At
+          type: object
+        parameter:
+          anyOf:
+          - maxLength: 10000
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: A parameter, a named quantity or a category, to take in place of the response's mean.
+          title: Parameter
+        slope:
+          anyOf:
+          - maxLength: 10000
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: A numeric column. Slopes along it, on the link's scale, then take the place of the means.
+          title: Slope
+        contrasts:
+          anyOf:
+          - enum:
+            - pairwise
+            - control
+            - none
+            type: string
+          - type: 'null'
+          default: null
+          description: Unless given, `control` if one is named, and otherwise `pairwise`.
+          title: Contrasts
+        control:
+          anyOf:
+          - type: boolean
+          - type: number
+          - type: string
+          - type: 'null'
+          default: null
+          description: The level that each other is compared with. Unless given, the first.
+          title: Control
+        level:
+          default: 0.95
+          description: The confidence level of intervals.
+          maximum: 0.999999
+          minimum: 0.01
+          title: Level
+          type: number
+        inference:
+          default: auto
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
+      required:
+      - data
+      - model
+      title: MeansRequest
+      type: object
     Model:
       additionalProperties: false
       description: A likelihood written out, or a GLM formula with its family.
@@ -9929,6 +10810,8 @@ components:
             - hurdle_negbin
             - hurdle_gamma
             - hurdle_lognormal
+            - quasipoisson
+            - quasibinomial
             type: string
           - type: 'null'
           default: null
@@ -9984,7 +10867,7 @@ components:
           - type: string
           - type: 'null'
           default: null
-          description: The same as `frequencies`. It is refused on a gaussian, lognormal or gamma GLM, where R means precisions.
+          description: The same as `frequencies`. It is refused on a GLM with a dispersion, where R means precisions.
           title: Weights
         right_censored:
           anyOf:
@@ -10001,10 +10884,12 @@ components:
           description: A condition that holds where the true value is at most the one recorded.
           title: Left Censored
         reml:
-          default: false
-          description: Restricted maximum likelihood, as `lmer` uses unless told not to. For a linear normal model.
+          anyOf:
+          - type: boolean
+          - type: 'null'
+          default: null
+          description: Restricted maximum likelihood, for a linear normal model. Unless given, only terms and means use it.
           title: Reml
-          type: boolean
       required:
       - formula
       title: Model
@@ -10326,8 +11211,18 @@ components:
             - $ref: '#/components/schemas/InlineData'
           - type: 'null'
           default: null
-          description: The new rows. Unless given, a grid over the fitted data.
+          description: The new rows. A column that they lack is held at a typical value. Unless given, a grid over the fitted
+            data.
           title: At
+        of:
+          anyOf:
+          - maxLength: 10000
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          description: A parameter or a named quantity, to predict in place of the response.
+          title: Of
         along:
           anyOf:
           - type: string
@@ -10387,7 +11282,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -10455,12 +11350,28 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
           title: Inference
           type: string
+        ranges:
+          additionalProperties:
+            maxItems: 2
+            minItems: 2
+            prefixItems:
+            - type: number
+            - type: number
+            type: array
+          default: {}
+          description: 'By name, values that a curve must span, and that its plot shows: `{"a": [0.3, 0.8]}`.'
+          maxProperties: 200
+          propertyNames:
+            maxLength: 10000
+            minLength: 1
+          title: Ranges
+          type: object
       required:
       - data
       - model
@@ -10627,7 +11538,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -10642,6 +11553,22 @@ components:
           default: null
           description: Values along each side of the grid; 0 for no grid. Unless given, 41, or fewer for large data.
           title: Grid
+        ranges:
+          additionalProperties:
+            maxItems: 2
+            minItems: 2
+            prefixItems:
+            - type: number
+            - type: number
+            type: array
+          default: {}
+          description: 'For either coefficient, the ends of the grid and of its plot: `{"a": [0.3, 0.8]}`.'
+          maxProperties: 200
+          propertyNames:
+            maxLength: 10000
+            minLength: 1
+          title: Ranges
+          type: object
         points:
           default: []
           description: Values of coefficients at which to give the likelihood. Those that a point leaves out are profiled.
@@ -10939,7 +11866,7 @@ components:
           type: number
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -11061,7 +11988,7 @@ components:
           title: C Hat
         inference:
           default: auto
-          description: '`auto` gives a normal model t and F, as `lm` does. `asymptotic` gives it z and chi-square.'
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
           enum:
           - auto
           - asymptotic
@@ -11099,6 +12026,78 @@ components:
       - data
       - model
       title: SubsetsRequest
+      type: object
+    TermsRequest:
+      additionalProperties: false
+      properties:
+        data:
+          description: A dataset's id, or the data itself.
+          oneOf:
+          - maxLength: 100
+            type: string
+          - $ref: '#/components/schemas/InlineData'
+          title: Data
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          default: null
+          description: A condition on rows, such as `dbh > 5`.
+          title: Subset
+        integration:
+          default: auto
+          description: For random effects. `auto` takes the most accurate integral, and `laplace` glmmTMB's.
+          enum:
+          - auto
+          - laplace
+          title: Integration
+          type: string
+        model:
+          anyOf:
+          - $ref: '#/components/schemas/Model'
+          - type: string
+        test_method:
+          default: auto
+          description: '`auto` uses F, the chi-square or a boundary mixture where one applies, and otherwise the bootstrap.'
+          enum:
+          - auto
+          - bootstrap
+          title: Test Method
+          type: string
+        replicates:
+          default: 999
+          description: How many datasets to simulate.
+          maximum: 100000
+          minimum: 19
+          title: Replicates
+          type: integer
+        seed:
+          anyOf:
+          - exclusiveMaximum: 2147483648
+            minimum: 0
+            type: integer
+          - type: 'null'
+          default: null
+          description: Repeats a random result. Drawn afresh unless given.
+          title: Seed
+        inference:
+          default: auto
+          description: '`auto` gives t and F to normal and quasi models. `asymptotic` gives them z and chi-square.'
+          enum:
+          - auto
+          - asymptotic
+          title: Inference
+          type: string
+        causal:
+          anyOf:
+          - $ref: '#/components/schemas/Causal'
+          - type: 'null'
+          default: null
+          description: Says which terms a causal diagram allows to be read as effects. It needs no exposure.
+      required:
+      - data
+      - model
+      title: TermsRequest
       type: object
     Tolerance:
       additionalProperties: false

@@ -195,6 +195,108 @@ def few_groups_test(wilks, rng):
     return rejects(wilks, dataset, models) | rejects(wilks, dataset, models, **bootstrap)
 
 
+def terms_rejected(wilks, dataset, model, **more):
+    found = wilks.post("terms", {"data": dataset, "model": model, **more})["terms"]
+    return {row["name"]: row["p_value"] <= 0.05 for row in found}
+
+
+def all_covered(wilks, dataset, model, of, **more):
+    """Whether every contrast's interval holds 0, which is the truth."""
+    found = wilks.post("means", {"data": dataset, "model": model, "of": of, **more})["contrasts"]
+    return all(row["lower"] <= 0 <= row["upper"] for row in found)
+
+
+def both_contrasts(wilks, dataset, model, of):
+    return {kind: all_covered(wilks, dataset, model, of, contrasts=kind) for kind in ("pairwise", "control")}
+
+
+def factorial(rng, copies=1):
+    """Four levels of `a` by two of `b`, with two to four rows in a cell. Only `x` has an effect."""
+    cell = np.repeat(np.arange(8), copies * np.array([2, 3, 4, 2, 4, 3, 2, 4]))
+    x = rng.normal(size=len(cell))
+    count = rng.poisson(rng.gamma(3, np.exp(2 + 0.3 * x) / 3))
+    return data(a=np.array(list("pqrs"))[cell % 4], b=cell < 4, x=x, y=rng.normal(x), count=count)
+
+
+def without_x(rates):
+    return {name: rate for name, rate in rates.items() if name != "x"}
+
+
+def normal_terms(wilks, rng):
+    """Terms with no effect are rejected, normal, 4 × 2 cells of unequal size, n = 24"""
+    return without_x(terms_rejected(wilks, factorial(rng), "y ~ a * b + x"))
+
+
+def normal_contrasts(wilks, rng):
+    """All contrasts of four means cover, the same"""
+    return both_contrasts(wilks, factorial(rng), "y ~ a * b + x", "a")
+
+
+def count_terms(wilks, rng):
+    """Terms with no effect are rejected, negative binomial, n = 120"""
+    return without_x(terms_rejected(wilks, factorial(rng, 5), "glm.nb(count ~ a * b + x)"))
+
+
+def count_contrasts(wilks, rng):
+    """All contrasts of four means cover, the same"""
+    return both_contrasts(wilks, factorial(rng, 5), "glm.nb(count ~ a * b + x)", "a")
+
+
+def quasi_terms(wilks, rng):
+    """Terms with no effect are rejected, the same counts as quasi-Poisson"""
+    return without_x(terms_rejected(wilks, factorial(rng, 5), "glm(count ~ a * b + x, quasipoisson)"))
+
+
+def quasi_contrasts(wilks, rng):
+    """All contrasts of four means cover, the same"""
+    return both_contrasts(wilks, factorial(rng, 5), "glm(count ~ a * b + x, quasipoisson)", "a")
+
+
+def curve_terms(wilks, rng):
+    """A submodel's terms with no effect are rejected, `a` and `b` by wave, n = 100"""
+    return terms_rejected(wilks, trees(rng), f"{TREES}; log(a) ~ wave; b ~ wave")
+
+
+SPLIT_PLOT = "y ~ whole * sub + (1 | plot)"
+
+
+def split_plot(rng, lost=0):
+    """Three treatments on three plots each. Each plot is split among three further treatments."""
+    plot, sub = np.divmod(np.sort(rng.permutation(27)[lost:]), 3)
+    labels = np.array(list("pqr"))
+    return data(plot=plot, whole=labels[plot % 3], sub=labels[sub], y=rng.normal(rng.normal(size=9)[plot]))
+
+
+def split_plot_terms(wilks, rng, lost=0):
+    """Terms with no effect are rejected, a split plot of 9 plots and 27 rows"""
+    rates = terms_rejected(wilks, split_plot(rng, lost), SPLIT_PLOT)
+    return {name: rate for name, rate in rates.items() if "|" not in name}
+
+
+def split_plot_contrasts(wilks, rng, lost=0):
+    """All pairwise contrasts cover, the same"""
+    dataset = split_plot(rng, lost)
+    return {of: all_covered(wilks, dataset, SPLIT_PLOT, of) for of in ("whole", "sub")}
+
+
+def uneven_split_plot_terms(wilks, rng):
+    """Terms with no effect are rejected, the same with two rows lost"""
+    return split_plot_terms(wilks, rng, lost=2)
+
+
+def uneven_split_plot_contrasts(wilks, rng):
+    """All pairwise contrasts cover, the same"""
+    return split_plot_contrasts(wilks, rng, lost=2)
+
+
+def mixed_count_terms(wilks, rng):
+    """Terms with no effect are rejected, Poisson in 30 sites"""
+    rates = terms_rejected(
+        wilks, plots_in_sites(rng, 30), {"formula": SITES.replace("y", "count"), "family": "poisson"}
+    )
+    return {name: rates[name] for name in ("treated", "x")}
+
+
 KINDS = [
     profile_of_trees,
     profile_of_tadpoles,
@@ -216,6 +318,8 @@ KINDS = [
     variance_test,
     few_groups_profile,
     few_groups_test,
+    *(normal_terms, normal_contrasts, count_terms, count_contrasts, quasi_terms, quasi_contrasts, curve_terms),
+    *(split_plot_terms, split_plot_contrasts, uneven_split_plot_terms, uneven_split_plot_contrasts, mixed_count_terms),
 ]
 
 if __name__ == "__main__":

@@ -25,7 +25,7 @@ EXAMPLES = HERE.parent / "examples"
 WILKS = Path(sys.executable).with_name("wilks")
 R_PACKAGES = [
     *("r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-lme4", "r-glmmtmb", "r-jsonlite"),
-    *("r-pscl", "r-ordinal", "r-survival", "r-unmarked"),
+    *("r-pscl", "r-ordinal", "r-survival", "r-unmarked", "r-car", "r-emmeans", "r-lmertest"),
 ]
 
 

@@ -12,6 +12,10 @@ def saved(scratch, **columns):
 
 def responses(family, eta, rng):
     """With linear predictor `eta`, on the family's usual link."""
+    return _generators(eta, rng)[family]()
+
+
+def _generators(eta, rng):
     mean, chance, kept = np.exp(eta), 1 / (1 + np.exp(-eta)), rng.random(len(eta)) > 0.25
     return {
         "gaussian": lambda: eta + rng.normal(size=len(eta)),
@@ -29,7 +33,10 @@ def responses(family, eta, rng):
         "binomial": lambda: rng.binomial(1, chance),
         "betabinomial": lambda: rng.binomial(10, rng.beta(5 * chance, 5 * (1 - chance))),
         "zibinomial": lambda: rng.binomial(10, chance) * kept,
-    }[family]()
+    }
+
+
+FAMILIES = list(_generators(np.zeros(1), np.random.default_rng(0)))
 
 
 def regression(scratch, family, rows, columns, *, effects=10, intercept=0.0, size=1.0, folds=False):

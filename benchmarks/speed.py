@@ -14,6 +14,7 @@ import numpy as np
 from beside_stan import fir_loo, glm_sampling
 from deadline import deadline
 from diagrams import sparse_diagram
+from effects import terms_and_means
 from harness import EXAMPLES, HERE, command, in_r, once, server, timed
 from in_process import in_process
 from likelihoods import other_likelihoods, own_density
@@ -202,14 +203,14 @@ def large_report(wilks, scratch):
     models += [{"formula": "cones ~ dbh", "family": family} for family in ("negbin", "zinegbin")]
     job = wilks.call("POST", "comparisons", {"data": wilks.upload(trees(scratch, 100_000)), "models": models})
     seconds, report = once(lambda: wilks.call("GET", f"jobs/{job['id']}?format=html"))
-    assert report.count(b"<svg") == 5
+    assert report.count(b"<svg") == 6
     return [("A server's first report, of four models of 100,000 rows", None, seconds, None)]
 
 
 BENCHMARKS = [
     *(fir_comparison, fir_profiles, large_fit, subsets, lassos, factor_fit, checks_of_fit, fir_loo, glm_sampling),
     *(mixed_fits, mixed_profiles, million_in_groups),
-    *(other_likelihoods, own_density),
+    *(other_likelihoods, own_density, terms_and_means),
     *(in_process, factor_resampling, bayesian_glms, command_line),
     *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
 ]

@@ -1,4 +1,4 @@
-"""Times every analysis with every family that it takes, as the data grow: `uv run benchmarks/sweep.py [NAME…]`.
+"""Times every analysis with up to fifteen families, as the data grow: `uv run benchmarks/sweep.py [NAME…]`.
 
 Names of analyses, of families, `plain` or `mixed`, and `http` or `cli` narrow it.
 A number among them is the seed of the data.
@@ -10,14 +10,12 @@ import sys
 import tempfile
 from itertools import product
 from pathlib import Path
-from typing import get_args
 
 import numpy as np
 
 from harness import command, once, server
-from simulated import responses, saved
+from simulated import FAMILIES, responses, saved
 from wilks_schemas.analyses import ANALYSES
-from wilks_schemas.models import FamilyName
 
 SIZES = {"usual": (800, 3, 0), "rows": (8000, 3, 0), "columns": (800, 39, 0), "levels": (800, 3, 37)}
 """Rows, numeric predictors, and the levels of a factor. The last two have ten times the usual four coefficients."""
@@ -46,6 +44,8 @@ def requests(family, columns, levels, mixed):
         "regularizations": canonical and not mixed and {"model": model, "seed": 1},
         "cross-validations": {"models": [model, smaller], "seed": 1},
         "simulations": {"truth": model, "models": [model, smaller], "replicates": 200, "seed": 1},
+        "terms": {"model": model, "seed": 1},
+        "means": {"model": model} | ({"of": "g"} if levels else {"of": "x0", "at": {"x0": [-1, 0, 1]}}),
         "posteriors": {"model": model, "seed": 1},
         "bayesian-comparisons": {"models": [model], "seed": 1},
         "model-probabilities": family not in SEVERAL_OPTIMA and {"model": slab, "keep": terms[3:], "seed": 1},
@@ -94,7 +94,7 @@ if __name__ == "__main__":
     print("|---|---|---|--:|--:|--:|--:|--:|")
     with server() as wilks, tempfile.TemporaryDirectory() as folder:
         wilks.start_stan()
-        for kind, family in product(chosen(("plain", "mixed")), chosen(get_args(FamilyName))):
+        for kind, family in product(chosen(("plain", "mixed")), chosen(FAMILIES)):
             mixed = kind == "mixed"
             files = [dataset(Path(folder), family, size, seed, mixed) for size in SIZES.values()]
             for analysis in chosen(ANALYSES):

@@ -15,6 +15,7 @@ from pydantic import ValidationError
 from wilks_courses import printed
 from wilks_courses.names import normalised, paired_names, split_terms, term_set
 from wilks_courses.printed import Cells
+from wilks_courses.printed_means import means_rows
 from wilks_courses.targets import Below, QuestionKey
 from wilks_engine.model.specification import read_model
 from wilks_engine.phrases import quoted, suggestion
@@ -98,7 +99,7 @@ def _unboxed(value: Any) -> Any:
     return value[0] if isinstance(value, list) and len(value) == 1 else value
 
 
-def _number(value: Any, column: str | None) -> float:
+def _number(value: Any, column: str | None, key: QuestionKey) -> float:
     """One number, with any marks that R prints around it."""
     value, number = _unboxed(value), None
     with suppress(TypeError, ValueError, OverflowError):
@@ -108,7 +109,8 @@ def _number(value: Any, column: str | None) -> float:
             number = value if isinstance(value, Below) else float(value)
     if number is None or math.isnan(number):
         raise _unreadable(value, "a number", "Write digits with a decimal point and no commas, such as -1136.02.")
-    if isinstance(number, Below) and not 0 < number <= (_LOOSEST_WEIGHT if "weight" in (column or "") else _LOOSEST_P):
+    loosest = _LOOSEST_WEIGHT if "weight" in (column or "") else key.loosest_p or _LOOSEST_P
+    if isinstance(number, Below) and not 0 < number <= loosest:
         raise _unreadable(f"< {number:g}", "a number", "Give the figure itself.")
     return number
 
@@ -126,7 +128,7 @@ def _single_number(value: Any, key: QuestionKey) -> float:
             value = named[_chosen(value, list(named), key.row, any_name=True)]
         elif found := re.fullmatch(r"[^\d:=<\n]+[:=](.*)|p-value (<.*)", "\n".join(lines).strip()):
             value = found[1] or found[2]
-    return _number(value, key.field)
+    return _number(value, key.field, key)
 
 
 def _asked_row(text: str, columns: Sequence[str], key: QuestionKey) -> Cells | None:
@@ -154,7 +156,8 @@ def _interval(value: Any, key: QuestionKey) -> dict[str, float]:
     if not (isinstance(ends, list) and len(ends) == 2):
         raise _unreadable(value, "an interval", 'Write [lower, upper], with "Inf" for a limit that does not exist.')
     numbers = [
-        side * math.inf if end in (None, "NA") else _number(end, None) for end, side in zip(ends, (-1, 1), strict=True)
+        side * math.inf if end in (None, "NA") else _number(end, None, key)
+        for end, side in zip(ends, (-1, 1), strict=True)
     ]
     return {"lower": min(numbers), "upper": max(numbers)}
 
@@ -180,7 +183,7 @@ def _table(value: Any, key: QuestionKey) -> dict[str, dict[str, float]]:
         if len(cells) != len(columns):
             raise _unreadable(given, "a row of this table", hint)
         filled = [(column, cell) for column, cell in zip(columns, cells, strict=True) if cell not in (None, "", "NA")]
-        table[name] = {column: _number(cell, column) for column, cell in filled}
+        table[name] = {column: _number(cell, column, key) for column, cell in filled}
     return table
 
 
@@ -204,7 +207,8 @@ def _cells(row: dict[str, Any], columns: list[str]) -> list[Any]:
 
 def _printed_table(text: str, columns: Sequence[str]) -> dict[str, Cells]:
     rows: dict[str, Cells] = {}
-    found = list(printed.table_rows(lines := printed.lines_of(text), columns))
+    lines = printed.lines_of(text)
+    found = list(means_rows(lines, columns)) or list(printed.table_rows(lines, columns))
     lacking = [column for column in columns if not any(column in cells for _, cells in found)]
     for name, cells in (*found, *printed.listed_rows(lines, lacking)):
         if cells.keys() & rows.setdefault(name, {}).keys():

@@ -11,6 +11,7 @@ import numpy as np
 from scipy import special
 
 from wilks_courses.paths import Entry, name_of
+from wilks_courses.r_effects import by_dunnettx, emmeans, with_dispersion_held
 from wilks_courses.r_tables import anova, criteria_table, dredged
 from wilks_engine.distributions.real import Normal
 from wilks_engine.inference.fit import Fit
@@ -26,13 +27,15 @@ from wilks_engine.model.specification import read_models
 from wilks_engine.table import Table
 from wilks_schemas.comparisons import ComparisonRequest
 from wilks_schemas.fits import FitRequest
+from wilks_schemas.means import MeansRequest
 from wilks_schemas.models import FittingRequest, Request
 from wilks_schemas.predictions import PredictionRequest
 from wilks_schemas.problems import Refusal
 from wilks_schemas.profiles import ProfileRequest
 from wilks_schemas.subsets import SubsetsRequest
+from wilks_schemas.terms import TermsRequest
 
-_BY_REML = (FitRequest, ComparisonRequest, PredictionRequest)
+_BY_REML = (FitRequest, ComparisonRequest, PredictionRequest, TermsRequest)
 
 
 class InR:
@@ -63,15 +66,20 @@ class InR:
         """The request by the methods that R's packages would take in its place.
 
         `lm` and `nls` use t, and `mle2` uses z. glmmTMB and `glmer` use Laplace's approximation. `lmer` uses REML,
-        which is as good an answer unless a model says which to use.
+        which is as good an answer unless a model says which to use. A quasi `glm` has t in `summary` alone.
         """
         request, models = self._request, self._request.located_models()
         asked = getattr(request, "inference", None)
-        if asked and any(isinstance(spec.statement.distribution, Normal) for spec in read_models(models).values()):
+        distributions = [spec.statement.distribution for spec in read_models(models).values()] if asked else []
+        if any(isinstance(each, Normal) or each.is_quasi for each in distributions):
             yield request.model_copy(update={"inference": "asymptotic" if asked == "auto" else "auto"})
         if self._result.get("integration") == "quadrature":
             yield request.model_copy(update={"integration": "laplace"})
-        unstated = not any("reml" in model.model_fields_set for model in models.values())
+        if isinstance(request, TermsRequest) and (
+            held := with_dispersion_held(request, self._fit(self._result["name"]))
+        ):
+            yield held
+        unstated = not any(spec.states_method for spec in read_models(models).values())
         if self._result.get("integration") == "exact" and unstated and isinstance(request, _BY_REML):
             restricted = [model.model_copy(update={"reml": True}) for model in models.values()]
             yield request.model_copy(update={"model": restricted[0]} if "model" in models else {"models": restricted})
@@ -114,6 +122,11 @@ class InR:
                     largest = max(result["table"], key=lambda row: row["k"] if row["aic"] is not None else 0)
                     fits = map(self._fit, (entry.row["reduced"], entry.row["full"], largest["name"]))
                     return [row[entry.field] for row in anova(*fits) if entry.field in row]
+                case TermsRequest(), ("terms", "p_value") if entry.row["method"] == "boundary":
+                    # So does lmerTest's `ranova`, of a fit by REML.
+                    return [special.chdtrc(entry.row["df"], entry.row["statistic"])]
+                case MeansRequest(), ("means" | "contrasts", _):
+                    return self._of_emmeans(entry)
                 case SubsetsRequest(), ("averaged" | "conditional" | "importance", _):
                     rows = (entry.row, self._dredged.get(entry.trail[0], {}).get(name_of(entry.row) or "", {}))
                     fields = ("se", "r_adjusted_se") if entry.field == "se" else (entry.field,)
@@ -186,6 +199,17 @@ class InR:
     def _dredged(self) -> dict[str, dict[str, dict[str, Any]]]:
         assert isinstance(self._request, SubsetsRequest)
         return dredged(self._request, self._tables["data"])
+
+    @cached_property
+    def _emmeans(self) -> dict[str, Any]:
+        assert isinstance(self._request, MeansRequest)
+        return emmeans(self._request, self._tables["data"])
+
+    def _of_emmeans(self, entry: Entry) -> list[Any]:
+        rows = [row for row in self._emmeans[entry.trail[0]] if row["name"] == entry.row["name"]]
+        if entry.trail[0] == "contrasts" and self._result["adjustment"] == "dunnett":
+            rows += [row | by_dunnettx(row, entry, self._result["level"]) for row in rows]
+        return [row[entry.field] for row in rows if row.get(entry.field) is not None]
 
     def _se_fit(self, entry: Entry) -> list[float]:
         """`predict(m, type = "response", se.fit = TRUE)` of a GLM."""

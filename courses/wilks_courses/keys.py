@@ -7,7 +7,7 @@ from dataclasses import replace
 from functools import cache, partial
 from typing import Any
 
-from wilks_courses.margins import ReferenceResults, monte_carlo_margin, optimiser_margin, printed_decimals
+from wilks_courses.margins import OF_EMMEANS, ReferenceResults, monte_carlo_margin, optimiser_margin, printed_decimals
 from wilks_courses.names import split_terms, term_set
 from wilks_courses.paths import Entry, follow, name_of, rows_of, steps_of
 from wilks_courses.slips import slips_of
@@ -55,6 +55,7 @@ def question_key(question: Question, reference: ReferenceResults) -> QuestionKey
         field=first.field if kind == "number" else None,
         any_names=first.trail[-2:-1] in (("table",), ("tests",), ("predictions",)),
         formulas=reference.in_r.formulas if kind == "table" and first.trail[-2:-1] == ("table",) else {},
+        loosest_p=1e-4 if first.trail[0] in OF_EMMEANS else None,
         in_order=first.trail[-2:-1] == ("predictions",),
     )
 
@@ -135,6 +136,8 @@ def _target(
         return Target(value=None)
     value, own, counted = entry.value, question.tolerance, isinstance(entry.value, int)
     conventions = [value, *([other.value for other in others] or [None]), *reference.in_r.values(entry)]
+    if entry.trail[0] == "terms":
+        conventions += [at for other in others for at in reference.in_r.values(other)]
     rights = {number: at for number, at in enumerate(conventions) if at is not None and math.isfinite(at)}
     slips = [(at, slip) for each in (entry, *others) for at, slip in slips_of(each, reference) if math.isfinite(at)]
     slips = [(at, slip) for at, slip in dict.fromkeys(slips) if not any(_same(at, right) for right in rights.values())]
@@ -171,7 +174,7 @@ def _target(
         right=[band(at, *limits_about(at), convention=number) for number, at in rights.items()],
         wrong=[band(at, at - optimiser_error(at), at + optimiser_error(at), slip) for at, slip in slips],
         digits=own.digits or (None if is_own or counted else 3),
-        decimals=None if is_own or own.digits else printed_decimals(entry.field),
+        decimals=None if is_own or own.digits else printed_decimals(entry),
     )
 
 

@@ -12,6 +12,7 @@ from wilks_courses.paths import Entry
 
 LOGLIKS = ("loglik", "nll", "cutoff")
 CRITERIA = ("aic", "aicc", "bic", "qaic", "qaicc")
+OF_EMMEANS = ("means", "contrasts")
 _LOGLIK_MARGIN = 0.02
 """`optim` at its defaults stops within about 0.001 of the maximum, and a poorly scaled run within 0.01."""
 _DRAWS = 1000
@@ -43,14 +44,18 @@ def optimiser_margin(entry: Entry) -> float:
     if field == "p_value":
         # A tail falls as exp(−z² / 2), so it magnifies an error in z. R prints anything under 2.2e-16 as that, or as 0.
         return size * min(max(0.02, -0.005 * math.log(size or 1.0)), 0.5) + 3e-16
-    if field in ("se", "r_glm_se", "vcov"):
+    if field in ("se", "link_se", "r_glm_se", "vcov"):
         return 0.02 * size
     if field == "statistic":
         return 0.02 * max(size, 1.0)
     if field == "correlation":
         return 0.01
-    se = row.get("se") or (_has_limits(row) and (row["upper"] - row["lower"]) / 4)
-    if se and (field in ("estimate", "mean", "mode") or field.endswith(("lower", "upper"))):
+    if field.startswith("ratio") and row.get("se"):
+        return float(size * min(0.05 * row["se"], 0.02))
+    se = row.get("link_se" if field == "link_estimate" else "se") or (
+        _has_limits(row) and (row["upper"] - row["lower"]) / 4
+    )
+    if se and (field in ("estimate", "link_estimate", "mean", "mode") or field.endswith(("lower", "upper"))):
         # A twentieth of a standard error is a log-likelihood 0.00125 short of its maximum.
         return float(min(0.05 * se, 0.02 * max(size, se)))
     return float(0.005 * size + 1e-9)
@@ -72,8 +77,10 @@ def monte_carlo_margin(entry: Entry, reference: ReferenceResults, elsewhere: Cal
     return _STANDARD_ERRORS * math.sqrt(2) * float(np.std([entry.value, *values], ddof=1)) if values else 0.0
 
 
-def printed_decimals(field: str) -> int | None:
-    """The places to which `AICtab`, `dredge` and `anova` print a number, which can leave under three digits."""
+def printed_decimals(entry: Entry) -> int | None:
+    """The places to which `AICtab`, `dredge`, `anova` and emmeans print a number, however few digits that leaves."""
+    if (field := entry.field) == "p_value" and entry.trail[0] in OF_EMMEANS:
+        return 4
     if field.startswith("delta"):
         return 1
     return 2 if field.startswith("weight") else 3 if field in ("statistic", "deviance") else None

@@ -63,7 +63,7 @@ def paired_names(wanted: Collection[str], given: Collection[str]) -> dict[str, s
     A row that R numbered 1 is neither the intercept nor the model of it.
     """
     pairs: dict[str, str] = {}
-    for form in (str, normalised, _crossed, _with_response, _unordered):
+    for form in (str, normalised, _crossed, _with_response, _unordered, _contrasted):
         taken = set(pairs.values())
         spare = {
             form(name): name for name in given if name not in taken and (form is str or not name.strip().isdigit())
@@ -81,6 +81,11 @@ def paired_names(wanted: Collection[str], given: Collection[str]) -> dict[str, s
 def _crossed(name: str) -> str:
     """A coefficient's name with its factors in any order: `x:soil+N` is `soil+N:x`. Here `+` is part of a level."""
     return ":".join(sorted(_syntactic(name).split(":")))
+
+
+def _contrasted(name: str) -> str:
+    """A contrast's name by its levels alone. emmeans writes `dbh5 - dbh10`, and in a data frame has no bar."""
+    return _syntactic(re.sub(r"(?<![\w.])[A-Za-z_.]+(?=-?\d[\d.]*(?![\w.]))|\|", "", name)) if " - " in name else name
 
 
 def _with_response(name: str) -> Hashable:

@@ -15,7 +15,9 @@ _R_HEADERS: dict[str, tuple[str, ...]] = {
     "se": ("std.error", "se.fit"),
     "r_glm_se": ("std.error",),
     "r_adjusted_se": ("adjustedse",),
-    "statistic": ("tvalue", "zvalue", "f", "fvalue", "chisq", "lrstat.", "lrt", "deviance"),
+    "statistic": ("tvalue", "zvalue", "f", "fvalue", "fvalues", "lrchisq", "chisq", "lrstat.", "lrt", "deviance"),
+    "df": ("numdf",),
+    "residual_df": ("dendf",),
     "deviance": ("chisq", "lrstat.", "lrt"),
     "p_value": _P_VALUES,
     "k": ("totdf", "df", "npar"),
@@ -30,8 +32,8 @@ _R_HEADERS: dict[str, tuple[str, ...]] = {
 """R's names for each of our columns, the surest first, without their spaces and case."""
 _NUMBER = r"(?:< ?)?[-+]?(?:(?:[0-9]++(?:\.[0-9]*+)?|\.[0-9]++)(?:[eE][-+]?[0-9]++)?|Inf)|NaN|NA"
 _SPACED = (
-    r"Std\. Error|Adjusted SE|[tzF] value|Sum of Sq|(?:Res\.)?Sum Sq|Mean Sq|Resid\. (?:[Dd]f|Dev)|Tot Df|LR stat\."
-    r"|2 x log-lik\.|Pr\([^)]{1,9}\)|[0-9.]{1,9} ?%"
+    r"Std\. Error|Adjusted SE|[tzF] values?|Sum of Sq|(?:Res\.)?Sum Sq|Mean Sq|Resid\. (?:[Dd]f|Dev)|Tot Df|LR stat\."
+    r"|LR Chisq|2 x log-lik\.|Pr\([^)]{1,9}\)|[0-9.]{1,9} ?%"
 )
 _TOKEN = re.compile(rf"{_SPACED}|(?P<number>{_NUMBER})(?![^\s,;|])|[^\s,;|]+")
 _NOISE = re.compile(

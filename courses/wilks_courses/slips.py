@@ -4,8 +4,11 @@ import math
 from collections.abc import Iterator
 from dataclasses import replace
 
+import numpy as np
+
 from wilks_courses.margins import CRITERIA, LOGLIKS, ReferenceResults
 from wilks_courses.paths import Entry
+from wilks_engine.inference.reference import t_p_values
 
 MESSAGES = {
     "sign": "Check the sign. Optimisers minimise the negative log-likelihood, which is not the log-likelihood.",
@@ -17,6 +20,7 @@ MESSAGES = {
     "other_criterion": "This looks like another information criterion. Check which one is asked for.",
     "other_row": "This looks like the value for another model or coefficient. Check which one is asked for.",
     "scale": "Check the scale. This looks like a log where the value is asked for, or the reverse.",
+    "unadjusted": "This looks like the p-value of one contrast alone. Adjust it for all that are made.",
     "variance": "This looks like a variance. Take its square root.",
     "jacobian": "The response is transformed, so its likelihood needs the Jacobian before models can be compared.",
     "boundary": "The smaller model lies on a boundary of the larger, where the plain chi-square does not apply.",
@@ -54,6 +58,10 @@ def slips_of(entry: Entry, reference: ReferenceResults) -> Iterator[tuple[float,
         yield value + jacobian * (-1 if field == "loglik" else 2), "jacobian"
     if field == "p_value" and row.get("method") == "boundary" and row.get("df") == 1:
         yield 2 * value, "boundary"
+    if field == "p_value" and entry.trail[0] == "contrasts" and row.get("statistic") is not None:
+        yield float(t_p_values(np.array(row["statistic"]), row["df"] or np.inf)), "unadjusted"
+    if field == "estimate" and row.get("link_estimate") is not None:
+        yield row["link_estimate"], "scale"
     if field in ("se", "sd"):
         yield value * value, "variance"
     if field in ("estimate", "lambda_min", "lambda_1se"):

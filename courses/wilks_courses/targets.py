@@ -99,6 +99,8 @@ class QuestionKey(Output):
     """For rows that are models with names, the formulas that they may go by instead."""
     in_order: bool = False
     """Whether the rows are points, which R numbers as they were asked."""
+    loosest_p: float | None = None
+    """The bound below which R prints no p-value of this kind, if that is not the usual one."""
     names: list[list[str]] = Field(default_factory=list)
     """Each right answer, for a name or a set of terms."""
     rival_terms: list[str] | None = None

@@ -21,6 +21,8 @@ _REQUESTS: list[tuple[str, dict[str, object]]] = [
     ("fits", {"model": {"formula": "y ~ x + (1 | I(x %% 5))", "family": "poisson"}}),
     ("fits", {"model": "y ~ dnmix(lambda, p, site = x %% 5)"}),
     ("fits", {"model": "Surv(y / 30, x > 2) ~ dbeta(a, b)", "subset": "y < 30"}),
+    ("terms", {"model": "y ~ x + (1 | I(x %% 5))"}),
+    ("means", {"model": "y ~ x", "of": "x", "at": {"x": [1, 2, 3]}}),
     ("dags", {"dag": "x -> y"}),
 ]
 _SLOW_IMPORTS = (

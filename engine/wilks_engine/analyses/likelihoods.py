@@ -33,10 +33,12 @@ def run_likelihoods(request: LikelihoodsRequest, tables: Tables, progress: Progr
     with suppress(OverBudget), metered(_EFFORT):
         prepared = prepare(model)
         fit = require_maximum(prepared.assignment.mle or maximise(prepared.model))
+        tails = np.repeat([[0.005], [0.995]], len(prepared.posterior.priors), axis=1)
         places = [at for at, name in enumerate(model.names) if name in request.ranges]
         fit, profiles, _ = profile_all(fit, [coefficient(fit.model, at) for at in places], _RISE, _PIECES, progress)
+        priors = prepared.posterior.theta(prepared.posterior.prior_quantiles(tails))
         for at, profile in zip(places, profiles, strict=True):
-            x = _values(fit, at, profile, request.ranges[name := model.names[at]])
+            x = _values(fit, at, profile, request.ranges[name := model.names[at]], priors[:, at])
             heights, prior = _relative_likelihood(fit, profile, x), prepared.posterior.prior_density(at, x)
             likelihood = heights / np.trapezoid(np.nan_to_num(heights), x)
             curves.append(
@@ -45,12 +47,14 @@ def run_likelihoods(request: LikelihoodsRequest, tables: Tables, progress: Progr
     return LikelihoodsResult(curves=curves, warnings=notices)
 
 
-def _values(fit: Fit, at: int, profile: Profile, posterior: tuple[float, float]) -> Array:
-    """Across the posterior, and across the likelihood's peak. A long tail is cut, since it would hide both."""
+def _values(fit: Fit, at: int, profile: Profile, posterior: tuple[float, float], prior: Array) -> Array:
+    """Across the posterior, the likelihood's peak and a narrow prior. A long tail is cut, lest it hide them."""
     reach = 4 * norms(fit.covariance_root[at]) if fit.regular[at] else np.nan
     lower, upper = (end.limit for end in profile.ends)
     peak = np.fmax(fit.theta[at] - reach, lower), np.fmin(fit.theta[at] + reach, upper)
     ends = (min(posterior[0], peak[0]), max(posterior[1], peak[1])) if np.isfinite(reach) else posterior
+    if np.ptp(every := [*ends, *prior]) < 3 * np.ptp(ends):
+        ends = min(every), max(every)
     return np.unique(np.r_[np.linspace(*posterior, _STEPS), np.linspace(*ends, _STEPS)])
 
 

@@ -1,23 +1,25 @@
 """The analysis behind `/v1/means`."""
 
+from collections.abc import Callable
+
 import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.distributions.links import LINKS
 from wilks_engine.formula.conversions import as_factor
-from wilks_engine.inference.fit import require_maximum
+from wilks_engine.inference.fit import Fit, require_maximum
 from wilks_engine.inference.maximise import maximise
 from wilks_engine.inference.means.contrasts import adjusted, pairs_within
-from wilks_engine.inference.means.estimates import Estimates, estimates_of, marginal_functions
+from wilks_engine.inference.means.estimates import Estimates, estimates_of, marginal_functions, marginal_slopes
 from wilks_engine.inference.means.levels import level_named
-from wilks_engine.inference.means.notices import grid_notices, missing_notices
+from wilks_engine.inference.means.notices import constant_notices, grid_notices, missing_notices
 from wilks_engine.inference.means.question import Asked, read_question
 from wilks_engine.inference.means.reference_grid import ReferenceGrid, reference_grid
 from wilks_engine.inference.means.scale import Scale, scales_of
 from wilks_engine.inference.notices import fit_notices
 from wilks_engine.inference.overdispersion import dispersion, overdispersion_notices
 from wilks_engine.inference.prediction.forecast import at_edge
-from wilks_engine.inference.reference import inference_used, t_p_values, t_quantile, wald_reference
+from wilks_engine.inference.reference import Reference, inference_used, t_p_values, t_quantile, wald_reference
 from wilks_engine.inference.satterthwaite import restricted_if_linear
 from wilks_engine.inference.small_samples import narrow_interval_notices
 from wilks_engine.model.binding import bind_request, integration_of
@@ -25,11 +27,17 @@ from wilks_engine.model.new_rows import blamed_on
 from wilks_engine.progress import Progress
 from wilks_engine.row_labels import labelled_rows
 from wilks_engine.table import Table, Tables
+from wilks_schemas.base import Inference
 from wilks_schemas.means import Adjustment, Contrast, Mean, MeansRequest, MeansResult
 from wilks_schemas.problems import Refusal, within
 
 
-def run_means(request: MeansRequest, tables: Tables, progress: Progress) -> MeansResult:
+def run_means(
+    request: MeansRequest,
+    tables: Tables,
+    progress: Progress,
+    reference_of: Callable[[Fit, Inference], Reference] = wald_reference,
+) -> MeansResult:
     """Marginal means or slopes, and their contrasts. As `emmeans`, `emtrends` and `contrast` of R's emmeans."""
     (model,), notices = bind_request(request, tables["data"])
     model = restricted_if_linear(model, request.inference)
@@ -42,12 +50,14 @@ def run_means(request: MeansRequest, tables: Tables, progress: Progress) -> Mean
     adjustment, pairs = _pairs(request, asked, labels, families)
     fit = require_maximum(maximise(model))
     progress(0.8)
-    reference, means, contrasts, aliased = wald_reference(fit, request.inference), [], [], False
+    reference, means, contrasts, aliased = reference_of(fit, request.inference), [], [], False
     for scale in scales:
         category = [scale.predictand.name] * (len(scales) > 1)
         within_groups = [f" | {name}" if (name := " ".join([*filter(None, [g]), *category])) else "" for g in groups]
         with blamed_on("at"):
-            functions = marginal_functions(fit, scale, grid)
+            functions = (
+                marginal_slopes(fit, scale, grid, asked.slope) if asked.slope else marginal_functions(fit, scale, grid)
+            )
         names = [(label or "overall") + group for label, group in zip(labels, within_groups, strict=True)]
         means += _means(found := estimates_of(reference, functions), names, grid.cells, scale, request)
         aliased |= bool(found.aliased.any())
@@ -57,6 +67,7 @@ def run_means(request: MeansRequest, tables: Tables, progress: Progress) -> Mean
             p_values, reach = adjusted(found, pairs, families, adjustment, request.level)
             contrasts += _contrasts(found, names, p_values, reach, ratios=bool(scale.ratios and not asked.slope))
     notices += fit_notices(fit) + narrow_interval_notices(reference) + overdispersion_notices(fit, dispersion(fit))
+    notices += grid_notices(first, asked, grid)
     held = {name: own for name, own in asked.others.items() if len(own.values) == 1}
     return MeansResult(
         name=model.name,
@@ -76,15 +87,15 @@ def run_means(request: MeansRequest, tables: Tables, progress: Progress) -> Mean
         ratios_of=first.ratios if adjustment and not asked.slope else None,
         means=means,
         contrasts=contrasts,
-        warnings=notices + grid_notices(first, asked, grid) + missing_notices([*means, *contrasts], aliased=aliased),
+        warnings=notices + missing_notices([*means, *contrasts], aliased=aliased) + constant_notices(contrasts),
     )
 
 
 def _grid(scale: Scale, asked: Asked) -> ReferenceGrid:
-    model, grid = scale.predictand.model, reference_grid(scale, asked.levels, [*asked.by[::-1], *asked.of[::-1]])
+    grid = reference_grid(scale, asked.levels, [*asked.by[::-1], *asked.of[::-1]])
     if not grid.cells.rows:
         raise Refusal("no_rows", "None of the chosen levels occur together.", "Choose others.", field="at")
-    return grid.along(asked.slope, model.data.table.columns[asked.slope].values[model.rows]) if asked.slope else grid
+    return grid
 
 
 def _labels(cells: Table, names: list[str]) -> list[str]:

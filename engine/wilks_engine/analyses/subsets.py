@@ -6,7 +6,7 @@ import numpy as np
 
 from wilks_engine.arrays import Array, blocks_of
 from wilks_engine.causal.eligibility import Question
-from wilks_engine.causal.model_columns import columns_used
+from wilks_engine.causal.model_columns import columns_used, location_columns, location_symbols
 from wilks_engine.inference import criteria
 from wilks_engine.inference.fit import Fit
 from wilks_engine.inference.maximise import maximise
@@ -66,7 +66,7 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
                 name=" + ".join(terms) or "1",
                 terms=terms,
                 eligible=bool(np.isfinite(ranked[at])),
-                reason=question.verdict(columns_used(model_space.model_of(subset))).reason if question else None,
+                reason=question.judge(model_space.model_of(subset)).reason if question else None,
                 k=k[at],
                 loglik=loglik[at],
                 delta=deltas[at],
@@ -98,10 +98,19 @@ def run_subsets(request: SubsetsRequest, tables: Tables, progress: Progress) -> 
 
 
 def _allowed(model_space: ModelSpace, subsets: Array, question: Question) -> Array:
-    always, columns = columns_used(model_space.model_of(model_space.kept)), sorted(columns_used(model_space.model))
-    holders = [sum(1 << at for at, term in enumerate(model_space.terms) if name in term.columns) for name in columns]
-    uses = np.array([(subsets & bits != 0) | (name in always) for name, bits in zip(columns, holders, strict=True)])
-    return question.eligible_sets(columns, uses.T)
+    """As `question.judge` would find of each subset."""
+    least, columns = model_space.model_of(model_space.kept), sorted(columns_used(model_space.model))
+
+    def uses(always: frozenset[str], symbols: set[str] | None) -> Array:
+        terms = [(at, term) for at, term in enumerate(model_space.terms) if symbols is None or term.symbol in symbols]
+        holders = {name: sum(1 << at for at, term in terms if name in term.columns) for name in columns}
+        return np.array([(subsets & bits != 0) | (name in always) for name, bits in holders.items()])
+
+    every, moving = uses(columns_used(least), None), uses(location_columns(least), location_symbols(least))
+    allowed = question.eligible_sets(columns, every.T)
+    if question.exposure not in columns or np.array_equal(every, moving):
+        return allowed
+    return np.asarray(allowed & (question.eligible_sets(columns, moving.T) | ~moving[columns.index(question.exposure)]))
 
 
 def _is_normal(model_space: ModelSpace, whole: Fit) -> bool:

@@ -43,7 +43,7 @@ def run_terms(request: TermsRequest, tables: Tables, progress: Progress) -> Term
         pairs = list(fixed_pairs(space))
         tests = tester.fixed_tests(fits, pairs, wald if wald.satterthwaite else None, portion(progress, 0.1, stops[0]))
         for at, pair in enumerate(pairs) if effects else ():
-            effect, reason = effects.of(pair.term.columns)  # type: ignore[union-attr]
+            effect, reason = effects.of(pair.term.columns, space.model_of(pair.full))  # type: ignore[union-attr]
             tests[at] = tests[at].model_copy(update={"effect": effect, "reason": reason})
         whole = fits.whole
     tests += [

@@ -9,7 +9,7 @@ import numpy as np
 from wilks_engine.arrays import Array
 from wilks_engine.causal.adjustment import estimand_of
 from wilks_engine.causal.diagram import members
-from wilks_engine.causal.model_columns import coefficients_of, columns_used
+from wilks_engine.causal.model_columns import coefficients_of, columns_used, location_columns
 from wilks_engine.causal.parser import read_diagram
 from wilks_engine.causal.paths import OpenPaths, connected_cases, path_text
 from wilks_engine.formula.tree import names_in, spell
@@ -81,8 +81,12 @@ class Question:
         return self._verdicts[columns]
 
     def judge(self, model: BoundModel) -> CausalVerdict:
-        """The `verdict` on the columns that a model uses."""
-        return self.verdict(columns_used(model))
+        """The `verdict` on the columns that a model uses. One that only sets the scatter cannot close a path."""
+        verdict, moving = self.verdict(used := columns_used(model)), location_columns(model)
+        if not verdict.eligible or self.exposure not in moving or (alone := self.verdict(moving)).eligible:
+            return verdict
+        idle = f"A model of the scatter alone does not adjust for {quoted(sorted(used - moving))}."
+        return CausalVerdict(eligible=False, reason=f"{idle} {alone.reason}")
 
     def eligible_sets(self, columns: list[str], uses: Array) -> Array:
         """The `verdict` on many models at once, without reasons. `uses` is (models, `columns`) of booleans."""

@@ -14,6 +14,23 @@ def columns_used(model: BoundModel) -> frozenset[str]:
     return frozenset(names & model.data.table.columns.keys())
 
 
+def location_symbols(model: BoundModel) -> set[str] | None:
+    """The names in a distribution's location, where its other arguments only set the scatter about that."""
+    statement, distribution = model.spec.statement, model.distribution
+    if not (distribution.location_is_mean or distribution.has_deviance):
+        return None
+    return {name for tree in (statement.arguments[0], statement.trials) if tree for name in names_in(tree)}
+
+
+def location_columns(model: BoundModel) -> frozenset[str]:
+    """Those of `columns_used` that do more than set the scatter, as `z` in `sigma ~ z` does."""
+    if (names := location_symbols(model)) is None:
+        return columns_used(model)
+    terms = [own.terms for symbol, own in model.unknowns.items() if symbol in names and own.terms]
+    trees = [tree for own in terms for tree in (*own.used(), *(t for each in own.random for t in each.factors))]
+    return columns_used(model) & {*names, *(name for tree in trees for name in names_in(tree))}
+
+
 def coefficients_of(model: BoundModel, column: str) -> list[str]:
     """Those of each term that reads the column; and in a written-out formula, the parameters that act on it."""
     acting = {name for tree, _ in model.spec.statement.written.values() for name in _acting_on(tree, column)}

@@ -23,7 +23,7 @@ class TermEffects:
     def __init__(self, causal: Causal, model: BoundModel, subset: str | None) -> None:
         with within("causal.dag"):
             marked = read_diagram(causal.dag).marked
-        self._model, self._subset, self._preferred = model, subset, causal.effect
+        self._subset, self._preferred = subset, causal.effect
         self._named = bool(causal.exposure or marked["exposure"])
         if not (columns := sorted(columns_used(model))):
             raise Refusal("invalid_request", "The model has no column to have an effect.", None, field="causal")
@@ -33,10 +33,13 @@ class TermEffects:
         self._question = Question(causal.model_copy(update=ends), [model], subset)
         self._readable: dict[str, Question] = {}
 
-    def of(self, columns: Collection[str]) -> tuple[Effect | None, str]:
-        """How a term of these columns may be read, and why. An interaction is part of the effect of any of them."""
+    def of(self, columns: Collection[str], tested: BoundModel) -> tuple[Effect | None, str]:
+        """How a term of these columns may be read, and why. An interaction is part of the effect of any of them.
+
+        `tested` is the larger model of its test. That lacks the terms which contain it, and all that they adjust for.
+        """
         ordered = sorted(columns, key=lambda name: (name != self._question.exposure, name))
-        readings = {name: self._of_column(name) for name in ordered}
+        readings = {name: self._of_column(name, tested) for name in ordered}
         if len(ordered) == 1:
             return readings[ordered[0]]
         parts = [f"the {effect} effect of `{name}`" for name, (effect, _) in readings.items() if effect]
@@ -55,10 +58,10 @@ class TermEffects:
         questions = [self._question, *(self._readable.values() if self._subset else ())]
         return list(dict.fromkeys(notice for each in questions for notice in each.notices(any_eligible=True)))
 
-    def _of_column(self, name: str) -> tuple[Effect | None, str]:
+    def _of_column(self, name: str, tested: BoundModel) -> tuple[Effect | None, str]:
         effects: tuple[Effect, Effect] = ("total", "direct") if self._preferred == "total" else ("direct", "total")
         questions = {effect: self._question.about(name, effect) for effect in effects}
-        verdicts = {effect: question.judge(self._model) for effect, question in questions.items()}
+        verdicts = {effect: question.judge(tested) for effect, question in questions.items()}
         if (effect := next((own for own in effects if verdicts[own].eligible), None)) is None:
             return None, f"It is no effect of `{name}`. {verdicts[effects[0]].reason}"
         self._readable[name], only = (

@@ -32,7 +32,9 @@ def deviance_explained(fit: Fit) -> float:
     if isinstance(distribution, Categorical):
         counts = np.bincount(observed.y.astype(np.intp), weights)[1:]
         return float(1 - fit.loglik / (counts @ np.log(counts / counts.sum())))
-    if not distribution.has_deviance:
+    enters = model.structure.enters[: len(distribution.arguments)]
+    # Where the scatter follows the mean, as in nbinom1, no other mean can go with the fitted scatter.
+    if not distribution.has_deviance or np.any(enters[0] & enters[1:]):
         return np.nan
     others = likelihood.arguments(fit.theta[None])[1 : len(distribution.arguments)]
     others = [values[0] if np.ptp(values) else values[0, 0] for values in others]
@@ -45,7 +47,7 @@ def deviance_explained(fit: Fit) -> float:
         own, sizes = own / np.maximum(observed.trials, TINY), weights * observed.trials
     null = sizes @ own / sizes.sum()
     link, offset = _link_and_offset(model)
-    if np.ndim(offset) or any(map(np.ndim, others)):
+    if np.ndim(offset) or any(map(np.ndim, others)) or not distribution.location_is_mean:
         null = _null_mean(model, at, weights, link, LINKS[link].forward(null) + offset - np.mean(offset))
     ends = (own + TINY * distribution.has_atom, null)
     best, least = (float(weights @ distribution.log_density(observed, at(location))) for location in ends)
@@ -63,6 +65,8 @@ def mixed_r_squared(fit: Fit) -> tuple[float, float]:
     undefined = statement.site or statement.densities or isinstance(distribution, Multinomial)
     if likelihood is None or not model.random or undefined or not fit.reached_supremum:
         return np.nan, np.nan
+    if np.isinf(fit.limits[: model.structure.enters.shape[1]][model.structure.enters[0]]).any():
+        return np.nan, np.nan  # The variance of the fixed effects would show only where the search stopped.
     trials, frequencies = likelihood.observed.trials, likelihood.units.frequencies
     weights = np.full(likelihood.rows, 1.0) if frequencies is None else frequencies
     args, (own_link, offset) = arguments_with_effects(likelihood, fit.theta, _SHIFT), _link_and_offset(model)

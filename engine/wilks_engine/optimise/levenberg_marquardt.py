@@ -108,6 +108,8 @@ def adapt(here: Quadratic, m: int, after: float, state: Array, tolerance: float,
     Damping fades while the quadratic model holds. When it fails the other scale is tried, and then damping grows.
     """
     gain, noise = here.value[m] - after, here.noise[m] + 8 * EPSILON * (abs(here.value[m]) + n)
+    # At a minimum by scoring, the step is only a look at the exact Hessian. An inner solve's error must not refuse it.
+    noise += tolerance if state[DECREMENT] <= tolerance and not here.exact[m] else 0.0
     accepted, agreement = gain >= -noise, (gain + noise) / state[PREDICTED]
     state[EARLIER] = state[DECREMENT] if accepted and here.exact[m] and state[DAMPING] == 0 else 0.0
     retried = state[FAILURES] == 1

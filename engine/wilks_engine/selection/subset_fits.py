@@ -125,13 +125,10 @@ class SubsetFitter:
         return np.asarray(variances * likelihood.n / (likelihood.n - free.sum(axis=1, keepdims=True) + 1))
 
     def _fit_alone(self, subset: int, likelihood: Likelihood, fits: SubsetFits, at: int) -> None:
-        model, names = (
-            self.model_space.model_of(subset).with_response(likelihood.observed),
-            self.model_space.model.names,
-        )
+        space, names = self.model_space, self.model_space.model.names
         fits.estimates[at], fits.variances[at] = 0.0, 0.0
         try:
-            fit = maximise(model)
+            fit = maximise(model := space.model_of(subset).with_response(likelihood.observed))
         except Refusal:
             return  # Without some term the data are impossible.
         fits.k[at], fits.loglik[at] = fit.k, fit.loglik if fit.reached_supremum else np.nan

@@ -97,3 +97,15 @@ def test_choosing_rows_by_a_collider_or_the_outcome_is_warned_of(subset, warns):
 def test_a_question_that_does_not_match_the_models_is_refused(change, code, field):
     problem = refusal("comparisons", "stations", models=poisson(full="big_trees + insects"), causal=CAUSAL | change)
     assert (problem.code, problem.field) == (code, field)
+
+
+def test_a_confounder_in_the_scatter_alone_is_not_adjusted_for():
+    causal = {"dag": "insects -> big_trees -> creepers <- insects", "exposure": "big_trees", "outcome": "creepers"}
+    models = ["creepers ~ big_trees; sigma ~ insects", "creepers ~ big_trees + insects; sigma ~ insects"]
+    named = [{"name": str(at), "formula": model} for at, model in enumerate(models)]
+    rows = by_name(run("comparisons", "stations", models=named, causal=causal).table)
+    assert [rows[name].eligible for name in "01"] == [False, True] and "scatter alone" in rows["0"].reason
+    table = run("subsets", "stations", model=models[1], causal=causal).table
+    assert {frozenset(row.terms) for row in table if row.eligible} == {
+        frozenset({"big_trees", "insects", *more}) for more in ((), ["sigma.insects"])
+    }

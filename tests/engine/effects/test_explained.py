@@ -3,7 +3,7 @@
 import numpy as np
 import pytest
 
-from analysing import by_name, run
+from analysing import by_name, columns, run
 from r_effects import COLUMNS, IN_R, STUDY
 
 
@@ -57,3 +57,14 @@ def test_a_mixed_curve_is_explained_as_the_line_that_it_equals():
     )
     assert by_name(curve.coefficients)["q"].status == "estimated"
     assert [curve.r2_marginal, curve.r2_conditional] == pytest.approx([line.r2_marginal, line.r2_conditional], rel=1e-4)
+
+
+@pytest.mark.parametrize("family", ["weibull", "gamma", "lognormal"])
+def test_a_constant_explains_nothing(family):
+    assert run("fits", STUDY, model=f"glm(y ~ 1, {family})").deviance_explained == pytest.approx(0, abs=1e-8)
+
+
+def test_there_is_no_figure_where_the_scatter_follows_the_mean_or_an_effect_is_infinite():
+    assert run("fits", STUDY, model="glm(count ~ a, nbinom1)").deviance_explained is None
+    data = columns(**COLUMNS | {"count": COLUMNS["count"] * (COLUMNS["a"] != "a1")})
+    assert run("fits", data, model="glm(count ~ a + (1 | site), poisson)").r2_marginal is None

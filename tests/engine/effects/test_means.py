@@ -190,3 +190,34 @@ def test_many_factors_need_no_grid_of_all_their_combinations():
 def test_bad_questions_are_refused(asked, code, field):
     problem = refusal("means", STUDY, model="y ~ a + log(x) + (1 | site); sigma ~ b", **asked)
     assert (problem.code, problem.field) == (code, field)
+
+
+@pytest.mark.parametrize(
+    ("model", "more"),
+    [
+        ("glm(y ~ a + x, lognormal)", {"of": "a"}),
+        ("y ~ a + x", {"of": "x", "at": {"x": [1, 2, 4]}}),
+    ],
+)
+def test_slopes_that_the_model_makes_equal_do_not_differ_by_rounding(model, more):
+    found = run("means", STUDY, model=model, slope="x", **more)
+    assert {(row.estimate, row.p_value) for row in found.contrasts} == {(0, None)}
+    assert "test_unavailable" in warned(found)
+
+
+def test_a_slope_is_right_over_seven_orders_of_magnitude_and_missing_at_a_jump():
+    area, at = np.geomspace(0.01, 1e5, 60), np.array([0.02, 0.5, 1, 1e4])
+    data = columns(area=area, y=2 * np.log(area) + np.random.default_rng(0).normal(size=60))
+    power = np.polyfit(np.log(area), data["columns"]["y"], 1)[0]
+    found = means("y ~ log(area)", "area", data, slope="area", at={"area": at.tolist()})
+    assert [row.estimate for row in found.means] == pytest.approx(power / at, rel=1e-6)
+    stepped = means("y ~ area + I(area > 3)", "area", data, slope="area", at={"area": [3, 4]})
+    assert [row.estimate is None for row in stepped.means] == [True, False]
+
+
+def test_a_number_with_one_row_for_each_value_is_not_a_nested_factor():
+    data = columns(**COLUMNS, day=np.arange(len(COLUMNS["y"])), twice=2 * COLUMNS["x"])
+    model = "y ~ x + twice + b * day"
+    on, off = (means(model, "b", data, by="day", at={"day": [10 + shift, 50]}) for shift in (0, 1e-9))
+    assert figures(on.means, "estimate", "se") == pytest.approx(figures(off.means, "estimate", "se"))
+    assert len(on.means) == 4 and "nested_factors" not in warned(on)

@@ -185,3 +185,14 @@ def test_a_diagram_says_which_terms_are_effects():
     assert effects("y ~ a + sex") == {"a": None, "sex": None}
     found = run("terms", STUDY, model="y ~ a", causal={"dag": dag, "exposure": "x"}, subset="sex == 1")
     assert found.causal.adjustment_sets == [["a"]] and "selection_bias" in warned(found)
+
+
+def test_a_test_that_does_not_adjust_for_the_confounder_shows_no_effect():
+    causal = {"dag": "a -> x -> y; a -> y"}
+    found = [terms(model, causal=causal)["x"].effect for model in ("y ~ x + a", "y ~ x + x:a", "y ~ x; sigma ~ a")]
+    assert found == ["total", None, None]
+
+
+def test_a_term_without_which_there_is_no_model_has_no_test():
+    found = run("terms", STUDY, model="glm(y ~ 0 + a, Gamma)")
+    assert found.terms[0].p_value is None and "test_unavailable" in warned(found)

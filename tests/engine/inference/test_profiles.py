@@ -231,3 +231,37 @@ def test_a_median_dose_under_separation_equals_that_of_the_model_written_with_it
     found = by_name(run("profiles", data, **glm).intervals)["m"]
     own = by_name(run("profiles", data, model="y ~ dbinom(size = 1, prob = plogis(r * (x - m)))").intervals)["m"]
     assert (found.lower, found.upper) == pytest.approx((own.lower, own.upper), abs=1e-3) and found.lower < 23.9
+
+
+def test_a_curve_spans_a_chosen_range_and_leaves_the_limits_as_they_were():
+    frogs, more = example("reedfrog"), {"derived": {"most": "1 / h"}}
+    found = run("profiles", "reedfrog", model=TADPOLES, ranges={"h": [0.001, 0.06], "most": [20, 300]}, **more)
+    assert by_name(found.intervals) == intervals("reedfrog", TADPOLES, **more)
+
+    def nll(a, h):
+        return -stats.binom.logpmf(frogs["Killed"], frogs["Initial"], a / (1 + a * h * frogs["Initial"])).sum()
+
+    for name, to_h, ends in (("h", float, [0.001, 0.06]), ("most", np.reciprocal, [20, 300])):
+        points = by_name(found.curves)[name].points
+        assert [points[0].value, points[-1].value] == pytest.approx(ends, rel=1e-3)
+        least = [
+            optimize.minimize_scalar(nll, bounds=(0.1, 1 / (1 - 5 * to_h(p.value))), args=(to_h(p.value),)).fun
+            for p in points
+        ]
+        assert [point.nll for point in points] == pytest.approx(least, abs=1e-4)
+
+
+def test_a_range_shows_up_a_second_peak():
+    x = np.arange(30.0)
+    data = columns(x=x, y=np.cos(x) + np.random.default_rng(0).normal(0, 0.5, 30))
+    model = "y ~ dnorm(cos(x + shift), 0.5); start(shift = 0)"
+    found = run("profiles", data, model=model, ranges={"shift": [-20, 20]})
+    assert "another peak" in " ".join(notice.message for notice in found.warnings)
+
+
+@pytest.mark.parametrize(
+    ("ranges", "code"),
+    [({"K": [1, 2]}, "unknown_parameter"), ({"k": [2, 1]}, "invalid_request"), ({"k": [-2, -1]}, "invalid_values")],
+)
+def test_a_range_that_cannot_be_followed_is_refused(ranges, code):
+    assert refusal("profiles", "fir", model=FIR, ranges=ranges).code == code

@@ -94,3 +94,9 @@ def test_a_far_point_gets_the_best_of_the_other_parameters():
 )
 def test_bad_requests_name_their_field(more, field):
     assert refusal("regions", "fir", model=FIR, **more).field == field
+
+
+def test_the_grid_spans_chosen_ranges():
+    grid = run("regions", "fir", model=FIR, parameters=["a", "b"], ranges={"a": [0.05, 2], "b": [1, 3]}, grid=4).grid
+    assert (grid.x, grid.y) == (pytest.approx([0.05, 0.7, 1.35, 2]), pytest.approx(np.linspace(1, 3, 4)))
+    assert np.array(grid.nll) == pytest.approx(np.array([[fir_nll(a, b) for b in grid.y] for a in grid.x]), abs=1e-3)

@@ -260,3 +260,14 @@ def test_too_many_crossed_groups_are_refused():
     a, b = rng.integers(limits.CROSSED_EFFECTS + 500, size=(2, 8 * limits.CROSSED_EFFECTS))
     problem = refusal("fits", columns(y=rng.normal(size=len(a)), a=a, b=b), model="y ~ 1 + (1 | a) + (1 | b)")
     assert f"{limits.CROSSED_EFFECTS:,}" in problem.detail
+
+
+@pytest.mark.parametrize("seed", [27, 54])
+def test_a_level_with_only_zeros_leaves_the_fit_of_the_other_rows(seed):
+    rng = np.random.default_rng(seed)
+    a, g = (rng.integers(0, count, size) for size in [rng.integers(60, 160)] for count in (3, 12))
+    x = rng.normal(size=len(a))
+    data = columns(y=rng.poisson(np.exp(1.5 + rng.normal(0, 0.7, 12)[g] + x / 2)) * (a > 0), a=a, g=g)
+    model = "glmer(y ~ factor(a) + (1 | g), family = poisson)"
+    every, others = run("fits", data, model=model), run("fits", data, model=model, subset="a > 0")
+    assert every.status == "limit" and every.loglik == pytest.approx(others.loglik, abs=1e-3)

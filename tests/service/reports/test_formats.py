@@ -132,3 +132,11 @@ def test_a_formula_with_backquotes_is_one_piece_of_code(finish, read):
     job = finish("comparisons", data=data, models=["y ~ 1", best])
     for page in (read(job, "html", plots="false"), MarkdownIt().render(read(job, "markdown"))):
         assert f"<code>{best}</code> has the lowest" in page
+
+
+def test_a_report_names_the_file_that_was_uploaded(server, finish, read):
+    dataset = server.client.post("/v1/datasets?name=plots.csv", content="y,x\n1,1\n6,2\n4,3\n9,4\n").json()["id"]
+    job = finish("comparisons", data=dataset, models=["y ~ 1", "y ~ x"])
+    assert f"plots.csv (id {dataset})" in read(job, "markdown")
+    server.client.delete(f"/v1/datasets/{dataset}")
+    assert f"A deleted dataset (id {dataset})" in read(job, "markdown")

@@ -1,27 +1,20 @@
 """Reports and plots say only what is so."""
 
 import json
-from pathlib import Path
 
 import numpy as np
 import pytest
 
 from analysing import columns, warned
 from support.samples import EXAMPLES, FIR, POISSON
-from wilks_schemas.datasets import ReadOptions
-from wilks_service.cli.offline import report, run_request
-from wilks_service.reports.plots.catalogue import PLOTS, spec_of
+from support.studies import drawn, study
+from wilks_service.cli.offline import report
 
 WITH_PRIORS = {"formula": "creepers ~ snags + big_trees", "family": "poisson", "priors": {"slopes": "normal(0, 0.2)"}}
 
 
-def study(analysis, data, **request):
-    data = {"example": data} if isinstance(data, str) else data
-    return run_request({"data": data, **request}, analysis, Path, ReadOptions(), lambda _: None)
-
-
 def plotted(found, name):
-    return json.dumps(spec_of(found, PLOTS[found.analysis][name]), ensure_ascii=False)
+    return json.dumps(drawn(found, name), ensure_ascii=False)
 
 
 def test_a_prior_that_is_a_line_is_not_listed_in_a_fit():
@@ -70,3 +63,31 @@ def test_tables_and_plots_show_the_test_that_was_used():
     models = ["creepers ~ 1", "creepers ~ big_trees"]
     assert "statistic  df" in (text := report(study("fits", "stations", model=models[1]), "text")) and "finite" in text
     assert "F on 1 and 58 df" in plotted(study("comparisons", "stations", models=models), "tests")
+
+
+def test_a_comparisons_report_has_the_estimates_the_families_and_the_subset():
+    found = study("comparisons", "fir", models=[FIR, "glm(cones ~ log(dbh), poisson)"], subset="dbh > 6")
+    text = report(found, "markdown")
+    assert f"| The example fir | dbh \\> 6 | {found.result.n} |" in text
+    assert "| negative binomial |" in text and "| Poisson |" in text
+    for row in found.result.table:
+        assert all(f"| {each.estimate:.5g} | {each.se:.5g} |" in text for each in row.coefficients)
+
+
+def test_a_bayesian_comparisons_report_has_the_estimates_under_each_prior():
+    priors = ("normal(0, 0.01)", "normal(0, 10)")
+    found = study("bayesian-comparisons", "routes", models=[f"y ~ dnorm(m, 0.15); m ~ {p}" for p in priors], seed=1)
+    text = report(found, "markdown")
+    assert {each.prior for row in found.result.table for each in row.coefficients} == set(priors)
+    assert all(f"| m | {c.prior} | {c.mean:.5g} |" in text for row in found.result.table for c in row.coefficients)
+
+
+def test_a_quasi_fit_claims_no_likelihood():
+    found = study("fits", "fir", model="glm(cones ~ dbh, quasipoisson)")
+    assert "highest likelihood" not in report(found, "markdown") and "aic" not in report(found, "text")
+    assert "quasi-likelihood" in report(study("profiles", "fir", model="glm(cones ~ dbh, quasipoisson)"), "markdown")
+
+
+def test_a_mixed_fit_names_its_degrees_of_freedom_and_its_r_squared():
+    text = report(study("fits", "salamanders", model="Wtemp ~ mined + (1 | site)"), "markdown")
+    assert "Satterthwaite" in text and "r2_conditional" in text and "exact" not in text.split("##")[0]

@@ -22,16 +22,22 @@ def used_as_factor(model: BoundModel, name: str) -> bool:
     return model.data.table.columns[name].kind in ("text", "logical") or any(name in names_in(c) for c in calls)
 
 
+def has_levels(model: BoundModel, name: str) -> bool:
+    """As in emmeans, a number with just two values counts as a factor."""
+    values = model.data.table.columns[name].values[model.rows]
+    return used_as_factor(model, name) or not np.any((values > np.nanmin(values)) & (values < np.nanmax(values)))
+
+
 def usual_levels(model: BoundModel, name: str, *, as_number: bool = False) -> Column:
-    """A factor's levels, or a number's mean. As in emmeans, a number with just two values counts as a factor."""
+    """A factor's levels, or a number's mean."""
     column, weights = model.data.table.columns[name].take(model.rows), model.likelihood.units.frequencies
     known = ~np.isnan(column.values)
     values = column.values[known]
-    if not as_number and (used_as_factor(model, name) or np.all((values == values.min()) | (values == values.max()))):
+    if not as_number and has_levels(model, name):
         return replace(column, values=np.unique(values))
-    return replace(
-        column, values=np.average(values, weights=None if weights is None else weights[known], keepdims=True)
-    )
+    mean = np.average(values, weights=None if weights is None else weights[known], keepdims=True)
+    # A column that was centred and then saved with fewer digits has a mean of 0.
+    return replace(column, values=np.where(np.abs(mean) < 1e-9 * np.ptp(values), 0.0, mean))
 
 
 def given_levels(model: BoundModel, name: str, values: Sequence[Value]) -> Column:

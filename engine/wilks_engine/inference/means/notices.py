@@ -42,7 +42,18 @@ def missing_notices(rows: Sequence[Estimate], *, aliased: bool) -> list[Notice]:
         "They need a combination of levels that no row has, or terms that the data cannot tell apart. Put the other "
         "factor in `by`, choose its levels in `at`, or leave the interaction out."
         if aliased
-        else "They need a combination of levels that no row has, or values at which the model leaves its range, or an "
-        "estimate that is infinite or on a bound."
+        else "They need a combination of levels that no row has, or values at which the model jumps or leaves its "
+        "range, or an estimate that is infinite or on a bound."
     )
     return [Notice(code="not_estimable", message=f"Some figures cannot be estimated, for {quoted(names, 6)}. {cause}")]
+
+
+def constant_notices(contrasts: Sequence[Estimate]) -> list[Notice]:
+    """Of contrasts that no coefficient can change."""
+    if not (names := [row.name for row in contrasts if row.se == 0]):
+        return []
+    message = (
+        f"The form of the model sets {quoted(names, 6)}, whatever the data, so there is nothing to test. For slopes "
+        "to differ among groups, the model needs their interaction."
+    )
+    return [Notice(code="test_unavailable", message=message)]

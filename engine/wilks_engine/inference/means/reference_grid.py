@@ -9,13 +9,14 @@ import numpy as np
 
 from wilks_engine.arrays import Array
 from wilks_engine.formula.tree import names_in
+from wilks_engine.inference.means.levels import has_levels
 from wilks_engine.inference.means.scale import Scale
 from wilks_engine.table import Column, Table
 from wilks_schemas import limits
 from wilks_schemas.problems import Refusal
 
-_SLOPE_STEP = 1e-5
-"""Of a central difference, as a share of the column's range."""
+_SLOPE_STEP = 1e-4
+"""Of a central difference, as a share of the distance within which a tenth of the column's values lie."""
 
 
 @dataclass(frozen=True)
@@ -32,12 +33,20 @@ class ReferenceGrid:
     nested: list[tuple[str, str]]
     """Each factor whose levels each occur at one level of another, with that other."""
 
-    def along(self, name: str, fitted: Array) -> "ReferenceGrid":
-        """With weights that give the slope along a column, whose `fitted` values show its scale."""
-        twice, step = self.rows.take(np.tile(np.arange(self.rows.rows), 2)), _SLOPE_STEP * (np.ptp(fitted) or 1.0)
-        sides, column = np.repeat([1.0, -1.0], self.rows.rows), twice.columns[name]
-        rows = Table(twice.columns | {name: replace(column, values=column.values + sides * step)}, twice.rows)
-        weights = np.tile(self.weights, 2) * sides / (2 * step)
+    def along(self, name: str, fitted: Array, steps: float = 1.0) -> "ReferenceGrid":
+        """With weights that give the slope along a column, by a difference over so many `steps`.
+
+        Its `fitted` values show its scale near each row, which for areas or doses varies by orders of magnitude.
+        """
+        column, distinct = self.rows.columns[name], np.unique(fitted[np.isfinite(fitted)])
+        distinct = distinct[:: 1 + len(distinct) // limits.POINTS]
+        centres, places = np.unique(column.values, return_inverse=True)
+        scales = [np.quantile(gaps[gaps > 0], 0.1) if (gaps := np.abs(distinct - x)).any() else 1.0 for x in centres]
+        step = steps * _SLOPE_STEP * np.array(scales)[places]
+        above, below = column.values + step, column.values - step
+        twice = self.rows.take(np.tile(np.arange(self.rows.rows), 2))
+        rows = Table(twice.columns | {name: replace(column, values=np.r_[above, below])}, twice.rows)
+        weights = np.r_[self.weights, -self.weights] / np.tile(above - below, 2)
         return replace(self, rows=rows, cell_of_row=np.tile(self.cell_of_row, 2), weights=weights)
 
 
@@ -95,8 +104,9 @@ def _nesting(scale: Scale, levels: dict[str, Column]) -> dict[tuple[str, str], A
         return {}
     fitted = {name: model.data.table.columns[name].values[model.rows] for name in levels}
     seen = {name: np.unique(values, return_inverse=True) for name, values in fitted.items()}
-    factors = [name for name, own in levels.items() if np.isin(own.values, seen[name][0]).all()]
-    factors = [name for name in factors if levels[name].kind == "text" or len(levels[name].values) > 1]
+    factors = [
+        name for name, own in levels.items() if has_levels(model, name) and np.isin(own.values, seen[name][0]).all()
+    ]
     for outer, inner in combinations(sorted(factors, key=lambda name: len(seen[name][0])), 2):
         (outers, _), (inners, codes) = seen[outer], seen[inner]
         parents = np.empty(len(inners))

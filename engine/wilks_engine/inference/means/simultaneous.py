@@ -61,7 +61,7 @@ class Family:
 
 
 @lru_cache(maxsize=64)
-def tukey(means: int) -> Family:
+def tukey(means: float) -> Family:
     """All pairs of so many means, by the studentised range: R's `ptukey(√2 |t|, means, df)`.
 
     Where the means' errors differ this is the Tukey–Kramer method, which errs a little on the safe side.
@@ -74,7 +74,7 @@ def tukey(means: int) -> Family:
         density = np.exp((means - 1) * below - highest**2 / 2)
         return np.asarray(-np.expm1(special.xlog1py(means - 1, -beyond)) @ density / density.sum())
 
-    return Family(means * (means - 1) // 2, tail)
+    return Family(round(means * (means - 1) / 2), tail)
 
 
 def dunnett(errors: Array) -> Family:

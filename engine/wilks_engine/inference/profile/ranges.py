@@ -44,7 +44,7 @@ def spanning(
     values: Array = np.linspace(*ends, _STEPS)
     outwards = values[np.argsort(np.abs(values - profile.origin.x))]
     for done, batch in enumerate(rounds := np.array_split(outwards, _STEPS // 2), 1):
-        points = profile_at(fitter, quantity, profile, batch, reach=(ends[1] - ends[0]) / 100)
+        points = profile_at(fitter, quantity, profile, batch, reach=(ends[1] - ends[0]) / 1000)
         lower, upper = profile.ends
         lower = replace(lower, points=[*lower.points, *(point for point in points if point.value < np.inf)])
         profile = replace(profile, ends=[lower, upper])

@@ -1,6 +1,7 @@
 """Fits the models that test a model's terms."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
 import numpy as np
@@ -42,7 +43,9 @@ class ReducedFits:
     def fit(self, subset: int) -> Fit | None:
         """None if the data are impossible without the other terms."""
         if subset not in self._fits:
-            self._fits[subset] = fitted_from(self.space.model_of(subset), self.whole)
+            self._fits[subset] = None
+            with suppress(Refusal):
+                self._fits[subset] = fitted_from(self.space.model_of(subset), self.whole)
         return self._fits[subset]
 
     def scores(self, pairs: Sequence[FixedPair], progress: Progress) -> dict[int, Score]:

@@ -3,15 +3,18 @@
 import { Problem } from "./api.js";
 import { make, prose } from "./dom.js";
 
-const PROMINENT = ["dag", "exposure", "outcome", "criterion", "parameters", "folds", "alpha"];
+const PROMINENT = ["dag", "exposure", "outcome", "criterion", "of", "by", "parameters", "folds", "alpha"];
 const SAMPLES = {
   causal: '{"dag": "z -> x -> y; z -> y", "exposure": "x", "outcome": "y"}',
   penalty: '{"price": 2, "alpha": 1}',
   derived: '{"max_kill": "1 / h"}',
   at: '{"columns": {"dbh": [5, 10, 15]}}',
+  ranges: '{"a": [0.3, 0.8]}',
   tests: '[["reduced", "full"]]',
   dag: "z -> x -> y; z -> y",
 };
+// The `at` of predictions is a dataset, and that of means a plain object.
+const sampleOf = (field, kind) => (field === "at" && kind.type === "object" ? '{"dbh": [5, 10, 15]}' : SAMPLES[field]);
 const CODE = { spellcheck: "false", autocapitalize: "off", autocomplete: "off" };
 
 /** Gives the form's `element`, and `read`, which gives the request less its `data`. */
@@ -56,7 +59,7 @@ function option(field, label, node, kinds, value) {
   const usual = ["string", "number", "boolean"].includes(typeof node.default) ? String(node.default) : "";
   const control = choices
     ? make("select", {}, make("option", { value: "" }, usual || "default"), ...choices.filter((c) => String(c) !== usual).map((c) => make("option", {}, c)))
-    : make(field in SAMPLES ? "textarea" : "input", { ...CODE, placeholder: SAMPLES[field] ?? (isList ? "names, with commas" : usual) });
+    : make(field in SAMPLES ? "textarea" : "input", { ...CODE, placeholder: sampleOf(field, only) ?? (isList ? "names, with commas" : usual) });
   control.dataset.field = field;
   if (value !== undefined && value !== node.default) control.value = typeof value === "string" ? value : JSON.stringify(value);
   const read = () => {
