@@ -63,7 +63,7 @@ class TermEffects:
         questions = {effect: self._question.about(name, effect) for effect in effects}
         verdicts = {effect: question.judge(tested) for effect, question in questions.items()}
         if (effect := next((own for own in effects if verdicts[own].eligible), None)) is None:
-            return None, f"It is no effect of `{name}`. {verdicts[effects[0]].reason}"
+            return None, f"It cannot be read as an effect of `{name}`. {verdicts[effects[0]].reason}"
         self._readable[name], only = (
             questions[effect],
             "" if effect == effects[0] else f", and not the {effects[0]} one",

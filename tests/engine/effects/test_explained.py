@@ -60,7 +60,7 @@ def test_a_mixed_curve_is_explained_as_the_line_that_it_equals():
 
 
 @pytest.mark.parametrize("family", ["weibull", "gamma", "lognormal"])
-def test_a_constant_explains_nothing(family):
+def test_a_constant_explains_nothing_of_an_amount(family):
     assert run("fits", STUDY, model=f"glm(y ~ 1, {family})").deviance_explained == pytest.approx(0, abs=1e-8)
 
 
