@@ -1,6 +1,5 @@
 """The data, with fitted means and their intervals, by group."""
 
-from wilks_engine.distributions.observed import INTERVAL
 from wilks_engine.row_labels import labelled_rows
 from wilks_schemas.predictions import Prediction
 from wilks_service.reports.context import ReportContext
@@ -9,7 +8,7 @@ from wilks_service.reports.plots.categories import categories
 from wilks_service.reports.plots.fitted import fitted
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.histograms import histograms
-from wilks_service.reports.plots.marks import column_axis, group_axes, jitter, points
+from wilks_service.reports.plots.marks import censoring_note, column_axis, group_axes, jitter, points
 from wilks_service.reports.plots.observations import Observations, Sample, group_name
 from wilks_service.reports.plots.survival import survival
 from wilks_service.reports.text.sections import percent
@@ -48,7 +47,7 @@ def fit(context: ReportContext) -> Spec:
         body["resolve"] = {"scale": {"y": "shared"}}
     groups, averaged = len({group_name(row.at, factors) for row in result.predictions}), own and len(result.models) > 1
     if result.of:
-        title = f"The {'average of the models for' if averaged else 'fitted'} {result.of}"
+        title = f"The {'average of the models for' if averaged else 'fitted'} {sample.title}"
     else:
         title = "Data and the average of the models" if averaged else "Data and fit"
     return g.titled(
@@ -58,9 +57,7 @@ def fit(context: ReportContext) -> Spec:
         + ("." if means_only else " (dark) and for one new observation (light)."),
         *found.notes,
         f"Only {groups} groups have a curve." if along and _has_more_groups(sample, factors, groups) else "",
-        "Triangles are censored values, and diamonds the middles of intervals."
-        if INTERVAL in sample.censored
-        else "Triangles are censored values." * bool(sample.censored.any()),
+        censoring_note(sample),
         "" if along else g.first(g.MOST_ROWS, groups, "groups"),
     )
 

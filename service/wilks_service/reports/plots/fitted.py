@@ -49,7 +49,7 @@ def fitted(context: ReportContext, seen: Observations, *, each_model: bool, **op
     along = result.along or (next(scales, None) if own and context.request.at else None)
     held, allowed_for = {name: value for name, value in grid[0].items() if name not in (*varied, along)}, set[str]()
     if result.of:
-        sample = sample.without_points(result.of)
+        sample = sample.without_points("probability of " * (result.of in seen.leaders[0].statement.levels) + result.of)
     elif size := size_off_the_axes(seen, sample, [along, *varied]):
         sample, allowed_for = sample.as_proportions(), set(names_in(size))
         curves = {name: per_trial(rows, size) for name, rows in curves.items()}

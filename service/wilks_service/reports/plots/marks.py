@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
+from wilks_engine.distributions.observed import INTERVAL
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.observations import Sample
@@ -22,6 +23,12 @@ def points(sample: Sample, rows: Sequence[Spec], encoding: dict[str, Spec], opac
         for name, kind in [("shape", "nominal"), ("size", "quantitative")]
     }
     return g.layer(g.mark("point", g.GREY, filled=True, opacity=opacity), values, **encoding, **literal)
+
+
+def censoring_note(sample: Sample) -> str:
+    if INTERVAL in sample.censored:
+        return "Triangles are censored values, and diamonds the middles of intervals."
+    return "Triangles are censored values." * bool(sample.censored.any())
 
 
 def column_axis(sample: Sample, name: str) -> Spec:

@@ -12,7 +12,7 @@ from wilks_service.reports.context import ReportContext
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.exposures import at_held_offset
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec
-from wilks_service.reports.plots.marks import column_axis, dodged, group_axes, jitter, points
+from wilks_service.reports.plots.marks import censoring_note, column_axis, dodged, group_axes, jitter, points
 from wilks_service.reports.plots.observations import Observations, Sample, group_name
 from wilks_service.reports.text.effect_sections import adjustment_name, heading, on_scale
 from wilks_service.reports.text.sections import percent
@@ -32,18 +32,17 @@ def means(context: ReportContext) -> Spec:
     if result.slope or len({tuple(row.at.values()) for row in result.means}) < len(result.means):
         axis, line = ("Slope", 0) if result.slope else ("Probability", None)
         return _intervals(result.means, g.number("x", axis, padding=10), line, heading(result), *notes)
-    sample = _sample(context)
-    columns = sample.table.columns
-    scales = [name for name in result.of if name in context.request.at and columns[name].kind in ("numeric", "date")]
-    if along := scales[0] if scales and len({row.at[scales[0]] for row in result.means}) > 1 else None:
+    sample, allowed_for = _sample(context)
+    if along := next((name for name in (*result.of, *result.by) if _is_a_scale(result, sample, name)), None):
         across, coloured = [along], [name for name in (*result.of, *result.by) if name != along]
     else:
         # Means that are compared stand side by side.
         across, coloured = (result.by or result.of[:-1], result.of if result.by else result.of[-1:])
         across, coloured = (across, coloured) if across else (coloured, [])
     body, cut = _over_the_data(result, sample, across, coloured, joined=bool(along))
-    own_values = "The points have their own values of these." * bool(len(sample.y) and any(notes[1:]))
-    return g.titled(body, heading(result), *notes, own_values, sample.note, *cut)
+    differing = [name for name in (*result.averaged_over, *result.held) if name not in allowed_for]
+    own_values = f"The points have their own {listed(differing, 4)}." * bool(len(sample.y) and differing)
+    return g.titled(body, heading(result), *notes, own_values, censoring_note(sample), sample.note, *cut)
 
 
 def contrasts(context: ReportContext) -> Spec:
@@ -63,16 +62,26 @@ def contrasts(context: ReportContext) -> Spec:
     return _intervals(ratios, x, 1, f"Ratios of {result.ratios_of}", note)
 
 
-def _sample(context: ReportContext) -> Sample:
-    """The rows, on the scale of the means. A parameter and a latent scale were not observed, so they have none."""
+def _sample(context: ReportContext) -> tuple[Sample, set[str]]:
+    """The rows on the footing of the means, and the held columns that this allows for.
+
+    A parameter and a latent scale were not observed, so they have no points.
+    """
     seen, result = Observations(context), context.result
     sample = seen.sample(g.MOST_POINTS)
     if context.request.parameter or seen.leaders[0].statement.levels:
-        return sample.without_points(result.quantity)
-    sample = sample.as_proportions() if seen.sized else at_held_offset(seen, sample, result.held)[0]
+        return sample.without_points(result.quantity), set()
+    sample, offsets = (sample.as_proportions(), set()) if seen.sized else at_held_offset(seen, sample, result.held)
     levels = {name: value for name, value in result.held.items() if not isinstance(value, float)}
     wanted = np.array([at == levels for _, at in labelled_rows(sample.table, list(levels))])
-    return replace(sample, y=np.where(wanted, sample.y, np.nan))
+    return replace(sample, y=np.where(wanted, sample.y, np.nan)), {*offsets, *levels}
+
+
+def _is_a_scale(result: MeansResult, sample: Sample, name: str) -> bool:
+    """Whether the means are at several values of a number, and the rows at others too."""
+    chosen = {row.at[name] for row in result.means}
+    seen = {at[name] for _, at in labelled_rows(sample.table, [name])}
+    return sample.table.columns[name].kind in ("numeric", "date") and len(chosen) > 1 and not seen <= chosen
 
 
 def _over_the_data(

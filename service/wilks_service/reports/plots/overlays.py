@@ -6,7 +6,7 @@ from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.fitted import Fitted, fitted
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec
 from wilks_service.reports.plots.histograms import overlaid_histogram
-from wilks_service.reports.plots.marks import column_axis, dodged, group_axes, jitter, points
+from wilks_service.reports.plots.marks import censoring_note, column_axis, dodged, group_axes, jitter, points
 from wilks_service.reports.plots.observations import Observations, group_name
 
 _MOST_MODELS = 8
@@ -32,9 +32,9 @@ def curves(context: ReportContext) -> Spec:
         body = _side_by_side(found, shown := groups[: g.MOST_ROWS])
     return g.titled(
         body,
-        f"Each model's {found.result.of or 'mean'}",
+        f"Each model's {found.sample.title if found.result.of else 'mean'}",
         *found.notes,
-        "Triangles and diamonds are censored values." * bool(found.sample.censored.any()),
+        censoring_note(found.sample),
         g.first(len(shown), len(groups), "groups"),
         g.first(_MOST_MODELS, len(found.curves), "models"),
     )

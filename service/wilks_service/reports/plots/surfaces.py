@@ -43,8 +43,9 @@ def _profile(
         {"x": at, "y": heights.get(at, result.cutoff_delta), "base": 0} for at, status in found if status == "found"
     ]
     top = max(1.7 * result.cutoff_delta, *(1.2 * (end["y"] or 0) for end in ends), 0)
-    if chosen:
-        top = max(top, *(point.delta for point in points if chosen[0] <= point.value <= chosen[1]), 0)
+    if chosen and (rises := [point.delta for point in points if chosen[0] <= point.value <= chosen[1]]):
+        # Beside a pole, as at an SD of 0, the last few points would flatten all the rest.
+        top = max(top, min(max(rises), 3 * float(np.quantile(rises, 0.8))))
     seen = [point.value for point in points if point.delta <= top] or [point.value for point in points]
     low, high, middle, se = min(seen), max(seen), interval.estimate, interval.se
     parabola = []
