@@ -7087,6 +7087,9 @@ components:
         name:
           type: string
           title: Name
+        n:
+          type: integer
+          title: N
         quantity:
           type: string
           title: Quantity
@@ -7184,6 +7187,7 @@ components:
       - warnings
       - integration
       - name
+      - n
       - quantity
       - link
       - of

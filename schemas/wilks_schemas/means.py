@@ -90,6 +90,7 @@ class Contrast(Estimate):
 
 class MeansResult(FittedResult):
     name: str
+    n: int
     quantity: str
     """What the means are of."""
     link: LinkName

@@ -71,6 +71,7 @@ def run_means(
     held = {name: own for name, own in asked.others.items() if len(own.values) == 1}
     return MeansResult(
         name=model.name,
+        n=model.likelihood.n,
         quantity=first.predictand.name if len(scales) == 1 else "the probability of each category",
         link=first.link,
         of=asked.of,
