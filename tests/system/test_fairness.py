@@ -135,7 +135,7 @@ def test_slow_marking_and_plots_do_not_wait_for_long_jobs(fragile):
         load.settle(running=3)
         answer = {"json": {"answers": {"model": SLOW_MODEL}}, "headers": {"Prefer": "respond-async"}}
         marked = [course.member(f"s{n}").post(f"{path}/submissions", **answer).headers["Location"] for n in range(3)]
-        assert course.instructor.get(compared, params={"format": "html"}).text.count("<svg") == 5
+        assert course.instructor.get(compared, params={"format": "html"}).text.count("<svg") == 6
         assert [fragile.job_when(own, "succeeded", client=course.instructor)["score"] for own in marked] == [0] * 3
         assert load.states(marked) == [("medium", "succeeded")] * 3 and all(load.running(load.owners))
     assert "Traceback" not in "".join(fragile.log.read_text().partition(marked[0][-32:])[1:])
@@ -154,7 +154,7 @@ def test_a_report_needs_no_slot_and_no_storage(fragile):
     with Load(fragile) as load:
         [long] = load.start(student)
         report = student.get(path, params={"format": "html"})
-        assert (report.status_code, report.text.count("<svg"), "not drawn" in report.text) == (200, 5, False)
+        assert (report.status_code, report.text.count("<svg"), "not drawn" in report.text) == (200, 6, False)
         assert len(student.get("/v1/jobs").json()) == 2
     student.delete(long)
     assert student.get("/v1/me").json()["stored_mb"] == stored
@@ -173,9 +173,9 @@ def test_an_abandoned_report_stops(fragile):
             caller.sendall(
                 f"GET {path}?format=html HTTP/1.1\r\nHost: x\r\nAuthorization: Bearer {key}\r\n\r\n".encode()
             )
-            eventually(lambda: len(store.rows(its_jobs)) == 3)
+            eventually(lambda: len(store.rows(its_jobs)) == 4)
         eventually(lambda: not store.rows(its_jobs))
-    assert fragile.client.get(path, params={"format": "html"}).text.count("<svg") == 5
+    assert fragile.client.get(path, params={"format": "html"}).text.count("<svg") == 6
 
 
 def test_only_a_submission_with_no_key_yet_waits_for_stan_and_it_can_be_cancelled(fragile):

@@ -100,6 +100,27 @@ def test_diagnostics(name):
     assert stats.kstest([row.residual for row in found.residuals], "norm").pvalue > 0.01
 
 
+def test_terms(name):
+    (row,) = (row for row in run("terms", DATA, model=KINDS[name].model()).terms if row.name.endswith("x"))
+    assert row.df == fit(name).k - fit(name, "1").k
+    assert row.statistic == pytest.approx(2 * (fit(name).loglik - fit(name, "1").loglik), abs=1e-3)
+
+
+def test_means(name):
+    """With no random effect and no other predictor, a mean is the prediction at its place."""
+    predicted = run("predictions", DATA, model=KINDS[name].model(), at=AT).predictions
+    at = {column: sorted(set(values)) for column, values in AT["columns"].items() if column in KINDS[name].model()}
+    request = {"model": KINDS[name].model(), "of": "x", "at": at}
+    found = [row.estimate for row in run("means", DATA, **request).means]
+    if name == "ordinal":
+        assert found[1] - found[0] == pytest.approx(slope(name).estimate)
+    elif name == "multinomial":
+        chances = [each.probability for row in predicted for each in row.probabilities]
+        assert sorted(found) == pytest.approx(sorted(chances), rel=1e-5)
+    else:
+        assert found == pytest.approx([row.mean for row in predicted], rel=1e-5)
+
+
 def test_subsets(name):
     logliks = [row.loglik for row in run("subsets", DATA, model=KINDS[name].model()).table]
     for terms in ("1", "x"):
