@@ -62,6 +62,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: fit
+        first: model
+        selects: false
       security:
       - key: []
   /v1/comparisons:
@@ -126,6 +130,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: compare
+        first: models
+        selects: false
       security:
       - key: []
   /v1/profiles:
@@ -188,6 +196,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: profile_intervals
+        first: model
+        selects: false
       security:
       - key: []
   /v1/regions:
@@ -254,6 +266,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: joint_region
+        first: model
+        selects: false
       security:
       - key: []
   /v1/predictions:
@@ -320,6 +336,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: predictions
+        first: model
+        selects: false
       security:
       - key: []
   /v1/bootstraps:
@@ -383,6 +403,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: bootstrap
+        first: model
+        selects: false
       security:
       - key: []
   /v1/diagnostics:
@@ -444,6 +468,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: diagnose
+        first: model
+        selects: false
       security:
       - key: []
   /v1/subsets:
@@ -507,6 +535,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: all_subsets
+        first: model
+        selects: true
       security:
       - key: []
   /v1/regularizations:
@@ -571,6 +603,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: regularize
+        first: model
+        selects: true
       security:
       - key: []
   /v1/cross-validations:
@@ -636,6 +672,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: cross_validate
+        first: models
+        selects: false
       security:
       - key: []
   /v1/simulations:
@@ -709,6 +749,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: simulate_study
+        first: truth
+        selects: false
       security:
       - key: []
   /v1/terms:
@@ -771,6 +815,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: term_tests
+        first: model
+        selects: false
       security:
       - key: []
   /v1/means:
@@ -835,6 +883,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: marginal_means
+        first: model
+        selects: false
       security:
       - key: []
   /v1/posteriors:
@@ -903,6 +955,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: posterior
+        first: model
+        selects: false
       security:
       - key: []
   /v1/bayesian-comparisons:
@@ -971,6 +1027,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: compare_posteriors
+        first: models
+        selects: false
       security:
       - key: []
   /v1/loo:
@@ -1232,6 +1292,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: psis_loo
+        first: data
+        selects: false
       security:
       - key: []
   /v1/model-probabilities:
@@ -1300,6 +1364,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: model_probabilities
+        first: model
+        selects: true
       security:
       - key: []
   /v1/dags:
@@ -1360,6 +1428,10 @@ paths:
         description: '`no-cache` computes afresh, where an equal request''s result might be shared.'
         schema:
           type: string
+      x-client:
+        function: causal_diagram
+        first: dag
+        selects: false
       security:
       - key: []
   /v1/jobs:
@@ -1436,9 +1508,9 @@ paths:
           anyOf:
           - type: string
           - type: 'null'
-          description: For CSV, the field of the result to give, or `summary`.
+          description: For CSV, a field of the result, `summary`, or a table's number in the report.
           title: Table
-        description: For CSV, the field of the result to give, or `summary`.
+        description: For CSV, a field of the result, `summary`, or a table's number in the report.
       - name: plots
         in: query
         required: false
@@ -1448,6 +1520,26 @@ paths:
           default: true
           title: Plots
         description: False leaves the plots out of an HTML report.
+      - name: details
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: True adds to text all else that a report says.
+          default: false
+          title: Details
+        description: True adds to text all else that a report says.
+      - name: wait
+        in: query
+        required: false
+        schema:
+          type: number
+          maximum: 600
+          minimum: 0
+          description: Seconds to wait for its end.
+          default: 0
+          title: Wait
+        description: Seconds to wait for its end.
       responses:
         '200':
           description: Successful Response
@@ -1503,6 +1595,37 @@ paths:
                 $ref: '#/components/schemas/Problem'
         '204':
           description: Removed.
+      security:
+      - key: []
+  /v1/jobs/{job_id}/request:
+    get:
+      tags:
+      - Jobs
+      summary: Read Request
+      description: What was posted to make an analysis's job.
+      operationId: read_request
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Job Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                type: object
+                additionalProperties: true
+                title: Response Read Request
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
       security:
       - key: []
   /v1/jobs/{job_id}/plots/{name}:
@@ -1580,6 +1703,98 @@ paths:
           description: Successful Response
           content:
             text/csv:
+              schema:
+                type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/vocabulary:
+    get:
+      tags:
+      - Editing
+      summary: Read Vocabulary
+      operationId: read_vocabulary
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Vocabulary'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/previews/models:
+    post:
+      tags:
+      - Editing
+      summary: Preview Models
+      description: How each model reads, or its fault. Nothing is fitted.
+      operationId: preview_models
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/ModelsPreviewRequest'
+            example:
+              models:
+              - cones ~ dpois(a * dbh^b)
+              columns:
+              - dbh
+              - cones
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ModelPreview'
+                type: array
+                title: Response Preview Models
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/previews/diagram:
+    post:
+      tags:
+      - Editing
+      summary: Preview Diagram
+      description: A causal diagram as a picture.
+      operationId: preview_diagram
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Causal'
+            example:
+              dag: age -> trees -> birds; age -> birds
+              exposure: trees
+              outcome: birds
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            image/svg+xml:
               schema:
                 type: string
         4XX:
@@ -3406,6 +3621,12 @@ components:
           - type: 'null'
           title: Best
           description: By `elpd_loo`.
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subset
+          description: The rows that every model could use. Give it to another analysis of one of them, to keep those rows.
         n:
           type: integer
           title: N
@@ -3441,6 +3662,7 @@ components:
       required:
       - warnings
       - best
+      - subset
       - n
       - level
       - seed
@@ -4232,6 +4454,12 @@ components:
           - type: string
           - type: 'null'
           title: Best
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subset
+          description: The rows that every model could use. Give it to another analysis of one of them, to keep those rows.
         criterion:
           type: string
           enum:
@@ -4294,6 +4522,7 @@ components:
       - warnings
       - integration
       - best
+      - subset
       - criterion
       - inference
       - level
@@ -4414,6 +4643,12 @@ components:
           - type: string
           - type: 'null'
           title: Best
+        subset:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Subset
+          description: The rows that every model could use. Give it to another analysis of one of them, to keep those rows.
         n:
           type: integer
           title: N
@@ -4461,6 +4696,7 @@ components:
       - warnings
       - integration
       - best
+      - subset
       - n
       - table
       - rows
@@ -7225,6 +7461,53 @@ components:
       - weight
       - predictions
       title: ModelPredictions
+    ModelPreview:
+      properties:
+        name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Name
+          description: What a comparison of these models would call it.
+        text:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Text
+          description: The whole model as lines of text, with whatever its other fields say.
+        distribution:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Distribution
+        parameters:
+          items:
+            type: string
+          type: array
+          title: Parameters
+          description: Empty without `columns`.
+          default: []
+        quantities:
+          items:
+            type: string
+          type: array
+          title: Quantities
+          description: Those that its lines define.
+          default: []
+        problem:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+      type: object
+      required:
+      - name
+      - text
+      - distribution
+      - parameters
+      - quantities
+      - problem
+      title: ModelPreview
+      description: How one model reads. A fit can still find faults that only the data's values show.
     ModelProbabilitiesResult:
       properties:
         warnings:
@@ -9698,6 +9981,46 @@ components:
       - include
       - advice
       title: Variable
+    Vocabulary:
+      properties:
+        distributions:
+          additionalProperties:
+            items:
+              type: string
+            type: array
+          type: object
+          title: Distributions
+          description: Each with the names of its usual arguments.
+        functions:
+          items:
+            type: string
+          type: array
+          title: Functions
+        calls:
+          items:
+            type: string
+          type: array
+          title: Calls
+          description: R's fitting functions that can be pasted.
+        families:
+          items:
+            type: string
+          type: array
+          title: Families
+        priors:
+          items:
+            type: string
+          type: array
+          title: Priors
+      type: object
+      required:
+      - distributions
+      - functions
+      - calls
+      - families
+      - priors
+      title: Vocabulary
+      description: The names that have a meaning in a model's text.
     AssignmentRequest:
       additionalProperties: false
       properties:
@@ -9862,6 +10185,7 @@ components:
           title: Groups
         bayes_factors:
           default: false
+          description: Whether to give each model's marginal likelihood too. Every parameter then needs a proper prior.
           title: Bayes Factors
           type: boolean
         causal:
@@ -9915,7 +10239,10 @@ components:
         derived:
           additionalProperties:
             type: string
-          description: 'Functions of the coefficients, by name: `{"max_kill": "1 / h"}`.'
+          default: {}
+          description: Functions of the coefficients, each with a name.
+          examples:
+          - max_kill: 1 / h
           maxProperties: 50
           propertyNames:
             maxLength: 10000
@@ -10701,8 +11028,12 @@ components:
             - type: boolean
             - type: number
             - type: string
-          description: 'The values or levels to use, by column: `{"dbh": [5, 10]}`. Unless given, every level, or a number''s
-            mean.'
+          default: {}
+          description: The values or levels to use, by column. Unless given, every level, or a number's mean.
+          examples:
+          - dbh:
+            - 5
+            - 10
           maxProperties: 2000
           propertyNames:
             maxLength: 10000
@@ -10936,6 +11267,7 @@ components:
           type: number
         keep:
           default: []
+          description: Terms that stay in every subset.
           items:
             type: string
           maxItems: 2000
@@ -10958,6 +11290,7 @@ components:
           type: integer
         top:
           default: 25
+          description: How many rows of the table to give.
           maximum: 10000
           minimum: 1
           title: Top
@@ -10975,6 +11308,32 @@ components:
       - data
       - model
       title: ModelProbabilitiesRequest
+      type: object
+    ModelsPreviewRequest:
+      additionalProperties: false
+      properties:
+        models:
+          items:
+            anyOf:
+            - $ref: '#/components/schemas/Model'
+            - type: string
+          maxItems: 64
+          minItems: 1
+          title: Models
+          type: array
+        columns:
+          anyOf:
+          - items:
+              type: string
+            maxItems: 2000
+            type: array
+          - type: 'null'
+          default: null
+          description: The data's. Without them, only the form of each model is checked.
+          title: Columns
+      required:
+      - models
+      title: ModelsPreviewRequest
       type: object
     Parameter:
       additionalProperties: false
@@ -11042,6 +11401,7 @@ components:
             type: number
           - type: 'null'
           default: null
+          description: What each unit of the coefficients' size costs in log-likelihood.
           title: Price
         budget:
           anyOf:
@@ -11050,6 +11410,7 @@ components:
             type: number
           - type: 'null'
           default: null
+          description: In place of a price, the most that their size may be.
           title: Budget
         alpha:
           default: 1.0
@@ -11338,7 +11699,10 @@ components:
         derived:
           additionalProperties:
             type: string
-          description: 'Functions of the coefficients, by name: `{"max_kill": "1 / h"}`.'
+          default: {}
+          description: Functions of the coefficients, each with a name.
+          examples:
+          - max_kill: 1 / h
           maxProperties: 50
           propertyNames:
             maxLength: 10000
@@ -11369,7 +11733,11 @@ components:
             - type: number
             type: array
           default: {}
-          description: 'By name, values that a curve must span, and that its plot shows: `{"a": [0.3, 0.8]}`.'
+          description: By name, the two values between which a curve is followed and plotted.
+          examples:
+          - a:
+            - 0.3
+            - 0.8
           maxProperties: 200
           propertyNames:
             maxLength: 10000
@@ -11566,7 +11934,11 @@ components:
             - type: number
             type: array
           default: {}
-          description: 'For either coefficient, the ends of the grid and of its plot: `{"a": [0.3, 0.8]}`.'
+          description: For either coefficient, the ends of the grid and of its plot.
+          examples:
+          - a:
+            - 0.3
+            - 0.8
           maxProperties: 200
           propertyNames:
             maxLength: 10000
@@ -11701,6 +12073,7 @@ components:
           type: array
         standardise:
           default: true
+          description: Whether each column is penalised as if its SD were 1. The estimates are on its own scale either way.
           title: Standardise
           type: boolean
         causal:
@@ -11864,6 +12237,7 @@ components:
           title: Replicates
         test_level:
           default: 0.05
+          description: A test rejects when its p-value is below this.
           exclusiveMaximum: 1
           exclusiveMinimum: 0
           title: Test Level
@@ -12013,6 +12387,7 @@ components:
             type: integer
           - type: 'null'
           default: null
+          description: The most terms that a subset may have.
           title: Max Terms
         top:
           default: 25

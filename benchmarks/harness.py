@@ -25,7 +25,7 @@ EXAMPLES = HERE.parent / "examples"
 WILKS = Path(sys.executable).with_name("wilks")
 R_PACKAGES = [
     *("r-base 4.5.*", "r-bbmle", "r-glmnet", "r-mumin", "r-lme4", "r-glmmtmb", "r-jsonlite"),
-    *("r-pscl", "r-ordinal", "r-survival", "r-unmarked", "r-car", "r-emmeans", "r-lmertest"),
+    *("r-pscl", "r-ordinal", "r-survival", "r-unmarked", "r-car", "r-emmeans", "r-lmertest", "r-curl", "r-png"),
 ]
 
 
@@ -113,12 +113,16 @@ def server():
             process.wait()
 
 
+def r_variables():
+    """Those under which R is found. It is installed into the cache on first use."""
+    programs = environment(Settings().cache, "r", R_PACKAGES) / "bin"
+    return os.environ | {"PATH": f"{programs}:{os.environ['PATH']}"}
+
+
 def in_r(script, *arguments):
-    """Runs a script of `peers/`, which prints JSON. R is installed into the cache on first use."""
-    prefix = environment(Settings().cache, "r", R_PACKAGES)
-    running = [prefix / "bin" / "Rscript", HERE / "peers" / script, *map(str, arguments)]
-    variables = os.environ | {"PATH": f"{prefix / 'bin'}:{os.environ['PATH']}"}
-    done = subprocess.run(running, env=variables, cwd=HERE / "peers", stdout=subprocess.PIPE, check=True)
+    """Runs a script of `peers/`, which prints JSON."""
+    running = ["Rscript", HERE / "peers" / script, *map(str, arguments)]
+    done = subprocess.run(running, env=r_variables(), cwd=HERE / "peers", stdout=subprocess.PIPE, check=True)
     return json.loads(done.stdout)
 
 

@@ -21,6 +21,7 @@ from likelihoods import other_likelihoods, own_density
 from mixed_load import mixed_load
 from mixed_models import million_in_groups, mixed_fits, mixed_profiles
 from simulated import grouped, regression, trees
+from through_clients import through_clients
 
 FIR = json.loads((HERE.parent / "examples" / "fir.json").read_text())
 BY_GROUP = {"formula": "y ~ x + g", "family": "poisson"}
@@ -210,7 +211,7 @@ def large_report(wilks, scratch):
 BENCHMARKS = [
     *(fir_comparison, fir_profiles, large_fit, subsets, lassos, factor_fit, checks_of_fit, fir_loo, glm_sampling),
     *(mixed_fits, mixed_profiles, million_in_groups),
-    *(other_likelihoods, own_density, terms_and_means),
+    *(other_likelihoods, own_density, terms_and_means, through_clients),
     *(in_process, factor_resampling, bayesian_glms, command_line),
     *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
 ]

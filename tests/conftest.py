@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from serving import Server
 from support import browsing
+from support.school import School
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
 settings.load_profile("seeded")
@@ -24,3 +25,16 @@ def server(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=browsing.chromium(), args=browsing.OPTIONS)
+
+
+@pytest.fixture(scope="session")
+def school(tmp_path_factory):
+    """One server with keys. Each test makes a course of its own in it."""
+    with School(tmp_path_factory.mktemp("school") / "home", workers=2) as running:
+        running.wilks("keys", "create", "operator", "--role", "instructor")
+        yield running
+
+
+@pytest.fixture
+def course(school):
+    return school.course()

@@ -8,13 +8,19 @@ from wilks_stan.conda import environment
 from wilks_store.settings import Settings
 
 PACKAGES = ["r-base 4.5.*", "r-mass", "r-bbmle", "r-mumin", "r-lme4", "r-glmmtmb", "r-pscl", "r-survival", "r-jsonlite"]
-PACKAGES += ["r-car", "r-emmeans", "r-lmertest"]
+PACKAGES += ["r-car", "r-emmeans", "r-lmertest", "r-curl", "r-png"]
 
 
-def in_r(script, *arguments):
-    """The JSON that a script prints."""
+def r_environment(**more):
+    """The variables under which `R` and `Rscript` are found."""
     programs = environment(Settings().cache, "r-tests", PACKAGES) / "bin"
-    variables = os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8"}
-    done = subprocess.run([programs / "Rscript", script, *arguments], env=variables, capture_output=True, text=True)
+    return os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", **more}
+
+
+def in_r(script, *arguments, **variables):
+    """The JSON that a script prints."""
+    done = subprocess.run(
+        ["Rscript", script, *arguments], env=r_environment(**variables), capture_output=True, text=True
+    )
     assert done.returncode == 0, done.stderr
     return json.loads(done.stdout)

@@ -15,7 +15,7 @@ from wilks_schemas.models import Request
 from wilks_schemas.problems import Code, Refusal
 
 Body = TypeVar("Body", bound=BaseModel)
-_SEE_SCHEMA = "/openapi.json describes each field."
+_SEE_SCHEMA = "/docs describes each field."
 
 
 def parsed(kind: type[Body], body: bytes) -> Body:

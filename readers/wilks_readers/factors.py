@@ -32,7 +32,8 @@ def declared_factor(name: str, text: pl.Series, levels: Sequence[Any], missing: 
         raise Refusal("invalid_request", f"The levels of `{name}` must be a list of labels or numbers.", field="levels")
     labels = [tidy(spell_cell(level)) if isinstance(level, str) else label_of(level) for level in levels]
     if twice := [label for label, count in Counter(map(_key, labels)).items() if count > 1]:
-        raise Refusal("invalid_request", f"`{name}` has the level `{twice[0]}` twice.", "Remove one.", field="levels")
+        hint = "Merge or remove one. Labels that differ only in their spaces are the same."
+        raise Refusal("invalid_request", f"`{name}` has the level `{twice[0]}` twice.", hint, field="levels")
     place = {_key(label): float(at) for at, label in enumerate(labels)}
     by_value = {level: float(at) for at, level in enumerate(levels) if not isinstance(level, str)}
     text = without(text, [code for code in missing if _key(code) not in place])

@@ -19,6 +19,7 @@ class BayesianComparisonRequest(SamplingRequest):
     groups: str | None = None
     """A column whose groups are each left out whole, in the place of single rows."""
     bayes_factors: bool = False
+    """Whether to give each model's marginal likelihood too. Every parameter then needs a proper prior."""
     causal: Causal | None = None
 
     def entries(self) -> dict[str, Model | StanProgram]:
@@ -71,6 +72,8 @@ class BayesianRow(Scored, Loo):
 class BayesianComparisonResult(Result):
     best: str | None
     """By `elpd_loo`."""
+    subset: str | None = None
+    """The rows that every model could use. Give it to another analysis of one of them, to keep those rows."""
     n: int
     level: float
     seed: int

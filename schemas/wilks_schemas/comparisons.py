@@ -110,6 +110,8 @@ class LikelihoodRatioTest(Output):
 
 class ComparisonResult(FittedResult):
     best: str | None
+    subset: str | None = None
+    """The rows that every model could use. Give it to another analysis of one of them, to keep those rows."""
     criterion: Criterion
     inference: InferenceUsed = "asymptotic"
     level: float | None = None

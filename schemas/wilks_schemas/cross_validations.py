@@ -19,7 +19,7 @@ class CrossValidationRequest(Folding, ManyModelsRequest):
     @model_validator(mode="after")
     def _one_way(self) -> Self:
         if self.validation is not None and {"folds", "stratify", "groups"} & self.model_fields_set:
-            raise ValueError("give either validation or folds")
+            raise ValueError("give either `validation` or `folds`")
         return self
 
     def datasets(self) -> dict[str, str | InlineData]:
@@ -51,6 +51,8 @@ class ValidatedModel(Scored):
 
 class CrossValidationResult(FittedResult):
     best: str | None
+    subset: str | None = None
+    """The rows that every model could use. Give it to another analysis of one of them, to keep those rows."""
     n: int
     """The observations that were scored."""
     table: list[ValidatedModel]

@@ -35,7 +35,9 @@ class Penalty(Input):
     """Minimises NLL + price × Σ [α |β| + (1 − α) β²], or NLL with that sum at most α t + (1 − α) t² for a budget t."""
 
     price: float | None = Field(default=None, ge=0, le=1e100)
+    """What each unit of the coefficients' size costs in log-likelihood."""
     budget: float | None = Field(default=None, ge=0, le=1e100)
+    """In place of a price, the most that their size may be."""
     alpha: float = Field(default=1.0, ge=0, le=1)
     """1 is the lasso and 0 is ridge."""
     on: list[str] | None = Field(default=None, min_length=1, max_length=limits.COEFFICIENTS)
@@ -44,7 +46,7 @@ class Penalty(Input):
     @model_validator(mode="after")
     def _one_form(self) -> Self:
         if (self.price is None) == (self.budget is None):
-            raise ValueError("give either price or budget")
+            raise ValueError("give either `price` or `budget`")
         return self
 
 

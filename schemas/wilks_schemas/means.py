@@ -31,8 +31,8 @@ class MeansRequest(OneModelRequest):
     """The column, or columns, whose levels get a mean each."""
     by: Columns = []
     """Columns within whose levels the means are given and compared."""
-    at: dict[Label, Values] = Field(default_factory=dict, max_length=limits.COLUMNS)
-    """The values or levels to use, by column: `{"dbh": [5, 10]}`. Unless given, every level, or a number's mean."""
+    at: dict[Label, Values] = Field({}, max_length=limits.COLUMNS, examples=[{"dbh": [5, 10]}])
+    """The values or levels to use, by column. Unless given, every level, or a number's mean."""
     parameter: Label | None = None
     """A parameter, a named quantity or a category, to take in place of the response's mean."""
     slope: Label | None = None
@@ -47,7 +47,7 @@ class MeansRequest(OneModelRequest):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if not (self.of or self.slope):
-            raise ValueError("give of, the column whose means you want; or slope")
+            raise ValueError("give `of`, the column whose means you want; or `slope`")
         if self.control is not None and self.contrasts not in (None, "control"):
             raise ValueError(f"a control cannot go with {self.contrasts} as contrasts")
         return self

@@ -15,10 +15,12 @@ class ModelProbabilitiesRequest(OneModelRequest):
     prior_inclusion: float = Field(default=0.5, gt=0, lt=1)
     """Each term's chance of being in the model, beforehand."""
     keep: list[str] = Field(default=[], max_length=limits.TERMS)
+    """Terms that stay in every subset."""
     method: Literal["auto", "enumerate", "sample"] = "auto"
     steps: int = Field(default=1500, ge=100, le=limits.REPLICATES)
     """For each of the sampler's 16 chains."""
     top: int = Field(default=25, ge=1, le=limits.POINTS)
+    """How many rows of the table to give."""
     seed: Seed = None
 
 

@@ -36,11 +36,11 @@ class PredictionRequest(FittingRequest):
     @model_validator(mode="after")
     def _consistent(self) -> Self:
         if (self.model is None) == (self.models is None):
-            raise ValueError("give either model or models")
+            raise ValueError("give either `model` or `models`")
         if self.at is not None and {"along", "steps"} & self.model_fields_set:
-            raise ValueError("along and steps shape the automatic grid, so they cannot go with at")
+            raise ValueError("`along` and `steps` shape the automatic grid, so they cannot go with `at`")
         if self.of and self.above:
-            raise ValueError("above is for the response, so it cannot go with of")
+            raise ValueError("`above` is for the response, so it cannot go with `of`")
         return self
 
     def needs_likelihood(self) -> bool:

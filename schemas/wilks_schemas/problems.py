@@ -1,7 +1,7 @@
 """RFC 9457 problems, and the exception that carries one."""
 
 from collections.abc import Sequence
-from typing import Literal
+from typing import Literal, Self
 
 from wilks_schemas.base import Output
 
@@ -145,6 +145,13 @@ class Refusal(Exception):
             position=position,
             choices=None if choices is None else list(choices),
         )
+
+    @classmethod
+    def of(cls, problem: Problem) -> Self:
+        """That of a problem which another process has met."""
+        refusal = cls(problem.code, problem.detail)
+        refusal.problem = problem
+        return refusal
 
 
 class within:  # noqa: N801

@@ -18,15 +18,16 @@ def _rising(ends: tuple[float, float]) -> tuple[float, float]:
 
 
 Ranges = Annotated[
-    dict[Label, Annotated[tuple[float, float], AfterValidator(_rising)]], Field(max_length=limits.PROFILES)
+    dict[Label, Annotated[tuple[float, float], AfterValidator(_rising)]],
+    Field(max_length=limits.PROFILES, examples=[{"a": [0.3, 0.8]}]),
 ]
 
 
 class IntervalRequest(OneModelRequest):
     parameters: list[str] | None = Field(default=None, max_length=limits.COEFFICIENTS)
     """Coefficients, or parameters with all their coefficients. Unless given, all."""
-    derived: dict[Label, str] = Field(default_factory=dict, max_length=limits.PARAMETERS)
-    """Functions of the coefficients, by name: `{"max_kill": "1 / h"}`."""
+    derived: dict[Label, str] = Field({}, max_length=limits.PARAMETERS, examples=[{"max_kill": "1 / h"}])
+    """Functions of the coefficients, each with a name."""
     level: Level = 0.95
     inference: Inference = "auto"
 
@@ -36,7 +37,7 @@ class IntervalRequest(OneModelRequest):
 
 class ProfileRequest(IntervalRequest):
     ranges: Ranges = {}
-    """By name, values that a curve must span, and that its plot shows: `{"a": [0.3, 0.8]}`."""
+    """By name, the two values between which a curve is followed and plotted."""
 
     def needs_likelihood(self) -> bool:
         return False

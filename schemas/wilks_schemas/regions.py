@@ -18,7 +18,7 @@ class RegionRequest(OneModelRequest):
     grid: int | None = Field(default=None, ge=0, le=101)
     """Values along each side of the grid; 0 for no grid. Unless given, 41, or fewer for large data."""
     ranges: Ranges = {}
-    """For either coefficient, the ends of the grid and of its plot: `{"a": [0.3, 0.8]}`."""
+    """For either coefficient, the ends of the grid and of its plot."""
     points: list[Annotated[dict[str, float], Field(min_length=1)]] = Field(default=[], max_length=limits.POINTS)
     """Values of coefficients at which to give the likelihood. Those that a point leaves out are profiled."""
 

@@ -38,6 +38,7 @@ class RegularizationRequest(Folding, OneModelRequest):
     unpenalised: list[str] = Field(default=[], max_length=limits.TERMS)
     """Terms that are not shrunk."""
     standardise: bool = True
+    """Whether each column is penalised as if its SD were 1. The estimates are on its own scale either way."""
     causal: Causal | None = None
 
 

@@ -29,6 +29,7 @@ class SimulationRequest(FittingRequest):
     replicates: Annotated[int, Field(ge=1, le=limits.REPLICATES)] | None = None
     """Unless given, 1,000, or 200 with `select`."""
     test_level: float = Field(default=0.05, gt=0, lt=1)
+    """A test rejects when its p-value is below this."""
     inference: Inference = "auto"
     save: int = Field(default=0, ge=0, le=limits.SAVED_DATASETS)
     """How many of the simulated datasets to store."""

@@ -19,6 +19,7 @@ class SubsetsRequest(OneModelRequest):
     keep: list[str] = Field(default=[], max_length=limits.TERMS)
     """Terms that stay in every subset."""
     max_terms: int | None = Field(default=None, ge=1, le=limits.TERMS)
+    """The most terms that a subset may have."""
     top: int = Field(default=25, ge=1, le=limits.POINTS)
     """How many rows of the table to give."""
     causal: Causal | None = None

@@ -14,10 +14,11 @@ from wilks_store.installation import installed_files
 def test_the_wheel_and_the_image_are_built_from_every_package():
     folders = {path.relative_to(ROOT).as_posix() for path in ROOT.glob("*/wilks_*") if path.is_dir()}
     wheel = tomllib.loads((ROOT / "pyproject.toml").read_text())["tool"]["hatch"]["build"]["targets"]["wheel"]
-    assert folders == set(wheel["packages"]) == {f"{name.removeprefix('wilks_')}/{name}" for name in PACKAGES}
+    assert folders == {f"{name.removeprefix('wilks_')}/{name}" for name in PACKAGES}
+    assert set(wheel["packages"]) == folders | {"clients/python/wilks"}
     assert wheel["force-include"] == {"examples": "wilks_readers/examples"}
     in_context = {line[1:] for line in (ROOT / ".dockerignore").read_text().splitlines() if line.startswith("!")}
-    assert in_context >= {"examples/*.csv", *(folder.partition("/")[0] for folder in folders)}
+    assert in_context >= {"examples/*.csv", "clients/python", *(folder.partition("/")[0] for folder in folders)}
 
 
 def test_a_copy_of_the_files_reads_its_own_examples(tmp_path):

@@ -35,7 +35,7 @@ AS_ON_WINDOWS = """
 import builtins, os, platform, signal, types, warnings
 
 platform.system = lambda: "Windows"
-warnings.filterwarnings("error", category=EncodingWarning, module="wilks_")
+warnings.filterwarnings("error", category=EncodingWarning, module="wilks")
 plain_import = builtins.__import__
 ABSENT = {
     os: "fork killpg nice setpgid getpgid setsid geteuid getuid".split(),
@@ -45,7 +45,7 @@ ABSENT = {
 def importing(name, scope=None, *more, **options):
     "Libraries take their own paths on Windows, so only Wilks is kept from what is missing there."
     module = plain_import(name, scope, *more, **options)
-    if not (scope or {}).get("__name__", "").startswith("wilks_"):
+    if not (scope or {}).get("__name__", "").startswith("wilks"):
         return module
     if name in ("resource", "fcntl", "pwd", "grp", "termios", "uvloop"):
         raise ModuleNotFoundError(name)
@@ -86,10 +86,10 @@ def test_spawned_pools_are_ready_only_once_they_can_run_jobs(tmp_path):
 
 @pytest.fixture
 def on_windows(tmp_path):
-    def run(*arguments):
+    def run(*arguments, program=WILKS):
         environment = ENVIRONMENT | customised(tmp_path, AS_ON_WINDOWS, WILKS_HOME=str(tmp_path / "home"))
         environment |= {"PYTHONIOENCODING": "cp1252", "PYTHONWARNDEFAULTENCODING": "1"}
-        return subprocess.run([WILKS, *map(str, arguments)], env=environment, cwd=tmp_path, capture_output=True)
+        return subprocess.run([program, *map(str, arguments)], env=environment, cwd=tmp_path, capture_output=True)
 
     return run
 
@@ -105,6 +105,12 @@ def test_the_commands_that_need_no_server_work_as_on_windows(on_windows, tmp_pat
     ]:
         done = on_windows(*arguments)
         assert expected in done.stdout.decode(), done.stderr.decode()
+
+
+def test_the_python_client_computes_in_process_as_on_windows(on_windows):
+    script = "import wilks; found = wilks.fit('cones ~ dbh', wilks.example('fir')); found.plot().svg; print(found.n)"
+    done = on_windows("-c", script, program=sys.executable)
+    assert done.stdout.strip() == b"242", done.stderr.decode()
 
 
 def test_the_server_points_to_wsl_or_docker_on_windows(on_windows):

@@ -125,6 +125,7 @@ def run_bayesian_comparison(
         )
     return BayesianComparisonResult(
         best=None if ranking.best is None else sampled[ranking.best].name,
+        subset=next((one.own[0].model.subset for one in sampled if one.own), None),
         n=len(places),
         level=request.level,
         seed=seed,

@@ -36,6 +36,7 @@ def run_comparison(request: ComparisonRequest, tables: Tables, progress: Progres
     tests, test_notices = _tests(found, references, dispersion, request, seed, tables.spare_seconds, testing)
     return ComparisonResult(
         best=table[0].name if table[0].eligible else None,
+        subset=models[0].subset,
         criterion=request.criterion,
         level=request.level,
         inference=inference_used(references),

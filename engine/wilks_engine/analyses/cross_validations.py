@@ -53,7 +53,7 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
         shares = new_group_shares(_groupings(models, places), folds.of_unit, folds.of_unit >= 0)
     failures = [_failure(model.name, own.failures) for model, own in zip(models, held, strict=True) if own.failures]
     if len(failures) == len(models):
-        hint = 'Draw stratified folds, as with "folds": 5 and "stratify": true, or simplify the models.'
+        hint = "Draw stratified folds, with `stratify` and `folds = 5`, or simplify the models."
         field = "validation" if "validation" in tables else "folds"
         raise Refusal("degenerate_fold", failures[0].message, hint, field=field, value=next(iter(held[0].failures)))
     pointwise = np.array([own.pointwise + jacobian[places] for own, jacobian in zip(held, jacobians, strict=True)])
@@ -78,6 +78,7 @@ def run_cross_validation(request: CrossValidationRequest, tables: Tables, progre
     notices += question.notices(any(allowed for allowed, _ in verdicts)) if question else []
     return CrossValidationResult(
         best=None if ranking.best is None else models[ranking.best].name,
+        subset=models[0].subset,
         n=len(places),
         table=table,
         rows=(scored[0].rows[places] + 1).tolist(),

@@ -43,7 +43,7 @@ def run_fit(request: FitRequest, tables: Tables, progress: Progress) -> FitResul
     if not wanted and request.matrices is None:
         message = (
             f"With {len(model.slots):,} coefficients, `vcov` and `correlation` are left out for their size. "
-            'Ask for them with "matrices": true.'
+            "Ask for them with `matrices`."
         )
         notices.append(Notice(code="matrices_left_out", message=message))
     covariance, correlation = _matrices(reference) if wanted else np.empty((2, 0, 0))

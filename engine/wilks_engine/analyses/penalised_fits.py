@@ -93,7 +93,7 @@ def _penalised(model: BoundModel, names: list[str] | None) -> Array:
             else:
                 on[coefficient_indices(model, name)] = True
     if not on.any():
-        hint = f'Name the coefficients to penalise, as in "on": ["{(model.names or ["b"])[0]}"].'
+        hint = f"Name the coefficients to penalise, such as `{(model.names or ['b'])[0]}`, in the penalty's `on`."
         raise Refusal("invalid_request", "The model has no slopes of a GLM or of a submodel.", hint, field="penalty.on")
     return on
 

@@ -106,7 +106,7 @@ def _check_variation(model: BoundModel, problem: ElasticNet, folds: Folds) -> No
     for fold, name in enumerate(folds.names):
         if is_flat(folds.of_unit != fold):
             detail = f"Outside fold `{name}`, `{label}` is the same in every row, so nothing can be fitted."
-            hint = 'Use stratified folds, which spread each class evenly: "folds": 5 with "stratify": true.'
+            hint = "Use `stratify`, which spreads each class evenly, with `folds = 5`."
             raise Refusal("degenerate_fold", detail, hint, field="folds", value=name)
 
 

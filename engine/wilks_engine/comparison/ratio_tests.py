@@ -75,7 +75,9 @@ def ratio_test(
     """A bootstrap is stopped at `deadline`, on the monotonic clock."""
     reduced, full, place, scale = pair.reduced.fit, pair.full.fit, pair.embedding.place, pair.full.c_hat
     name, df, deviance = pair.name, full.k - reduced.k, pair.deviance
-    asking = "name the pair in `tests`" if isinstance(request, ComparisonRequest) else 'give "test_method": "bootstrap"'
+    asking = (
+        "name the pair in `tests`" if isinstance(request, ComparisonRequest) else 'give `test_method = "bootstrap"`'
+    )
     p, method = p_value(pair.reduced, pair.full, deviance, boundary=place != "interior")
     notes = [_NOTES[place], f"The deviance is divided by c-hat, {scale:.4g}, for the p-value." if scale != 1 else None]
     if request.test_method == "bootstrap" or place == "singular" or (place == "corner" and p > _NEGLIGIBLE_P):
@@ -155,6 +157,6 @@ def small_sample_notices(name: str, deviance: float, df: int, full: Fit, tested:
         return []
     message = (
         f"With {few}, the chi-square p-value of `{name}` is too small. As a guide, "
-        f'an F test on as few would give {guide:.2g}. Ask for "test_method": "bootstrap".'
+        f'an F test on as few would give {guide:.2g}. Give `test_method = "bootstrap"`.'
     )
     return [Notice(code="small_sample", message=message)]

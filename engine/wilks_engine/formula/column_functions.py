@@ -109,6 +109,12 @@ def _change_case(data: Scope, tree: Call) -> Column:
     return factor.relabelled(labels, sorted_levels(labels))
 
 
+def _is_na(data: Scope, tree: Call) -> Column:
+    """Of a basis, such as a polynomial's, whether its row is missing."""
+    missing = np.isnan(data.column(match_arguments(tree, ("x",), 1)["x"]).values)
+    return Column("logical", (missing.any(axis=1) if missing.ndim > 1 else missing).astype(float))
+
+
 def _as_numeric(data: Scope, tree: Call) -> Column:
     column = _only_argument(data, tree)
     inner = unwrapped(tree.arguments[0])
@@ -138,7 +144,7 @@ _FUNCTIONS: dict[str, Callable[[Scope, Call], Column]] = {
     "tolower": _change_case,
     "toupper": _change_case,
     "as.numeric": _as_numeric,
-    "is.na": lambda data, tree: Column("logical", np.isnan(_only_argument(data, tree).values).astype(float)),
+    "is.na": _is_na,
     "scale": _scale,
     "poly": polynomial_basis,
     "ns": spline_basis,

@@ -111,7 +111,7 @@ def overdispersion_notices(fit: Fit, found: Dispersion | None, scale: float = 1.
         if scale > 1
         else "Its standard errors are too small, and tests and AIC among such models favour terms that are noise. "
         f"Prefer a {'beta-binomial' if distribution.has_trials else 'negative binomial'} or a quasi family, or compare "
-        'such models alone with "criterion": "qaicc".'
+        'such models alone with `criterion = "qaicc"`.'
     )
     message = (
         f"The data vary {found.c_hat:.3g} times as much as the {distribution.name} model `{fit.model.name}` allows "

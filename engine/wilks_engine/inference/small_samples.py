@@ -38,7 +38,7 @@ def narrow_interval_notices(reference: Reference) -> list[Notice]:
             remedy = (
                 "/v1/terms and /v1/means allow for that, by REML."
                 if applies_to(fit)
-                else 'To test it, use /v1/terms with "test_method": "bootstrap".'
+                else 'To test it, use /v1/terms with `test_method = "bootstrap"`.'
             )
             found[each.grouping.name] = (
                 f"What is known of {quoted(names[among].tolist())} comes from comparing {count} groups of "

@@ -53,6 +53,8 @@ class BoundModel:
     success_level: str | None
     notices: tuple[Notice, ...]
     random: tuple[RandomLayout, ...] = ()
+    subset: str | None = None
+    """What gives it these rows without the request's other models."""
 
     @property
     def name(self) -> str:
@@ -159,7 +161,8 @@ def bind_models(
         with within(field), pointing_at(spec.places):
             if (spec := fitted_to(spec, data, rows)).statement.levels:
                 unknowns[field] = find_unknowns(spec, data.table.columns)
-            models.append(_bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings))
+            bound = _bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings)
+            models.append(replace(bound, subset=subset) if (subset := choice.subset()) else bound)
             if not keep_impossible:
                 check_support(spec, models[-1].likelihood.observed, data, rows)
     # Approximations differ by more than most models do, so all that need one take the same.
@@ -176,7 +179,7 @@ def _check_quasi(distribution: Distribution, unknowns: dict[str, Unknown], needs
     if needs_likelihood:
         hint = (
             f"It has fits, profiles, terms, means, and predictions of one model's mean. Here, use the family "
-            f'`{dispersed}`; or to rank models, `{plain}` with "criterion": "qaic".'
+            f'`{dispersed}`; or to rank models, `{plain}` with `criterion = "qaic"`.'
         )
         detail = f"A {distribution.name} model states a mean and a variance, but this needs a likelihood."
         raise Refusal("invalid_model", detail, hint, field="family")

@@ -61,6 +61,7 @@ class RowChoice:
         self.data = data
         self.wanted = np.ones(data.table.rows, bool)
         self.gaps: dict[str, Array] = {}
+        self._conditions: list[str] = []
         self._causes = "missing values"
         if subset is not None:
             condition = read_expression(subset, "subset")
@@ -68,13 +69,14 @@ class RowChoice:
                 holds = data.condition(condition)
             self.wanted = holds != 0
             self.gaps[spell(condition)] = np.isnan(holds)
+            self._conditions.append(f"({spell(condition)})")
 
     def require(self, spec: Specification, unknowns: dict[str, Unknown]) -> None:
         """Notes the rows in which something that this model reads is missing."""
         with within("formula"):
             needed = [("formula", part) for part in response_parts(spec)]
             if (site := spec.statement.site) is not None:
-                self.gaps[spell(site)] = self.data.missing(call("factor", site))
+                self._need(spell(site), call("factor", site))
         if censoring := spec.censoring:
             if "upper" in censoring.trees:
                 self.gaps[spell(needed.pop()[1])] = rows_without_response(censoring, spec.response, self.data)
@@ -83,17 +85,28 @@ class RowChoice:
         needed += [(spec.frequencies_field, spec.frequencies)] if spec.frequencies else []
         for field, tree in needed:
             with within(field):
-                self.gaps[tree.name if isinstance(tree, Name) else spell(tree)] = self.data.missing(tree)
+                self._need(tree.name if isinstance(tree, Name) else spell(tree), tree)
         for field, tree in groups_read(unknowns):
             with within(field):
-                self.gaps[", ".join(names_in(tree))] = self.data.missing(tree)
+                self._need(", ".join(names_in(tree)), tree)
         if precisions := spec.precisions:
             # A row of precision 0 says nothing, and `lm` leaves it out too.
             with within("precisions"):
                 missing = self.data.missing(precisions)
                 self.gaps[spell(precisions)] = missing | (self.data.numbers(precisions) == 0)
+                if np.any(self.gaps[spell(precisions)]):
+                    self._conditions.append(f"({spell(precisions)}) != 0")
                 if np.any(self.gaps[spell(precisions)] & ~missing):
                     self._causes = "missing values or a precision of 0"
+
+    def _need(self, label: str, tree: Tree) -> None:
+        self.gaps[label] = self.data.missing(tree)
+        if np.any(self.gaps[label]):
+            self._conditions.append(f"!is.na({spell(tree)})")
+
+    def subset(self) -> str | None:
+        """With this as its subset, any one of the models has the same rows."""
+        return " & ".join(dict.fromkeys(self._conditions)) or None
 
     def rows(self, frequencies: Tree | None) -> tuple[Array, list[Notice]]:
         """The rows to fit. One that was seen 0 times is no row at all."""

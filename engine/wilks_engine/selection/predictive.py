@@ -83,7 +83,7 @@ def question_of(shares: dict[str, float]) -> str | None:
     return (
         f"These scores say how well each model predicts rows {', and '.join(parts)}."
         + f" The group was new all the same in {listed(mixed)}." * bool(mixed)
-        + (f' For new groups, give "groups": "{known[0]}".' if known and not new and ":" not in known[0] else "")
+        + (f' For new groups, give `groups = "{known[0]}"`.' if known and not new and ":" not in known[0] else "")
         if shares
         else None
     )

@@ -26,7 +26,7 @@ _LMS = "/lti/"
 
 
 def is_public(path: str) -> bool:
-    return path in ("/", "/healthz", "/readyz", "/openapi.json") or path.startswith(("/static/", _LMS))
+    return path in ("/", "/healthz", "/readyz", "/docs", "/openapi.json") or path.startswith(("/static/", _LMS))
 
 
 class Authenticator:

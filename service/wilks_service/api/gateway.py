@@ -30,10 +30,12 @@ from wilks_service.api.jobs import job_routes
 from wilks_service.api.loopback import is_loopback
 from wilks_service.api.monitoring import Metrics, Monitor
 from wilks_service.api.openapi import describe
+from wilks_service.api.previews import preview_routes
 from wilks_service.api.replies import PROBLEMS
 from wilks_service.lti.delivery import ScoreSender
 from wilks_service.lti.launch_routes import launch_routes
 from wilks_service.lti.linking_routes import linking_routes
+from wilks_service.reports.reporter import Reporter
 from wilks_service.web.routes import page_routes
 from wilks_store.keys import KeyStore
 from wilks_store.logs import start_logging
@@ -61,7 +63,8 @@ def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) 
         lifespan=running,
     )
     for router in (
-        job_routes(dispatcher),
+        job_routes(dispatcher, reporter := Reporter(dispatcher)),
+        preview_routes(reporter, dispatcher.throttle),
         dataset_routes(dispatcher.datasets, dispatcher.throttle),
         health_routes(dispatcher),
     ):
@@ -100,7 +103,7 @@ async def _as_problem(request: Request, error: Exception) -> Response:
             "method_not_allowed", f"This path does not answer {request.method}.", f"Use {headers['Allow']}."
         )
     elif isinstance(error, HTTPException) and error.status_code == 404:
-        hint, choices = suggestion(request.url.path[:100], [*request.app.openapi()["paths"], "/openapi.json"])
+        hint, choices = suggestion(request.url.path[:100], [*request.app.openapi()["paths"], "/openapi.json", "/docs"])
         refusal = Refusal("not_found", "There is nothing at this path.", hint, choices=choices)
     elif isinstance(error, DataError):
         refusal = Refusal(

@@ -42,12 +42,13 @@ FormatName = Annotated[
 ]
 PictureName = Annotated[str | None, Query(alias="format", description="In place of Accept: svg, png or json.")]
 TableName = Annotated[
-    str | None, Query(alias="table", description="For CSV, the field of the result to give, or `summary`.")
+    str | None,
+    Query(alias="table", description="For CSV, a field of the result, `summary`, or a table's number in the report."),
 ]
 
 
-def job_routes(dispatcher: Dispatcher) -> APIRouter:
-    router, reporter = APIRouter(prefix="/v1"), Reporter(dispatcher)
+def job_routes(dispatcher: Dispatcher, reporter: Reporter) -> APIRouter:
+    router = APIRouter(prefix="/v1")
     for name, analysis in ANALYSES.items():
         job: Any = Job[analysis.result]  # type: ignore[name-defined]
         router.add_api_route(
@@ -77,9 +78,18 @@ def job_routes(dispatcher: Dispatcher) -> APIRouter:
         _: FormatName = None,
         _table: TableName = None,
         plots: Annotated[bool, Query(description="False leaves the plots out of an HTML report.")] = True,
+        details: Annotated[bool, Query(description="True adds to text all else that a report says.")] = False,
+        wait: Annotated[float, Query(ge=0, le=limits.WAIT_SECONDS, description="Seconds to wait for its end.")] = 0,
     ) -> Response:
-        form, record = chosen(request, _FORMATS), await run_in_threadpool(dispatcher.jobs.get, job_id, caller)
-        return await _reply(reporter, request, record, form, 200, plots=plots)
+        form, record = chosen(request, _FORMATS), await dispatcher.wait(job_id, caller, wait)
+        return await _reply(reporter, request, record, form, 200, plots=plots, details=details)
+
+    @router.get("/jobs/{job_id}/request", tags=["Jobs"], response_model=dict[str, Any])
+    def read_request(job_id: str, caller: Member) -> Response:
+        """What was posted to make an analysis's job."""
+        if dispatcher.jobs.get(job_id, caller).summary.analysis not in ANALYSES:
+            raise Refusal("not_found", "A job of coursework has no request to give.")
+        return document_reply(dispatcher.jobs.request_of(job_id, caller), "application/json")
 
     @router.get(
         "/jobs/{job_id}/plots/{name}",
@@ -134,12 +144,19 @@ def _submitter(dispatcher: Dispatcher, reporter: Reporter, analysis: str) -> Cal
 
 
 async def _reply(
-    reporter: Reporter, request: Request, record: Record, form: Format, status: int, *, plots: bool
+    reporter: Reporter,
+    request: Request,
+    record: Record,
+    form: Format,
+    status: int,
+    *,
+    plots: bool,
+    details: bool = False,
 ) -> Response:
     if form == "json":
         return job_reply(record, status)
     caller, table = await member(request), request.query_params.get("table")
-    text = await while_connected(request, reporter.report(record, caller, form, table, plots=plots))
+    text = await while_connected(request, reporter.report(record, caller, form, table, plots=plots, details=details))
     return document_reply(text, _FORMATS[form], status, f"/v1/jobs/{record.summary.id}")
 
 

@@ -32,7 +32,10 @@ def takes(kind: type[BaseModel], example: dict[str, Any], headers: dict[str, str
 def describe(document: dict[str, Any]) -> dict[str, Any]:
     examples = json.loads(files("wilks_service.api").joinpath("example_requests.json").read_text(encoding="utf-8"))
     for name, analysis in ANALYSES.items():
-        document["paths"][f"/v1/{name}"]["post"] |= takes(analysis.request, examples[name], _HEADERS)
+        client = {"function": analysis.function, "first": analysis.first_field, "selects": analysis.selects}
+        document["paths"][f"/v1/{name}"]["post"] |= takes(analysis.request, examples[name], _HEADERS) | {
+            "x-client": client
+        }
     _, schemas = models_json_schema([(kind, "validation") for kind in _BODIES.values()], ref_template=_REFERENCE)
     document["components"]["schemas"] |= schemas["$defs"]
     meaning = "A course's key, or the session of a launch. A server on loopback with no keys needs neither."

@@ -2,15 +2,13 @@
 
 import json
 import re
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any, Literal
 
 import typer
 
 from wilks_service.cli.console import explained
+from wilks_service.cli.progress import progress_bar
 
 Form = Literal["text", "csv", "markdown", "html", "json"]
 Decimal = Annotated[Literal["point", "comma"] | None, typer.Option(help="A file's decimal mark.")]
@@ -26,8 +24,6 @@ Report = Annotated[
     Path | None, typer.Option(dir_okay=False, help="Also write a file: .html, .md, .csv, .txt or .json.")
 ]
 
-_SUFFIXES: dict[str, Form] = {".html": "html", ".md": "markdown", ".csv": "csv", ".txt": "text", ".json": "json"}
-_QUIET_SECONDS = 0.5
 _NAMED = re.compile(r"\s*(\w[\w .-]*?)\s*=(?!=)\s*(.*~.*)", re.DOTALL)
 """So a model's first line cannot be a definition by `=`, though it can be one by `<-`."""
 
@@ -112,10 +108,11 @@ def _analyse(
     from wilks_engine.validation import parsed
     from wilks_schemas.datasets import ReadOptions
     from wilks_service.cli import offline
+    from wilks_service.reports.text.formats import SUFFIXES
 
-    if report and (report.suffix.lower() not in _SUFFIXES or not report.parent.is_dir()):
+    if report and (report.suffix.lower() not in SUFFIXES or not report.parent.is_dir()):
         raise typer.BadParameter(
-            f"Name a file in a folder that exists, ending in {', '.join(_SUFFIXES)}.", param_hint="--report"
+            f"Name a file in a folder that exists, ending in {', '.join(SUFFIXES)}.", param_hint="--report"
         )
     own = data and str(data)[-100:]
 
@@ -126,51 +123,16 @@ def _analyse(
 
     _spare(source, report)
     with explained():
-        with _progress_bar() as progress:
+        with progress_bar(compiles=True) as progress:
             given = fields | ({"data": own} if own else {})
             context = offline.run_request(
                 given, analysis, locate, parsed(ReadOptions, json.dumps(reading).encode()), progress
             )
         typer.echo(offline.report(context, form), nl=False)
         if report:
-            report.write_text(offline.report(context, _SUFFIXES[report.suffix.lower()]), encoding="utf-8", newline="")
+            report.write_text(offline.report(context, SUFFIXES[report.suffix.lower()]), encoding="utf-8", newline="")
 
 
 def _spare(file: Path, report: Path | None) -> None:
     if report and report.exists() and file.exists() and report.samefile(file):
         raise typer.BadParameter("The report would overwrite its own input.", param_hint="--report")
-
-
-@contextmanager
-def _progress_bar() -> Iterator[Callable[[float], None]]:
-    """A progress bar on standard error, if that is a terminal, once the work has lasted long enough to need one."""
-    from rich.console import Console
-
-    if not (console := Console(stderr=True)).is_terminal:
-        yield lambda _: None
-        return
-    from numba.core import event
-    from rich.progress import Progress
-
-    bar = Progress(console=console, transient=True)
-    task, due = bar.add_task("Working", total=1), time.monotonic() + _QUIET_SECONDS
-
-    def advance(done: float) -> None:
-        bar.update(task, completed=done, description="Working")
-        if time.monotonic() >= due:
-            bar.start()
-
-    class Compiling(event.Listener):
-        def on_start(self, _: object) -> None:
-            bar.update(task, description="Compiling, this once")
-            bar.start()
-
-        def on_end(self, _: object) -> None:
-            pass
-
-    try:
-        with event.install_listener("numba:compile", Compiling()):
-            yield advance
-    finally:
-        if bar.live.is_started:
-            bar.stop()

@@ -44,8 +44,12 @@ def run_request(
         raise Refusal("invalid_request", f"There is no analysis `{name}`.", suggestion(name, ANALYSES)[0])
     # The first analysis that knows the most of the request's fields.
     name = name or max(ANALYSES, key=lambda n: len(fields.keys() & ANALYSES[n].request.model_fields))
-    load = loader(lambda data: _read(locate(data), data, options))
-    request = parse_request(ANALYSES[name].request, json.dumps(fields).encode())
+    return run_in_process(name, json.dumps(fields).encode(), lambda data: _read(locate(data), data, options), progress)
+
+
+def run_in_process(name: str, body: bytes, read: Callable[[str], Reading], progress: Progress) -> ReportContext:
+    """`read` gives each dataset that the request names."""
+    request, load = parse_request(ANALYSES[name].request, body), loader(read)
     result = run_analysis(name, request, load, progress, sampler=None if name in COMPUTE else resolve_name(_STAN))
     return ReportContext(name, request, result, load, str, partial(_follow, load), lambda: result.draws_csv)
 
@@ -60,11 +64,15 @@ def _follow(load: Load, name: str, fields: dict[str, Any]) -> Result:
     return run_analysis(name, FOR_PLOTS[name].request.model_validate_json(json.dumps(fields)), load)
 
 
+def read_path(file: Path, options: ReadOptions) -> Reading:
+    if file.stat().st_size > limits.UPLOAD_BYTES:
+        raise Refusal("too_large", f"{file} is larger than {limits.UPLOAD_BYTES // 10**6} MB.")
+    return read_file(file.read_bytes(), options)
+
+
 def _read(file: Path, data: str, options: ReadOptions) -> Reading:
     if file.is_file():
-        if file.stat().st_size > limits.UPLOAD_BYTES:
-            raise Refusal("too_large", f"{file} is larger than {limits.UPLOAD_BYTES // 10**6} MB.")
-        return read_file(file.read_bytes(), options)
+        return read_path(file, options)
     from wilks_store.database import FILE_NAME, connect
     from wilks_store.datasets import DatasetStore
     from wilks_store.settings import Settings

@@ -10,12 +10,15 @@ from weakref import WeakValueDictionary
 from anyio import CapacityLimiter, create_task_group, from_thread, to_thread
 
 from wilks_engine.phrases import suggestion
+from wilks_engine.table import Reading
 from wilks_schemas.analyses import ANALYSES, FOR_PLOTS
 from wilks_schemas.base import Result
+from wilks_schemas.causal import Causal
+from wilks_schemas.datasets import InlineData
 from wilks_schemas.problems import Problem, Refusal
 from wilks_service.api.dispatch import Dispatcher
 from wilks_service.reports.context import ReportContext, loader
-from wilks_service.reports.plots.catalogue import figure_of, is_drawn, plots_of, spec_of
+from wilks_service.reports.plots.catalogue import PLOTS, figure_of, is_drawn, plots_of, spec_of
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.renderer import Picture, Renderer
 from wilks_service.reports.text.formats import Format, written, written_without_result
@@ -38,7 +41,9 @@ class Reporter:
         self._rendering = asyncio.Lock()
         self._specs: dict[tuple[str, str], Spec] = {}
 
-    async def report(self, record: Record, caller: Caller, form: Format, table: str | None, *, plots: bool) -> str:
+    async def report(
+        self, record: Record, caller: Caller, form: Format, table: str | None, *, plots: bool, details: bool
+    ) -> str:
         job = record.summary
         if record.result is None:
             return written_without_result(
@@ -47,7 +52,9 @@ class Reporter:
         if job.analysis not in ANALYSES:
             raise Refusal("invalid_request", "A job of coursework is given only as JSON.", "Ask for application/json.")
         if form != "html" or not plots:
-            return await self._in_thread(lambda: written(self._context(record, caller), form, table=table))
+            return await self._in_thread(
+                lambda: written(self._context(record, caller), form, table=table, details=details)
+            )
         figures: dict[str, Figure | None] = dict.fromkeys(plots_of(job.analysis, record.result))
 
         async def illustrate(name: str) -> None:
@@ -74,6 +81,21 @@ class Reporter:
             spec = await self._spec(record, await self._in_thread(partial(self._context, record, caller)), name)
             return await self._rendered(spec, picture) if picture else json.dumps(spec).encode()
 
+    async def diagram(self, causal: Causal, caller: Caller) -> bytes:
+        """The picture of a diagram that belongs to no job."""
+
+        def spec() -> Spec:
+            result = self._follow(caller, "dags", causal.model_dump())
+            context = ReportContext("dags", causal, result, self._loader(caller), str, follow, lambda: None)
+            return spec_of(context, PLOTS["dags"]["diagram"])
+
+        follow = partial(self._follow, caller)
+        async with self._turn_of(caller):
+            return await self._rendered(await self._in_thread(spec), "svg")
+
+    def _loader(self, caller: Caller) -> Callable[[str | InlineData], Reading]:
+        return loader(partial(self._dispatcher.datasets.fetch, reader=caller))
+
     def _turn_of(self, caller: Caller) -> asyncio.Lock:
         """A caller's reports go one at a time, since no other limit holds the jobs that they need."""
         return self._turns.setdefault(caller.owner, asyncio.Lock())
@@ -97,10 +119,9 @@ class Reporter:
         job, jobs, analysis = record.summary, self._dispatcher.jobs, ANALYSES[record.summary.analysis]
         request = analysis.request.model_validate_json(jobs.request_of(job.id, caller))
         result = analysis.result.model_validate_json(record.result or "")
-        load = loader(partial(self._dispatcher.datasets.fetch, reader=caller))
         draws = cache(lambda: jobs.draws_of(job.id, caller))
         name_of, follow = partial(self._name_of, caller), partial(self._follow, caller)
-        return ReportContext(job.analysis, request, result, load, name_of, follow, draws)
+        return ReportContext(job.analysis, request, result, self._loader(caller), name_of, follow, draws)
 
     def _name_of(self, caller: Caller, dataset_id: str) -> str:
         try:
@@ -116,6 +137,7 @@ class Reporter:
         if record.result is not None:
             return FOR_PLOTS[analysis].result.model_validate_json(record.result)
         if record.error is not None:
-            raise Refusal("no_estimates", Problem.model_validate_json(record.error).detail)
+            problem = Problem.model_validate_json(record.error)
+            raise Refusal.of(problem) if problem.status == 422 else Refusal("no_estimates", problem.detail)
         detail = f"The workers did not finish a plot in {_WAIT_SECONDS} seconds."
         raise Refusal("not_ready", detail, "Try later, or ask for the report with `plots=false`.")

@@ -108,7 +108,7 @@ def test_a_report_needs_a_known_suffix_and_spares_the_data(wilks, request_file, 
 
 
 def test_run_shows_progress_only_on_a_terminal(wilks, request_file, monkeypatch):
-    monkeypatch.setattr("wilks_service.cli.analyses._QUIET_SECONDS", 0)
+    monkeypatch.setattr("wilks_service.cli.progress._QUIET_SECONDS", 0)
     request = request_file(data={"example": "horse"}, model="deaths ~ dpois(lambda)", replicates=99, seed=1)
     watched, piped = (wilks("run", request, TTY_COMPATIBLE=flag, TERM="xterm") for flag in "10")
     assert "100%" in watched.stderr and piped.stderr == ""

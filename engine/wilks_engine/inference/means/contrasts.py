@@ -18,7 +18,7 @@ def pairs_within(families: Array, controls: Array | None) -> tuple[Array, Array]
         found = [np.meshgrid(own[~controls[own]], own[controls[own]]) for own in members]
     elif (count := sum(len(own) * (len(own) - 1) // 2 for own in members)) > limits.POINTS:
         detail = f"That is {count:,} pairs; the limit is {limits.POINTS:,}."
-        raise Refusal("limit_exceeded", detail, 'Name a `control`, or ask for "contrasts": "none".', field="contrasts")
+        raise Refusal("limit_exceeded", detail, 'Name a `control`, or give `contrasts = "none"`.', field="contrasts")
     else:
         found = [tuple(own[side] for side in np.triu_indices(len(own), 1)) for own in members]
     first, second = (np.concatenate([np.ravel(pair[side]) for pair in found]) for side in (0, 1))

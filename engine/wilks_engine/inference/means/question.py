@@ -58,7 +58,7 @@ def read_question(request: MeansRequest, scale: Scale) -> Asked:
             usual = usual_levels(model, name, as_number=name in slopes)
             levels[name] = given_levels(model, name, request.at[name]) if name in request.at else usual
         if name in (*of, *by) and name not in request.at and len(usual.values) == 1:
-            hint = f'Give its values, as in "at": {{"{name}": [1, 2]}}; or ask for its `slope`.'
+            hint = f"Give some values of `{name}` in `at`, or ask for its `slope`."
             raise Refusal("invalid_request", f"`{name}` is a number, and has no levels.", hint, field="at")
     return Asked(of, by, request.slope, levels)
 

@@ -22,7 +22,7 @@ _NO_EFFECT = ("data", "control", "trace", "verbose", "x", "y", "model", "qr", "H
 _INSTEAD = {
     "subset": "Give the request a `subset`, which applies to all its models.",
     "contrasts": "Wilks uses treatment contrasts. To change the reference level, write `relevel`.",
-    "nAGQ": 'Wilks adds nodes until the integral settles. For `nAGQ = 1`, ask for "integration": "laplace".',
+    "nAGQ": 'Wilks adds nodes until the integral settles. For `nAGQ = 1`, give `integration = "laplace"`.',
 }
 
 Given = dict[str, Tree]

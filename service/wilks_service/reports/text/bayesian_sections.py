@@ -4,7 +4,7 @@ from wilks_schemas.bayesian_comparisons import BayesianComparisonResult, LooResu
 from wilks_schemas.model_probabilities import ModelProbabilitiesResult
 from wilks_schemas.posteriors import PosteriorResult, PredictiveCheck
 from wilks_service.reports.text.eligibility import ruled
-from wilks_service.reports.text.sections import MOST_DETAILED, Section, filled, percent, section, shown
+from wilks_service.reports.text.sections import MOST_DETAILED, Section, filled, percent, section, tabulated
 
 
 def posterior(result: PosteriorResult) -> list[Section]:
@@ -32,7 +32,7 @@ def comparison(result: BayesianComparisonResult) -> list[Section]:
     columns = ["name", "elpd_loo", "se_elpd_loo", "p_loo", "elpd_diff", "se_diff", "waic", "dic", "stacking_weight"]
     marginals = [row for row in result.table if row.log_marginal is not None]
     rescaled = [
-        [row.name, f"{found.scale:g}", shown("log_marginal", found.log_marginal), shown("", found.log_bayes_factor)]
+        [row.name, found.scale, found.log_marginal, found.log_bayes_factor]
         for row in marginals
         for found in row.sensitivity
     ]
@@ -43,7 +43,7 @@ def comparison(result: BayesianComparisonResult) -> list[Section]:
         section(
             "Bayes factors", marginals, "name", "log_marginal", "se_log_marginal", "log_bayes_factor", "probability"
         ),
-        Section("Bayes factors with the priors rescaled", heading, rescaled, [True, False, False, False]),
+        tabulated("Bayes factors with the priors rescaled", heading, rescaled),
     ]
 
 

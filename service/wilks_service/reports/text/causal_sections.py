@@ -5,7 +5,7 @@ import textwrap
 from wilks_schemas.causal import CausalSummary
 from wilks_schemas.comparisons import ComparisonResult
 from wilks_schemas.dags import DagResult, Implications
-from wilks_service.reports.text.sections import Section, filled, section, shown
+from wilks_service.reports.text.sections import Section, filled, section, tabulated
 
 
 def _sentences(title: str, column: str, text: str) -> Section:
@@ -51,14 +51,14 @@ def question_sections(result: ComparisonResult) -> list[Section]:
     every = [found for row in result.table for found in row.exposure_coefficients or []]
     columns = ["estimate", "se", *filled(every, "statistic", "p_value"), "wald_lower", "wald_upper"]
     effects = [
-        [row.name, found.name, *(shown(column, getattr(found, column)) for column in columns), str(row.eligible)]
+        [row.name, found.name, *(getattr(found, column) for column in columns), str(row.eligible)]
         for row in result.table
         for found in row.exposure_coefficients or []
     ]
     title = f"The coefficients of {causal.exposure}"
     return [
         section("Eligibility", result.table, "name", "eligible", "reason"),
-        Section(title, ["model", "name", *columns, "eligible"], effects, [True, True, *[False] * len(columns), True]),
+        tabulated(title, ["model", "name", *columns, "eligible"], effects),
         *advice(causal),
     ]
 

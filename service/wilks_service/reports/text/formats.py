@@ -14,14 +14,22 @@ from wilks_service.reports.text.spreadsheet import result_csv
 from wilks_service.reports.text.text import problem_text, result_text
 
 Format = Literal["json", "text", "csv", "markdown", "html"]
+SUFFIXES: dict[str, Format] = {".html": "html", ".md": "markdown", ".csv": "csv", ".txt": "text", ".json": "json"}
 
 
-def written(context: ReportContext, form: Format, figures: Sequence[Figure] = (), table: str | None = None) -> str:
+def written(
+    context: ReportContext,
+    form: Format,
+    figures: Sequence[Figure] = (),
+    table: str | None = None,
+    *,
+    details: bool = False,
+) -> str:
     match form:
         case "json":
             return f"{context.result.model_dump_json(indent=2)}\n"
         case "text":
-            return result_text(context.result)
+            return result_text(context.result, details=details)
         case "csv":
             return result_csv(context.result, table)
         case "markdown":

@@ -9,7 +9,9 @@ from functools import cache
 from importlib.resources import files
 from typing import TYPE_CHECKING
 
+from wilks_schemas.base import Result
 from wilks_service.reports.text.contents import Contents, spans
+from wilks_service.reports.text.layouts import sections
 
 if TYPE_CHECKING:
     from jinja2 import Environment
@@ -29,6 +31,11 @@ class Figure:
 
 def report_html(contents: Contents, figures: Sequence[Figure]) -> str:
     return _templates().get_template("report.html").render(vars(contents), figures=figures)
+
+
+def tables_html(result: Result) -> str:
+    """A result's tables and warnings, for a page with a style of its own, such as a notebook."""
+    return _templates().get_template("tables.html").render(sections=sections(result), warnings=result.warnings)
 
 
 def status_html(title: str, text: str) -> str:

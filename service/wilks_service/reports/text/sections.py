@@ -34,6 +34,8 @@ class Section:
     """For each column, whether it holds words, which line up on the left."""
     is_prose: bool = False
     """Whether its rows are the lines of one paragraph."""
+    values: Sequence[Sequence[object]] = ()
+    """What `rows` shows, with every digit. Empty if it holds only words."""
 
 
 def shown(name: str, value: object) -> str:
@@ -47,11 +49,14 @@ def shown(name: str, value: object) -> str:
 
 
 def section(title: str, rows: Iterable[object], *columns: str) -> Section:
-    values = [[getattr(row, column) for column in columns] for row in rows]
+    """These fields of each row."""
+    return tabulated(title, columns, [[getattr(row, column) for column in columns] for row in rows])
+
+
+def tabulated(title: str, columns: Sequence[str], values: Sequence[Sequence[object]]) -> Section:
     cells = [list(map(shown, columns, row)) for row in values]
-    return Section(
-        title, list(columns), cells, [any(isinstance(row[at], str) for row in values) for at in range(len(columns))]
-    )
+    is_text = [any(isinstance(row[at], str) for row in values) for at in range(len(columns))]
+    return Section(title, list(columns), cells, is_text, values=values)
 
 
 def filled(rows: Sequence[BaseModel], *columns: str) -> list[str]:

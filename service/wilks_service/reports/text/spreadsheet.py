@@ -8,11 +8,20 @@ from wilks_engine.phrases import suggestion
 from wilks_readers.spreadsheets import csv_text
 from wilks_schemas.base import Result
 from wilks_schemas.problems import Refusal
-from wilks_service.reports.text.layouts import layout_of
+from wilks_service.reports.text.layouts import layout_of, sections
 
 
 def result_csv(result: Result, table: str | None = None) -> str:
-    """A table is any field that lists rows. `summary` is one row of the result's own numbers."""
+    """`table` is as for `result_rows`, or the number of one of the report's, from 1."""
+    numbered = {str(at): part for at, part in enumerate(sections(result, detailed=True), 1)} if table else {}
+    columns, rows = (
+        (part.columns, part.values or part.rows) if (part := numbered.get(table or "")) else result_rows(result, table)
+    )
+    return csv_text([columns, *([_as_in_r(cell) for cell in row] for row in rows)])
+
+
+def result_rows(result: Result, table: str | None = None) -> tuple[list[str], list[list[object]]]:
+    """The columns and rows of any field that lists rows. `summary` is one row of the result's own numbers."""
     fields, kinds = result.model_dump(), _row_kinds(type(result))
     if table is None:
         # A simulation of selection alone, say, leaves the usual table empty.
@@ -25,7 +34,11 @@ def result_csv(result: Result, table: str | None = None) -> str:
         )
     rows = [_cells(row) for row in ([fields] if table == "summary" else fields[table])]
     columns = list(dict.fromkeys(name for row in rows for name in row)) or list(kinds[table].model_fields)
-    return csv_text([columns, *([row.get(name, "NA") for name in columns] for row in rows)])
+    return columns, [[row.get(name) for name in columns] for row in rows]
+
+
+def _as_in_r(value: object) -> object:
+    return "NA" if value is None else str(value).upper() if isinstance(value, bool) else value
 
 
 def _row_kinds(kind: type[Result]) -> dict[str, type[BaseModel]]:
@@ -40,5 +53,5 @@ def _cells(row: dict[str, Any], prefix: str = "") -> dict[str, object]:
         if isinstance(value, dict):
             cells |= _cells(value, f"{prefix}{name}.")
         elif not isinstance(value, list):
-            cells[prefix + name] = "NA" if value is None else str(value).upper() if isinstance(value, bool) else value
+            cells[prefix + name] = value
     return cells

@@ -6,14 +6,15 @@ from rich.cells import cell_len
 
 from wilks_schemas.base import Result
 from wilks_schemas.problems import Problem
-from wilks_service.reports.text.layouts import sections
+from wilks_service.reports.text.layouts import sections, sentences
 from wilks_service.reports.text.sections import Section, printable
 
 _WIDTH = 100
 
 
-def result_text(result: Result) -> str:
-    blocks = [_table(part) for part in sections(result)]
+def result_text(result: Result, *, details: bool = False) -> str:
+    blocks = [_table(part) for part in sections(result, detailed=details)]
+    blocks += map(_wrapped, sentences(result) if details else ())
     blocks += [_wrapped(f"Warning ({notice.code}): {notice.message}") for notice in result.warnings]
     return "\n\n".join(blocks) + "\n"
 

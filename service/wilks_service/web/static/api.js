@@ -1,10 +1,9 @@
 // Calls the public API, with the key if there is one.
 
-import { byId } from "./dom.js";
-
 const MOST_RETRIES = 8;
 let key = "";
 
+/** What the server refused, or what the page could not read. */
 export class Problem extends Error {
   constructor(body) {
     super(body.detail);
@@ -12,53 +11,77 @@ export class Problem extends Error {
   }
 }
 
+/** Tells of "waiting", with the words to show or none; and of "unauthorized". */
+export const connection = new EventTarget();
+const tell = (kind, detail) => connection.dispatchEvent(new CustomEvent(kind, { detail }));
+
 export const useKey = (text) => (key = text.trim());
 export const hasKey = () => key !== "";
-export const say = (text) => (byId("status").textContent = text);
 
-function pause(seconds, signal) {
+function pause(seconds, words, signal) {
+  tell("waiting", words);
   return new Promise((resolve, reject) => {
     signal?.throwIfAborted();
     setTimeout(resolve, 1000 * seconds);
     signal?.addEventListener("abort", () => reject(signal.reason), { once: true });
-  });
+  }).finally(() => signal?.aborted && tell("waiting"));
 }
 
-/** `signal` ends a wait between tries. A call that is under way is left to finish, so that its job is known. */
-export async function call(path, { headers = {}, signal, ...options } = {}) {
+/** A call that is `patient` is tried until the server answers. Nothing is kept in the browser's cache. */
+export async function call(path, { headers = {}, signal, patient, ...options } = {}) {
   for (let retries = 0; ; retries++) {
     const credential = key ? { Authorization: `Bearer ${encodeURI(key)}` } : {};
-    const reply = await fetch(path, { ...options, headers: { ...headers, ...credential } }).catch(() => {
-      throw new Problem({ detail: "The server did not answer.", hint: "Check that it is running, and try again." });
-    });
-    if (reply.ok) return reply;
-    const body = await reply.json().catch(() => ({ detail: `The server answered ${reply.status}.` }));
+    const answer = await fetch(path, { ...options, signal, cache: "no-store", headers: { ...headers, ...credential } })
+      .then(async (reply) => ({ reply, content: await reply.blob() }))
+      .catch(() => signal?.throwIfAborted());
+    if (patient && (!answer || [502, 503, 504].includes(answer.reply.status))) {
+      await pause(2, "The server is not answering. Your work is kept, and this page will go on when it does.", signal);
+      continue;
+    }
+    if (retries) tell("waiting");
+    if (!answer) throw new Problem({ code: "no_server", detail: "The server did not answer.", hint: "Your work is kept. Try again." });
+    const { reply, content } = answer;
+    if (reply.ok) return content;
+    const body = content.type.includes("json") ? JSON.parse(await content.text()) : { detail: `The server answered ${reply.status}.` };
+    if (reply.status === 401) tell("unauthorized");
     // Waiting frees no storage.
-    if (reply.status !== 429 || body.code === "storage_full" || retries === MOST_RETRIES) throw new Problem(body);
-    const [seconds, before] = [Number(reply.headers.get("Retry-After")) || 2, byId("status").textContent];
-    say(`${body.detail} Trying again in ${seconds} s.`);
-    await pause(seconds, signal);
-    say(before);
+    if (reply.status !== 429 || body.code === "storage_full" || (retries >= MOST_RETRIES && !patient)) throw new Problem(body);
+    const seconds = Number(reply.headers.get("Retry-After")) || 2;
+    await pause(seconds, `${body.detail} Trying again in ${seconds} s.`, signal);
   }
 }
 
-export const json = async (path, options) => (await call(path, options)).json();
+export const json = async (path, options) => JSON.parse(await (await call(path, options)).text());
 
-/** The job once it has succeeded. Aborting `signal` cancels it on the server. */
-export async function runJob(analysis, request, signal, onProgress = () => {}) {
-  const headers = { "Content-Type": "application/json", Prefer: "wait=0.5" };
-  let job = await json(`/v1/${analysis}`, { method: "POST", headers, body: JSON.stringify(request), signal });
-  while (job.status === "queued" || job.status === "running") {
+export const posting = (body, headers = {}) => ({ method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) });
+
+export const upload = (body, options) =>
+  json(`/v1/datasets?${new URLSearchParams(options)}`, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body });
+
+export const isUnfinished = (job) => job.status === "queued" || job.status === "running";
+
+export const startJob = (analysis, request) => json(`/v1/${analysis}`, posting(request, { Prefer: "wait=0.4" }));
+
+/** The job once it has ended. Aborting `signal` only stops the watching. */
+export async function ended(job, signal, onProgress = () => {}) {
+  while (isUnfinished(job)) {
     onProgress(job);
-    try {
-      await pause(0.5, signal);
-      job = await json(`/v1/jobs/${job.id}`, { signal });
-    } catch (error) {
-      if (signal.aborted) await call(`/v1/jobs/${job.id}`, { method: "DELETE" });
-      throw error;
-    }
+    job = await json(`/v1/jobs/${job.id}?wait=1`, { signal, patient: true });
   }
-  signal.throwIfAborted();
-  if (job.status !== "succeeded") throw new Problem(job.error ?? { detail: "The job was cancelled elsewhere." });
   return job;
+}
+
+/** Cancels a job that is under way, and removes one that has ended. */
+export const endJob = (id) => call(`/v1/jobs/${id}`, { method: "DELETE" });
+
+/** The result of a job that is not to stay among the earlier results. */
+export async function passingResult(analysis, request, signal) {
+  let job;
+  try {
+    job = await ended((job = await startJob(analysis, request)), signal);
+    if (job.status !== "succeeded") throw new Problem(job.error ?? { detail: "The job was cancelled." });
+    return job.result;
+  } finally {
+    if (job) endJob(job.id).catch(() => {});
+  }
 }

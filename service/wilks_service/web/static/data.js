@@ -1,90 +1,136 @@
-// Uploads a file or an example, and lists its columns.
+// The workspace's data: a file, an example, an earlier upload or typed columns; and the rows to use.
 
-import { call, json } from "./api.js";
-import { byId, make, prose, shown, table } from "./dom.js";
+import { describedData, optionValue, reading } from "./analyses.js";
+import { Problem, json, upload } from "./api.js";
+import { acceptFiles, labelled, optionControl } from "./controls.js";
+import { button, byId, make, shown, table } from "./dom.js";
+import { codeBox } from "./editor.js";
+import { tableText } from "./fields.js";
 import { clearProblems, showProblem } from "./problems.js";
+import { asName } from "./rvalues.js";
+import { prose, wordsFor } from "./wording.js";
+import { changed, columnNames, hasUnreadData, onChange, replaceWork, work } from "./workspace.js";
 
-let examples = [];
-let latest = Promise.resolve();
-let file, optionsUsed;
+let [examples, uploads, latest, readAs] = [[], [], Promise.resolve(true), {}];
+let file;
 
-/** What a request gives as `data`, once any upload has ended. */
-export const chosenData = () => latest;
+export const columnWords = () => columnNames().map((name) => ({ name, kind: "column", text: asName(name) }));
 
-export async function listExamples() {
-  examples = await json("/v1/examples");
-  const options = examples.map(({ name, description }) => make("option", { value: name }, `${name}: ${description}`));
-  byId("example").replaceChildren(make("option", { value: "" }, "None"), ...options);
+/** Whether the data that was last chosen could be read. Typed data that has been edited is read first. */
+export function dataIsReady() {
+  if (hasUnreadData()) useTyped();
+  return latest;
 }
 
-export function chooseExample(name) {
-  [byId("example").value, byId("file").value, file] = [name, "", undefined];
-  const credit = examples.find((example) => example.name === name)?.credit;
-  choose(name, credit, name && (async () => [await upload(await (await call(`/v1/examples/${name}`)).blob(), { name }), { example: name }]));
-}
-
-export function chooseFile(chosen) {
-  const controls = [...byId("reading").querySelectorAll("[name]")];
-  // What settled an earlier file could misread this one.
-  if (file !== chosen && optionsUsed) for (const control of controls) control.value = "";
-  [byId("example").value, file] = ["", chosen];
-  const given = controls.filter((control) => control.value);
-  optionsUsed = given.length > 0;
-  const values = ({ name, value }) => (name === "missing" ? value.trim().split(/,?\s+/) : [value]);
-  const options = given.flatMap((control) => values(control).map((value) => [control.name, value]));
-  choose(file.name, "", async () => [await upload(chosen, [...options, ["name", chosen.name.slice(0, 200)]])]);
-}
-
-const upload = (body, options) =>
-  json(`/v1/datasets?${new URLSearchParams(options)}`, {
-    method: "POST",
-    headers: { "Content-Type": "application/octet-stream" },
-    body,
-  });
-
-/** `read` gives the stored dataset, and how a request names it if not by its id. A later choice wins. */
-function choose(name, credit, read) {
+/** `read` gives the workspace's entry. A later choice wins, and one that fails leaves no data that could pass for it. */
+function choose(name, read, control = byId("dataset")) {
   clearProblems();
-  byId("columns").replaceChildren(read ? make("p", { class: "note" }, `Reading ${name}…`) : "");
-  if (!read) return void (latest = Promise.resolve());
-  const mine = (latest = read().then(
-    ([dataset, reference]) => {
-      if (latest === mine) byId("columns").replaceChildren(...describe(dataset, name, credit));
-      return reference ?? dataset.id;
-    },
-    (error) => {
-      if (latest !== mine) return;
-      byId("columns").replaceChildren();
-      byId("reading").open ||= error.body?.code === "ambiguous_data";
-      showProblem(error, byId("drop"));
-    },
-  ));
+  byId("columns").replaceChildren(make("p", { class: "note" }, `Reading ${name}…`));
+  const settle = (data, error) => {
+    if (latest !== mine) return latest;
+    [work.data, latest] = [data, Promise.resolve(true)];
+    changed("data");
+    if (data?.summary && !data.credit && !data.typed && !uploads.some(({ id }) => id === data.summary.id)) uploads.unshift(data.summary);
+    byId("reading").open ||= error?.body?.code === "ambiguous_data";
+    if (error) showProblem(error, control);
+    return !error;
+  };
+  const mine = (latest = (async () => read())().then(settle, (error) => settle(null, error)));
 }
 
-function describe(dataset, name, credit) {
-  const values = ({ levels, distinct, min, max, earliest, latest }) => {
+function chooseFile(chosen) {
+  // What settled an earlier file could misread this one.
+  if (file && file !== chosen) showReading((readAs = {}));
+  dropTyped();
+  file = chosen;
+  choose(chosen.name, async () => {
+    const given = Object.entries(reading.fields).flatMap(([name, node]) => [optionValue(name, node, readAs[name]) ?? []].flat().map((value) => [name, value]));
+    const summary = await upload(chosen, [...given, ["name", chosen.name.slice(0, 200)]]);
+    return { reference: summary.id, name: chosen.name, summary };
+  });
+}
+
+function useTyped() {
+  const { typed } = work;
+  file = undefined;
+  choose("what you typed", async () => ({ ...(await describedData(tableText.read(typed))), typed }), byId("typed"));
+}
+
+function dropTyped() {
+  if (work.typed) replaceWork(() => (work.typed = ""));
+}
+
+/** The page holds a file only until it is reloaded. */
+function readAgain() {
+  if (file) chooseFile(file);
+  else if (work.data && !work.data.credit && !work.data.typed) {
+    choose(work.data.name, () => Promise.reject(new Problem({ detail: "Choose the file again, to have it read in this way." })));
+  }
+}
+
+function showReading() {
+  const edited = () => {};
+  const controls = Object.entries(reading.fields).map(([path, node]) => optionControl({ path, node: { ...node, description: undefined }, typed: readAs, edited, ...wordsFor(path) }));
+  byId("reading").querySelector(".fields").replaceChildren(...controls);
+}
+
+function showTyping() {
+  const input = (text) => ((work.typed = text), changed());
+  const { element, control } = codeBox({ id: "typed", value: work.typed, placeholder: "x = 1:7\ny = 2, 3, 3, 5, 8, 9, 14", input });
+  const about = { label: "Typed data", help: "Columns as in R, or a table pasted with its header." };
+  byId("typing").replaceChildren(byId("typing").firstElementChild, labelled(about, control, element), button("Use this data", useTyped));
+}
+
+function showSubset() {
+  const input = (text) => ((work.subset = text), changed());
+  const { element, control } = codeBox({ value: work.subset, tall: false, words: columnWords, input, placeholder: "e.g. dbh > 5", "data-field": "subset" });
+  byId("subset").replaceChildren(labelled({ label: "Only rows where", name: "subset" }, control, element));
+}
+
+function showData() {
+  const { reference, name, credit, summary } = work.data ?? {};
+  const own = [...(summary && !credit ? [{ ...summary, name }] : []), ...uploads.filter(({ id }) => id !== summary?.id)];
+  const group = (label, options) => options.length > 0 && make("optgroup", { label }, ...options.map(([value, text]) => make("option", { value }, text)));
+  byId("dataset").replaceChildren(
+    make("option", { value: "" }, "Or pick an example…"),
+    group("Examples", examples.map((each) => [`example:${each.name}`, `${each.name}: ${each.description}`])) || "",
+    group("Uploaded", own.map((each) => [each.id, `${each.name ?? each.id} (${each.rows.toLocaleString("en")} rows)`])) || "",
+  );
+  byId("dataset").value = reference?.example ? `example:${reference.example}` : (summary?.id ?? "");
+  byId("columns").replaceChildren(...(summary ? described(summary, name, credit) : []));
+}
+
+function described(summary, name, credit = "") {
+  const values = ({ levels, distinct, min, max, earliest, latest: last }) => {
     if (levels) return levels.slice(0, 4).join(", ") + (distinct > 4 ? ", …" : "");
-    return earliest ? `${earliest} to ${latest}` : min == null ? "" : `${shown(min)} to ${shown(max)}`;
+    return earliest ? `${earliest} to ${last}` : min == null ? "" : `${shown(min)} to ${shown(max)}`;
   };
-  const rows = dataset.columns.map((c) => [c.name, c.type, c.missing, values(c)].map((text) => make("td", {}, text)));
+  const rows = summary.columns.map((each) => [each.name, each.type, values(each), each.missing].map((text) => make("td", {}, text)));
   return [
-    make("p", { class: "note" }, make("strong", {}, name), `: ${dataset.rows.toLocaleString("en")} rows. ${credit}`),
-    table(["Column", "Type", "Missing", "Values"], rows, "Columns"),
-    ...dataset.warnings.map(({ message }) => make("p", { class: "note" }, "Warning: ", ...prose(message))),
+    make("p", { class: "note" }, make("strong", {}, name), `: ${summary.rows.toLocaleString("en")} rows. ${credit}`),
+    table(["Column", "Type", "Values", "Missing"], rows, "Columns"),
+    ...summary.warnings.map(({ message }) => make("p", { class: "warning" }, ...prose(message))),
   ];
 }
 
-byId("example").addEventListener("change", (event) => chooseExample(event.target.value));
-byId("file").addEventListener("change", (event) => event.target.files[0] && chooseFile(event.target.files[0]));
-byId("reading").addEventListener("change", () => file && chooseFile(file));
-// Anywhere on the page, since a near miss would make the browser leave it.
-for (const kind of ["dragover", "dragleave", "drop"]) {
-  document.addEventListener(kind, (event) => {
-    if (!event.dataTransfer.types.includes("Files")) return;
-    event.preventDefault();
-    byId("drop").classList.toggle("over", kind === "dragover");
-    if (kind !== "drop" || !event.dataTransfer.files.length) return;
-    byId("file").files = event.dataTransfer.files;
-    chooseFile(event.dataTransfer.files[0]);
+export async function startData() {
+  let stored;
+  [examples, stored] = await Promise.all([json("/v1/examples", { patient: true }), json("/v1/datasets?limit=30", { patient: true })]);
+  uploads = stored.filter(({ name }) => name !== "Typed data" && !examples.some((example) => example.name === name));
+  showReading();
+  onChange("data", showData);
+  onChange([], () => {
+    [file, latest] = [undefined, Promise.resolve(true)];
+    showTyping();
+    showSubset();
   });
+  byId("dataset").addEventListener("change", ({ target: { value } }) => {
+    dropTyped();
+    file = undefined;
+    choose("the data", () => describedData(value.startsWith("example:") ? { example: value.slice(8) } : value));
+  });
+  byId("file").addEventListener("change", ({ target }) => target.files[0] && (chooseFile(target.files[0]), (target.value = "")));
+  byId("reading").addEventListener("change", readAgain);
+  // Anywhere on the page, since a near miss would make the browser leave it.
+  acceptFiles(document, chooseFile, byId("drop"));
 }

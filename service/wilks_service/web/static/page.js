@@ -1,116 +1,73 @@
-// Joins the parts of the page: choosing an analysis, running it and cancelling it.
+// Starts the workbench, and shows the page that the address names.
 
-import { showPlots, showTables } from "./answer.js";
-import { Problem, json, runJob, say, useKey } from "./api.js";
-import { chooseExample, chooseFile, chosenData, listExamples } from "./data.js";
+import { analyses, loadAnalyses } from "./analyses.js";
+import { Problem, connection, json } from "./api.js";
+import { startCausal } from "./causal.js";
+import { startData } from "./data.js";
 import { byId, make } from "./dom.js";
-import { buildForm } from "./form.js";
-import { clearProblems, showProblem } from "./problems.js";
+import { showHistory } from "./history.js";
+import { startModels } from "./models.js";
+import { startOptions } from "./options.js";
+import { showResult, startResults } from "./results.js";
+import { adopt, run, say } from "./running.js";
+import { signedIn } from "./session.js";
+import { isBlank, onChange, openWorkspace, step, steps, work } from "./workspace.js";
 
-const analyses = new Map();
-let schemas, form, running;
+let leaving;
 
-function showForm(values) {
-  clearProblems();
-  form = buildForm(analyses.get(byId("analysis").value).schema, schemas, values);
-  byId("fields").replaceChildren(form.element);
+/** `moved` is false as the page loads, when the focus stays where the browser puts it. */
+function showPage(moved) {
+  leaving?.abort();
+  const { signal } = (leaving = new AbortController());
+  const [, listed, id] = /^#\/(results)(?:\/(\w+))?$/.exec(location.hash) ?? [];
+  const name = id ? "result" : listed ? "history" : "welcome";
+  for (const section of byId("view").children) section.hidden = section.id !== name;
+  for (const link of document.querySelectorAll("nav a")) link.ariaCurrent = link.hash === (listed ? "#/results" : "#/") && !id ? "page" : null;
+  document.title = listed ? "Earlier results · Wilks" : "Wilks";
+  // On a phone the two halves are one above the other, and work in hand comes before the welcome.
+  document.querySelector("main").classList.toggle("view-first", name === "history" || (name === "welcome" && (moved || isBlank())));
+  if (moved || id) byId(name).scrollIntoView();
+  if (moved) byId(name).focus({ preventScroll: true });
+  if (id) showResult(id, signal);
+  else if (listed) showHistory(signal).catch((error) => signal.aborted || error instanceof Problem || reportError(error));
 }
 
-/** The models and the subset carry over to another analysis. */
-function changeAnalysis() {
-  let kept = {};
-  try {
-    kept = form.read();
-  } catch (error) {
-    if (!(error instanceof Problem)) throw error;
-  }
-  const { model, models, subset } = kept;
-  showForm({ model: model ?? models?.[0], models, ...(subset ? { subset } : {}) });
+async function startStudies() {
+  const open = ({ analysis, request }) => async () => (await adopt(analysis, request, "The study")) && run();
+  const card = (study) => make("button", { class: "study", click: open(study) }, make("small", {}, analyses.get(study.analysis).title), make("strong", {}, study.title), make("span", {}, study.about));
+  byId("studies").append(...(await json("/static/studies.json", { patient: true })).map(card));
 }
 
-function fillExample() {
-  const { data, ...values } = analyses.get(byId("analysis").value).example;
-  showForm(values);
-  if (!data || data.example) return chooseExample(data?.example ?? "");
-  byId("file").value = "";
-  chooseFile(new File([data.csv ?? JSON.stringify(data.columns ?? data.records)], "example"));
-}
-
-function showProgress({ status, progress }) {
-  if (progress) byId("progress").value = progress;
-  else byId("progress").removeAttribute("value");
-  const words = status === "queued" ? "Waiting for a worker…" : "Running…";
-  if (byId("status").textContent !== words) say(words);
-}
-
-function showBusy(busy) {
-  if (!busy && document.activeElement === byId("cancel")) byId("run").focus();
-  byId("cancel").hidden = byId("progress").hidden = !busy;
-  byId("run").setAttribute("aria-disabled", busy);
-}
-
-async function run(event) {
-  event.preventDefault();
-  if (!byId("cancel").hidden) return;
-  running?.abort();
-  const { signal } = (running = new AbortController());
-  clearProblems();
-  showBusy(true);
-  showProgress({});
-  try {
-    const [analysis, fields] = [byId("analysis").value, form.read()];
-    const request = { ...((await chosenData()) ? { data: await chosenData() } : {}), ...fields };
-    if (!request.data && analyses.get(analysis).schema.required?.includes("data")) {
-      throw new Problem({ detail: "Choose a file or an example first.", field: "data" });
-    }
-    const job = await runJob(analysis, request, signal, showProgress);
-    await showTables(job, request, signal);
-    showBusy(false);
-    say("Done.");
-    await showPlots(job, signal);
-  } catch (error) {
-    if (signal !== running.signal) return;
-    showBusy(false);
-    say(signal.aborted ? "Cancelled." : "");
-    if (error.name !== "AbortError") showProblem(error, byId("status"));
+function startActions() {
+  byId("workspace").addEventListener("submit", (event) => (event.preventDefault(), say(""), run()));
+  addEventListener("keydown", ({ key, ctrlKey, metaKey, target }) => {
+    if (key !== "Enter" || !(ctrlKey || metaKey)) return;
+    // Leaving a box is what tells of its change.
+    target.blur();
+    target.focus({ preventScroll: true });
+    byId("workspace").requestSubmit();
+  });
+  byId("fill").addEventListener("click", () => adopt(work.analysis, analyses.get(work.analysis).example, "The example"));
+  for (const way of ["undo", "redo"]) {
+    byId(way).addEventListener("click", () => {
+      step(way);
+      say("");
+      if (byId(way).hidden) byId("run").focus();
+    });
+    onChange([], () => (byId(way).hidden = !steps[way].length));
   }
 }
 
-async function connect() {
-  try {
-    await listExamples();
-    clearProblems();
-    byId("key-form").hidden = true;
-  } catch (error) {
-    const asking = error.body?.code === "unauthorized" && byId("key-form").hidden;
-    if (!asking) return showProblem(error, byId("drop"));
-    byId("key-form").hidden = false;
-  }
-}
-
-async function start() {
-  const { paths, components } = await json("/openapi.json");
-  schemas = components.schemas;
-  for (const [path, { post }] of Object.entries(paths)) {
-    if (!post?.tags?.includes("Analyses")) continue;
-    const [name, { schema, example }] = [path.split("/").pop(), post.requestBody.content["application/json"]];
-    analyses.set(name, { schema: schemas[schema.$ref.split("/").pop()], example });
-    byId("analysis").append(make("option", { value: name }, post.summary));
-  }
-  byId("analysis").value = "comparisons";
-  showForm({});
-}
-
-byId("analysis").addEventListener("change", changeAnalysis);
-byId("fill").addEventListener("click", fillExample);
-byId("request").addEventListener("submit", run);
-byId("request").addEventListener("keydown", (event) => event.key === "Enter" && (event.ctrlKey || event.metaKey) && run(event));
-byId("cancel").addEventListener("click", () => running.abort());
-byId("key-form").addEventListener("submit", async (event) => {
-  event.preventDefault();
-  useKey(byId("key").value);
-  await connect();
-  if (byId("key-form").hidden) byId("file").focus();
+connection.addEventListener("waiting", ({ detail }) => {
+  byId("connection").textContent = detail ?? "";
+  byId("connection").hidden = !detail;
 });
-start().catch((error) => showProblem(error, byId("status")));
-connect();
+
+if (await signedIn()) {
+  await loadAnalyses();
+  await Promise.all([startData(), startModels(), startStudies()]);
+  for (const start of [startCausal, startOptions, startResults, startActions, openWorkspace]) start();
+  document.querySelector("main").hidden = false;
+  addEventListener("hashchange", () => showPage(true));
+  showPage(false);
+}

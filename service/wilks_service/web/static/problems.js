@@ -1,45 +1,49 @@
-// Shows a problem beside the field at fault, with the offending token marked and selected.
+// Shows a problem beside the control at fault, with the offending token marked and selected.
 
 import { Problem } from "./api.js";
-import { byId, make, prose } from "./dom.js";
+import { make } from "./dom.js";
+import { markToken } from "./editor.js";
+import { hintOf, prose } from "./wording.js";
 
-export function clearProblems() {
-  document.querySelectorAll("main .problem").forEach((box) => box.remove());
-  for (const control of document.querySelectorAll("[aria-invalid]")) {
+export function clearProblems(within = document) {
+  within.querySelectorAll(".problem[role=alert]").forEach((box) => box.remove());
+  for (const control of within.querySelectorAll("[aria-invalid]")) {
     control.removeAttribute("aria-invalid");
-    control.removeAttribute("aria-describedby");
+    control.removeAttribute("aria-errormessage");
   }
 }
 
-/** `fallback` is what it goes after if it names no field of the form. */
-export function showProblem(error, fallback) {
-  if (!(error instanceof Problem)) throw error;
-  clearProblems();
-  const { code, detail, hint, field, position } = error.body;
-  if (code === "unauthorized") byId("key-form").hidden = false;
-  const control = code === "unauthorized" ? byId("key") : controlOf(field ?? "");
-  const box = make("div", { class: "problem", role: "alert", id: "problem" }, make("p", {}, ...prose(detail)));
-  // The server counts characters, and a browser counts UTF-16 units.
-  const cut = (from, to) => [...position.text].slice(from, to).join("");
-  const [before, token, after] = position ? [cut(0, position.start), cut(position.start, position.end), cut(position.end)] : [];
-  if (position) box.prepend(make("pre", {}, before, make("mark", {}, token || " "), after));
-  if (hint) box.append(make("p", {}, ...prose(hint)));
-  (control?.closest("label, .line") ?? control ?? fallback).after(box);
-  for (let fold = box.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
-  box.scrollIntoView({ block: "nearest" });
-  if (!control) return;
-  control.setAttribute("aria-invalid", "true");
-  control.setAttribute("aria-describedby", "problem");
-  control.focus();
-  const start = position ? control.value.indexOf(position.text) : -1;
-  if (start >= 0) control.setSelectionRange?.(start + before.length, start + before.length + token.length);
+/** With `quoted`, the text at fault is shown too. */
+export function problemWords(body, quoted = false) {
+  const [{ position: at }, hint] = [body, hintOf(body)];
+  const cut = (from, to) => [...at.text].slice(from, to).join("");
+  const quotation = quoted && at && make("pre", {}, cut(0, at.start), make("mark", {}, cut(at.start, at.end) || " "), cut(at.end));
+  return [quotation || "", make("p", {}, ...prose(body.detail), " ", ...prose(hint ?? ""))];
 }
 
+/** `fallback` is what it goes after if it names no control. `places` gives the control of a request's field. */
+export function showProblem(error, fallback, places = {}) {
+  if (!(error instanceof Problem)) throw error;
+  clearProblems();
+  const control = controlOf(error.body.field ?? "", places);
+  const ends = control && "value" in control ? markToken(control, error.body.position) : undefined;
+  const box = make("div", { class: "problem", role: "alert", id: "problem" }, ...problemWords(error.body, !ends));
+  ((control ?? fallback).closest(".code, .line") ?? control ?? fallback).after(box);
+  for (let fold = box.closest("details"); fold; fold = fold.parentElement.closest("details")) fold.open = true;
+  control?.setAttribute("aria-invalid", "true");
+  control?.setAttribute("aria-errormessage", "problem");
+  control?.focus({ preventScroll: true });
+  if (ends) control.setSelectionRange(...ends);
+  box.scrollIntoView({ block: "center" });
+}
+
+const leads = (outer, inner) => inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
+
 /** The control whose field is the longest that leads to this one; or else the first inside it. */
-function controlOf(field) {
+function controlOf(field, places) {
+  const wanted = places[Object.keys(places).find((place) => leads(place, field))] ?? field;
   const controls = [...document.querySelectorAll("[data-field]")];
-  const leads = (outer, inner) => inner === outer || inner.startsWith(`${outer}.`) || inner.startsWith(`${outer}[`);
-  const holders = controls.filter((control) => leads(control.dataset.field, field));
+  const holders = controls.filter((control) => leads(control.dataset.field, wanted));
   holders.sort((one, other) => other.dataset.field.length - one.dataset.field.length);
-  return holders[0] ?? controls.find((control) => leads(field, control.dataset.field));
+  return holders[0] ?? controls.find((control) => leads(wanted, control.dataset.field));
 }

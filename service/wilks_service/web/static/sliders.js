@@ -1,9 +1,10 @@
 // Sliders that show how the estimates move with the penalty, and with the scale of a prior.
 
-import { Problem, runJob } from "./api.js";
-import { make, prose, shown, table } from "./dom.js";
+import { Problem, passingResult } from "./api.js";
+import { make, shown, table } from "./dom.js";
+import { prose } from "./wording.js";
 
-const MOST_ROWS = 30;
+const MOST_WITH_ZEROS = 15;
 const PRICES = [0, 0.1, 0.2, 0.5, 1, 2, 5, 10, 20, 50, 100, 200, 500, 1000];
 const FACTORS = [0.001, 0.003, 0.01, 0.03, 0.1, 0.3, 1, 3, 10];
 const PRIOR_LINE = /(^|[;\n])([^;\n~#]+)~\s*(?:(?:std_|log)?normal|student_t|cauchy|laplace|(?:double_)?exponential|(?:inv_)?gamma)\([^;\n]*/g;
@@ -31,7 +32,7 @@ function alongPath({ path, coefficients, lambda_min }) {
 
 function overPrices(result, request, signal) {
   const hasSlopes = result.coefficients.some(({ name }) => name.endsWith("(Intercept)")) && result.coefficients.length > 1;
-  if (!result.penalty && !hasSlopes) return undefined;
+  if (!result.penalty && (!hasSlopes || result.aic === null || result.reml)) return undefined;
   const { alpha = 1, on } = request.penalty ?? {};
   const own = result.penalty?.price ?? 0;
   const prices = [...new Set([...PRICES, own])].sort((one, other) => one - other);
@@ -42,7 +43,7 @@ function overPrices(result, request, signal) {
     start: prices.indexOf(own),
     label: (step) => `price = ${shown(prices[step])}`,
     first: rows(result),
-    rowsAt: async (step) => rows((await runJob("fits", { ...request, penalty: { price: prices[step], alpha, on } }, signal)).result),
+    rowsAt: async (step) => rows(await passingResult("fits", { ...request, penalty: { price: prices[step], alpha, on } }, signal)),
   });
 }
 
@@ -67,9 +68,10 @@ function overPriors(result, request, signal) {
     first: rows(result),
     rowsAt: async (step) => {
       const moved = scalable.filter(({ name }) => !which.value || name === which.value);
-      const priors = { ...request.model.priors, ...Object.fromEntries(moved.map(({ name, prior }) => [name, rescaled(prior, FACTORS[step])])) };
-      const formula = moved.reduce((text, { name }) => withoutPrior(text, name), request.model.formula);
-      return rows((await runJob("posteriors", { ...request, seed: result.seed, model: { ...request.model, formula, priors } }, signal)).result);
+      const model = typeof request.model === "string" ? { formula: request.model } : request.model;
+      const priors = { ...model.priors, ...Object.fromEntries(moved.map(({ name, prior }) => [name, rescaled(prior, FACTORS[step])])) };
+      const formula = moved.reduce((text, { name }) => withoutPrior(text, name), model.formula);
+      return rows(await passingResult("posteriors", { ...request, seed: result.seed, model: { ...model, formula, priors } }, signal));
     },
   });
 }
@@ -108,8 +110,11 @@ function slider({ title, choice, count, start, label, first, reach = first, rows
 
 function estimates(rows, first, reach) {
   const hasIntervals = "lower" in (rows[0] ?? {});
-  const cells = rows.slice(0, MOST_ROWS).map((row) => {
-    const [before, far] = [first, reach].map((others) => others.find(({ name }) => name === row.name) ?? {});
+  const others = [first, reach].map((each) => new Map(each.map((row) => [row.name, row])));
+  // On a short list a row stays in its place when it reaches 0. On a long one the zeros would bury the rest.
+  const listed = rows.length > MOST_WITH_ZEROS ? rows.filter(({ value }) => value !== 0) : rows;
+  const cells = listed.map((row) => {
+    const [before, far] = others.map((byName) => byName.get(row.name) ?? {});
     const values = [row, before, far].flatMap(({ value, lower, upper }) => [value ?? 0, lower ?? 0, upper ?? 0]);
     const extent = Math.max(...values.map(Math.abs)) || 1;
     const percent = (value) => 50 + (45 * value) / extent;
@@ -123,5 +128,6 @@ function estimates(rows, first, reach) {
     const figures = [row.value, ...(hasIntervals ? [row.lower, row.upper] : [])];
     return [make("th", { scope: "row" }, row.name), ...figures.map((value) => make("td", {}, shown(value))), track];
   });
-  return table(["name", ...(hasIntervals ? ["median", "lower", "upper"] : ["estimate"]), "position"], cells, "Estimates");
+  const zeros = listed.length < rows.length && make("p", { class: "note" }, `The other ${(rows.length - listed.length).toLocaleString("en")} are 0.`);
+  return make("div", {}, table(["name", ...(hasIntervals ? ["median", "lower", "upper"] : ["estimate"]), "position"], cells, "Estimates"), zeros);
 }
