@@ -20,7 +20,7 @@ import statsmodels.formula.api as smf
 
 import wilks
 from serving import ENVIRONMENT, ROOT, eventually
-from support.samples import EXAMPLES, FIR, ODD, POISSON
+from support.samples import EXAMPLES, FIR, ODD, POISSON, SLOW_TO_REFIT
 from support.school import homework
 from wilks_schemas.analyses import ANALYSES
 
@@ -118,9 +118,7 @@ def test_a_deleted_upload_is_sent_again_and_an_interrupt_cancels_a_job(server, m
     wilks.fit("y ~ 1", frame := {"y": [1, 2, 7.5]})
     server.client.delete(f"/v1/datasets/{server.client.get('/v1/datasets').json()[0]['id']}").raise_for_status()
     assert estimates(wilks.fit("y ~ 1", frame))["(Intercept)"] == pytest.approx(3.5)
-    script = (
-        "import wilks; wilks.bootstrap('cones ~ dzinbinom(a * dbh^b, k, z)', wilks.example('fir'), replicates=10**5)"
-    )
+    script = f"import wilks; wilks.bootstrap({SLOW_TO_REFIT!r}, wilks.example('salamanders'), replicates=10_000)"
     with subprocess.Popen([sys.executable, "-c", script], stderr=subprocess.DEVNULL) as session:
         job = eventually(
             lambda: (

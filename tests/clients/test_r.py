@@ -10,6 +10,7 @@ import pytest
 
 from running_r import in_r, r_environment
 from serving import ROOT, eventually
+from support.samples import SLOW_TO_REFIT
 from support.school import homework, question
 
 PACKAGE = ROOT / "clients/r"
@@ -44,8 +45,8 @@ def test_its_functions_follow_the_table_of_analyses():
 
 
 def test_a_long_job_shows_progress_and_an_interrupt_cancels_it(checked, server):
-    script = """options(wilks.progress = TRUE)
-      wilks::bootstrap(cones ~ dzinbinom(a * dbh^b, k, z), wilks::example_data("fir"), replicates = 1e5)"""
+    script = f"""options(wilks.progress = TRUE)
+      wilks::bootstrap({SLOW_TO_REFIT!r}, wilks::example_data("salamanders"), replicates = 1e4)"""
     variables = r_environment(WILKS_URL=server.url, R_LIBS=str(checked), no_proxy="127.0.0.1")
     with subprocess.Popen(["Rscript", "-e", script], env=variables, stderr=subprocess.PIPE) as session:
         assert b"|" in session.stderr.read(10)

@@ -36,3 +36,7 @@ def values(spec, mark):
 
 def words(svg):
     return ["".join(text.itertext()) for text in ElementTree.fromstring(svg).iter("{http://www.w3.org/2000/svg}text")]
+
+
+SLOW_TO_REFIT = "glmer.nb(count ~ spp + mined + (1 | site))"
+"""Of the salamanders. Its bootstrap outlasts any test."""

@@ -5,7 +5,7 @@ import re
 import pytest
 from playwright.sync_api import Error, expect
 
-from support.samples import FIR, POISSON
+from support.samples import FIR, POISSON, SLOW_TO_REFIT
 
 
 def test_names_are_completed_and_examples_inserted(bench, page):
@@ -140,9 +140,9 @@ def test_reload_back_and_undo_keep_the_work_and_a_result_has_an_address(bench, p
 
 
 def test_a_job_outlives_a_reload_and_a_cut_in_the_network_and_can_then_be_cancelled(bench, page, context, server):
-    bench.pick("fir")
-    bench.write(FIR, f"{FIR}\na ~ wave")
-    bench.choose("Compare models", {"Test by": "bootstrap", "Replicates": "100000"})
+    bench.pick("salamanders")
+    bench.write(SLOW_TO_REFIT)
+    bench.choose("Bootstrap intervals", {"Replicates": "10000"})
     job = bench.start()
     page.reload()
     expect(page.get_by_role("progressbar")).to_have_attribute("value", re.compile(r"0\.\d"))

@@ -113,10 +113,16 @@ function described(summary, name, credit = "") {
   ];
 }
 
-export async function startData() {
-  let stored;
-  [examples, stored] = await Promise.all([json("/v1/examples", { patient: true }), json("/v1/datasets?limit=30", { patient: true })]);
+/** Those that the server has, which a simulation may have added to. */
+export async function listUploads() {
+  const stored = await json("/v1/datasets?limit=30", { patient: true });
   uploads = stored.filter(({ name }) => name !== "Typed data" && !examples.some((example) => example.name === name));
+  showData();
+}
+
+export async function startData() {
+  examples = await json("/v1/examples", { patient: true });
+  await listUploads();
   showReading();
   onChange("data", showData);
   onChange([], () => {

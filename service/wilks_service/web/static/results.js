@@ -2,6 +2,7 @@
 
 import { analyses } from "./analyses.js";
 import { Problem, call, endJob, ended, hasKey, isUnfinished, json } from "./api.js";
+import { listUploads } from "./data.js";
 import { button, byId, make } from "./dom.js";
 import { nextSteps } from "./next.js";
 import { problemWords, showProblem } from "./problems.js";
@@ -111,6 +112,7 @@ async function showReport(job, request, signal) {
   fitTables(article, signal);
   byId("code").hidden = false;
   showSnippet();
+  if (request.save) listUploads();
   try {
     const plots = (await report(job, "", signal)).querySelector(".plots");
     for (const figure of plots.querySelectorAll("figure:has(svg)")) {
