@@ -14,6 +14,14 @@ settings.register_profile("seeded", derandomize=True, deadline=None, max_example
 settings.load_profile("seeded")
 
 
+@pytest.hookimpl(tryfirst=True)
+def pytest_collection_modifyitems(config, items):
+    """One process has the engine's tests, and the other has the rest, with all the servers and browsers."""
+    for item in items:
+        of_engine = item.path.is_relative_to(config.rootpath / "tests/engine")
+        item.add_marker(pytest.mark.xdist_group("engine" if of_engine else "rest"))
+
+
 @pytest.fixture(scope="session")
 def server(tmp_path_factory):
     """One server for all the tests that neither stop nor harm it."""
