@@ -69,8 +69,8 @@ class InR:
         which is as good an answer unless a model says which to use. A quasi `glm` has t in `summary` alone.
         """
         request, models = self._request, self._request.located_models()
-        asked = getattr(request, "inference", None)
-        distributions = [spec.statement.distribution for spec in read_models(models).values()] if asked else []
+        asked, specs = getattr(request, "inference", None), read_models(models).values()
+        distributions = [spec.statement.distribution for spec in specs] if asked else []
         if any(isinstance(each, Normal) or each.is_quasi for each in distributions):
             yield request.model_copy(update={"inference": "asymptotic" if asked == "auto" else "auto"})
         if self._result.get("integration") == "quadrature":
@@ -79,7 +79,7 @@ class InR:
             held := with_dispersion_held(request, self._fit(self._result["name"]))
         ):
             yield held
-        unstated = not any(spec.states_method for spec in read_models(models).values())
+        unstated = not any(spec.states_method for spec in specs)
         if self._result.get("integration") == "exact" and unstated and isinstance(request, _BY_REML):
             restricted = [model.model_copy(update={"reml": True}) for model in models.values()]
             yield request.model_copy(update={"model": restricted[0]} if "model" in models else {"models": restricted})

@@ -155,6 +155,7 @@ def bind_models(
             if spec.statement.distribution.is_quasi:
                 _check_quasi(spec.statement.distribution, unknowns[field], needs_likelihood)
     rows, notices = choice.rows(next(iter(specs.values())).frequencies)
+    shared = choice.subset()
     models, lowerings = [], dict[Hashable, Lowered]()
     designs = [Designs(data, rows, keep_aliased=keep) for keep in (False, True)]
     for field, spec in list(specs.items())[:only]:
@@ -162,7 +163,7 @@ def bind_models(
             if (spec := fitted_to(spec, data, rows)).statement.levels:
                 unknowns[field] = find_unknowns(spec, data.table.columns)
             bound = _bind(field, spec, unknowns[field], designs[field in aliased_in], lowerings)
-            models.append(replace(bound, subset=subset) if (subset := choice.subset()) else bound)
+            models.append(replace(bound, subset=shared) if shared else bound)
             if not keep_impossible:
                 check_support(spec, models[-1].likelihood.observed, data, rows)
     # Approximations differ by more than most models do, so all that need one take the same.

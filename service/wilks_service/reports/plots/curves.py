@@ -8,7 +8,7 @@ from wilks_service.reports.plots.categories import categories
 from wilks_service.reports.plots.fitted import fitted
 from wilks_service.reports.plots.grammar import Spec
 from wilks_service.reports.plots.histograms import histograms
-from wilks_service.reports.plots.marks import censoring_note, column_axis, group_axes, jitter, points
+from wilks_service.reports.plots.marks import censoring_note, column_axis, group_axes, points, scattered
 from wilks_service.reports.plots.observations import Observations, Sample, group_name
 from wilks_service.reports.plots.survival import survival
 from wilks_service.reports.text.sections import percent
@@ -124,11 +124,7 @@ def _along(sample: Sample, rows: list[Prediction], along: str, factors: list[str
 def _by_group(sample: Sample, rows: list[Prediction], factors: list[str]) -> Spec:
     groups = list(dict.fromkeys(group_name(row.at, factors) for row in rows))[: g.MOST_ROWS]
     place = group_axes(groups, ", ".join(factors) or None) | {"y": g.number("y", sample.title, nice=False, padding=8)}
-    keys = [group_name(at, factors) for _, at in labelled_rows(sample.table, factors)]
-    dots = [
-        {"name": key if key in groups else None, "shift": 0.7 * shift}
-        for key, shift in zip(keys, jitter(len(keys)), strict=True)
-    ]
+    dots = scattered(sample, factors, groups, 0.7)
     figures = (_figures(row, name=key, shift=0) for row in rows if (key := group_name(row.at, factors)) in groups)
     means, inner, outer = zip(*figures, strict=True)
     return g.chart(

@@ -5,9 +5,10 @@ from collections.abc import Sequence
 import numpy as np
 
 from wilks_engine.distributions.observed import INTERVAL
+from wilks_engine.row_labels import labelled_rows
 from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.grammar import Spec
-from wilks_service.reports.plots.observations import Sample
+from wilks_service.reports.plots.observations import Sample, group_name
 
 _SHAPES = {0: "circle", 1: "triangle-up", -1: "triangle-down", 2: "diamond"}
 
@@ -50,6 +51,15 @@ def group_axes(groups: Sequence[str], title: str | None) -> dict[str, Spec]:
 def jitter(count: int) -> list[float]:
     """From -1 to 1, and the same each time."""
     return list(np.random.default_rng(0).uniform(-1, 1, count))
+
+
+def scattered(sample: Sample, factors: list[str], groups: Sequence[str], width: float = 1.0) -> list[Spec]:
+    """Each row's place on `group_axes`. One in none of the `groups` has no name."""
+    keys = [group_name(at, factors) for _, at in labelled_rows(sample.table, factors)]
+    return [
+        {"name": key if key in groups else None, "shift": width * shift}
+        for key, shift in zip(keys, jitter(len(keys)), strict=True)
+    ]
 
 
 def dodged(names: Sequence[str]) -> dict[str, float]:

@@ -77,7 +77,7 @@ class Observations:
         self._models = {
             spec.name: models[at].model_dump(exclude_defaults=True) | {"name": spec.name} for at, spec in specs.items()
         }
-        self._read, needed = {}, []
+        self._read = {}
         self._unknowns: dict[str, dict[str, Unknown]] = {}
         self.random: dict[str, list[RandomTerm]] = {}
         for spec in specs.values():
@@ -86,17 +86,9 @@ class Observations:
             self._read[spec.name] = [tree for _, tree in (*predictors_read(spec, unknowns), *groups_read(unknowns))]
             self.random[spec.name] = [term for each in unknowns.values() if each.terms for term in each.terms.random]
             self._read[spec.name] += [spec.precisions] if spec.precisions else []
-            ends = spec.censoring.trees if spec.censoring else {}
-            needed += [*self._read[spec.name], *filter(None, [spec.statement.site])]
-            # A missing end of an interval loses no row.
-            needed += [] if "upper" in ends else [*response_parts(spec), *ends.values()]
         self._rows = choice.rows(next(iter(specs.values())).frequencies)[0]
         # A model that is run alone must still lose the rows that its rivals could not use.
-        conditions = [f"!is.na({spell(tree)})" for tree in needed if len(specs) > 1 and self._data.missing(tree).any()]
-        conditions += [
-            f"({spell(spec.precisions)}) > 0" for spec in specs.values() if spec.precisions and len(specs) > 1
-        ]
-        self._subset = " & ".join(dict.fromkeys(conditions + [f"({request.subset})"] * bool(request.subset))) or None
+        self._subset = choice.subset()
         self.leaders = _leaders(
             context, {spec.name: fitted_to(spec, self._data, self._rows) for spec in specs.values()}, most_models
         )

@@ -6,7 +6,7 @@ from wilks_service.reports.plots import grammar as g
 from wilks_service.reports.plots.fitted import Fitted, fitted
 from wilks_service.reports.plots.grammar import NothingToDraw, Spec
 from wilks_service.reports.plots.histograms import overlaid_histogram
-from wilks_service.reports.plots.marks import censoring_note, column_axis, dodged, group_axes, jitter, points
+from wilks_service.reports.plots.marks import censoring_note, column_axis, dodged, group_axes, points, scattered
 from wilks_service.reports.plots.observations import Observations, group_name
 
 _MOST_MODELS = 8
@@ -60,11 +60,7 @@ def _side_by_side(found: Fitted, groups: list[str]) -> Spec:
     sample, shifts = found.sample, dodged(list(found.curves)[:_MOST_MODELS])
     place = group_axes(groups, ", ".join(found.factors) or None)
     place["y"] = g.number("y", sample.title, nice=False, padding=8)
-    keys = [group_name(at, found.factors) for _, at in labelled_rows(sample.table, found.factors)]
-    dots = [
-        {"name": key if key in groups else None, "shift": shift}
-        for key, shift in zip(keys, jitter(len(keys)), strict=True)
-    ]
+    dots = scattered(sample, found.factors, groups)
     rows = [
         ({"name": key, "group": name, "shift": shift}, row)
         for name, shift in shifts.items()

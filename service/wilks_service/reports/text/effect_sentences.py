@@ -6,7 +6,7 @@ from wilks_engine.phrases import quoted
 from wilks_schemas.means import MeansResult
 from wilks_schemas.terms import TermsResult
 from wilks_service.reports.text.effect_sections import adjustment_name, on_scale
-from wilks_service.reports.text.likelihood_sentences import LAPLACE, QUASI, is_quasi
+from wilks_service.reports.text.likelihood_sentences import LAPLACE, QUASI, doubts, is_quasi
 from wilks_service.reports.text.sections import percent
 
 
@@ -21,8 +21,7 @@ def terms(result: TermsResult) -> Iterator[str]:
             f"With {quoted(found, 6)}, the model gains more than chance would usually give it (p ≤ 0.05). That does "
             "not say that an effect is large: marginal means and their contrasts give the sizes."
         )
-        if doubted := [row.name for row in result.terms if row.lenient and row.name in found]:
-            yield f"But the p-value of {quoted(doubted, 4)} may be too small, for the reason in the warnings."
+        yield from doubts(result.terms, found)
     if rest := [name for name, p in tested.items() if p > 0.05]:
         yield f"For {quoted(rest, 6)}, the data may show nothing only because they are too few."
     if any(row.delta_aic is not None for row in result.terms):

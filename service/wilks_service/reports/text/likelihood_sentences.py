@@ -1,15 +1,16 @@
 """What fits, comparisons, intervals, predictions and checks say, and what they do not."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from wilks_engine.phrases import counted, quoted
 from wilks_schemas.bootstraps import BootstrapResult
-from wilks_schemas.comparisons import ComparisonResult
+from wilks_schemas.comparisons import ComparisonResult, LikelihoodRatioTest
 from wilks_schemas.diagnostics import DiagnosticsResult
 from wilks_schemas.fits import FitResult
 from wilks_schemas.predictions import PredictionResult
 from wilks_schemas.profiles import Limits, ProfileResult
 from wilks_schemas.regions import RegionResult
+from wilks_schemas.terms import TermTest
 from wilks_service.reports.text.eligibility import among
 from wilks_service.reports.text.sections import MOST_DETAILED, criterion_name, percent, shown
 
@@ -122,8 +123,7 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
             f"In {quoted(rejected, 4)}, the larger model gains more than chance would usually give it if the reduced "
             "one were true (p ≤ 0.05). That does not say that the effect is large."
         )
-        if doubted := [test.name for test in result.tests if test.lenient and test.name in rejected]:
-            yield f"But the p-value of {quoted(doubted, 4)} may be too small, for the reason in the warnings."
+        yield from doubts(result.tests, rejected)
     if kept := [test for test, p in tested.items() if p > 0.05]:
         yield (
             f"In {quoted(kept, 4)}, the reduced model is not rejected at the 5% level. Keeping it does not show that "
@@ -131,6 +131,12 @@ def comparison(result: ComparisonResult) -> Iterator[str]:
         )
     if len(tested) > 1:
         yield f"The {len(tested)} p-values are not adjusted for their number."
+
+
+def doubts(tests: Iterable[LikelihoodRatioTest | TermTest], rejected: list[str]) -> Iterator[str]:
+    """Of the `rejected` whose test rejects too often."""
+    if doubted := [test.name for test in tests if test.lenient and test.name in rejected]:
+        yield f"But the p-value of {quoted(doubted, 4)} may be too small, for the reason in the warnings."
 
 
 def curve_name(result: ProfileResult) -> str:

@@ -13,7 +13,8 @@ from wilks_service.reports.text.layouts import layout_of, sections
 
 def result_csv(result: Result, table: str | None = None) -> str:
     """`table` is as for `result_rows`, or the number of one of the report's, from 1."""
-    numbered = {str(at): part for at, part in enumerate(sections(result, detailed=True), 1)} if table else {}
+    parts = sections(result, detailed=True) if table and table.isdigit() else []
+    numbered = {str(at): part for at, part in enumerate(parts, 1)}
     columns, rows = (
         (part.columns, part.values or part.rows) if (part := numbered.get(table or "")) else result_rows(result, table)
     )
