@@ -1,6 +1,11 @@
-"""Works the page at `/` by its labels, as a user does."""
+"""Works the page at `/` by its labels, as a user does.
+
+Wait with `expect` or `eventually`. Playwright's `wait_for_function` polls by `eval`, which the page's policy forbids.
+"""
 
 from playwright.sync_api import expect
+
+from serving import eventually
 
 expect.set_options(timeout=60_000)
 CELLS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join('\\t'))"
@@ -60,9 +65,7 @@ class Workbench:
         """Presses a button that starts a job, and gives the job's id."""
         before = self.page.url
         self.press(button)
-        self.page.wait_for_function(
-            "before => location.href !== before || document.querySelector('#problem')", arg=before
-        )
+        eventually(lambda: self.page.locator("#problem").count() or self.page.url != before)
         assert self.page.url != before, self.page.locator("#problem").inner_text()
         return self.page.url.rpartition("/")[2]
 

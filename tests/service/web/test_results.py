@@ -9,7 +9,7 @@ import pytest
 from playwright.sync_api import expect
 
 from running_r import r_environment
-from serving import ENVIRONMENT, ROOT
+from serving import ENVIRONMENT, ROOT, eventually
 from support.samples import FIR, ODD, POISSON
 from support.workbench import CUT_OFF
 
@@ -29,7 +29,7 @@ def test_tables_and_plots_are_saved_and_a_phone_shows_every_number(bench, page):
     assert saved(bench, "Save the plot fit as PNG").startswith(b"\x89PNG")
     assert saved(bench, "Save the plot curves as SVG").startswith(b"<svg")
     page.set_viewport_size({"width": 360, "height": 700})
-    page.wait_for_function(f"({CUT_OFF})().length === 0")
+    eventually(lambda: page.evaluate(CUT_OFF) == [])
     assert page.evaluate("document.documentElement.scrollWidth") == 360
 
 
