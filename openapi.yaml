@@ -2226,6 +2226,44 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - key: []
+  /v1/session:
+    post:
+      tags:
+      - Courses
+      summary: Begin Session
+      description: Trades a key for a token that lasts 8 hours, so that a browser need not keep the key.
+      operationId: begin_session
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Session'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    delete:
+      tags:
+      - Courses
+      summary: End Session
+      operationId: end_session
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/keys:
     get:
       tags:
@@ -2271,7 +2309,7 @@ paths:
           content:
             application/json:
               schema:
-                $ref: '#/components/schemas/NewKey'
+                $ref: '#/components/schemas/LinkedKey'
         4XX:
           description: The request was refused.
           content:
@@ -2285,7 +2323,7 @@ paths:
       tags:
       - Courses
       summary: Revoke Key
-      description: Its holder's records stay.
+      description: Its sessions end. Its holder's records stay.
       operationId: revoke_key
       parameters:
       - name: key_id
@@ -2321,6 +2359,38 @@ paths:
                   $ref: '#/components/schemas/Student'
                 type: array
                 title: Response List Students
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    post:
+      tags:
+      - Courses
+      summary: Enrol Students
+      description: Enrols all of them or none, and gives each a sign-in link, which is shown this once.
+      operationId: enrol_students
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/EnrolmentRequest'
+            example:
+              students:
+              - name: student-1@example.edu
+                display_name: Student One
+        required: true
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Enrolment'
         4XX:
           description: The request was refused.
           content:
@@ -2373,6 +2443,81 @@ paths:
       responses:
         '204':
           description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/previews/class-list:
+    post:
+      tags:
+      - Courses
+      summary: Preview Class List
+      description: Who is in a list of names, a CSV file or a workbook, and who of them is new. Nobody is enrolled.
+      operationId: preview_class_list
+      requestBody:
+        content:
+          application/octet-stream:
+            schema:
+              type: string
+              format: binary
+            example: 'name,email
+
+              Student One,student-1@example.edu
+
+              '
+          multipart/form-data:
+            schema:
+              properties:
+                file:
+                  type: string
+                  format: binary
+              type: object
+        required: true
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/ListedStudent'
+                type: array
+                title: Response Preview Class List
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/courses:
+    post:
+      tags:
+      - Courses
+      summary: Create Course
+      description: 'A new term: a course with unpublished copies of these assignments, no students, and a key for the caller.'
+      operationId: create_course
+      parameters: []
+      requestBody:
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/CourseRequest'
+            example:
+              title: Ecology, next spring
+        required: true
+      responses:
+        '201':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/NewCourse'
         4XX:
           description: The request was refused.
           content:
@@ -2502,7 +2647,7 @@ paths:
       tags:
       - Assignments
       summary: Change Assignment
-      description: Changes the rules that are given. Work that is already graded keeps its score.
+      description: Changes what is given. New `questions` regrade all work, and nothing changes until that has succeeded.
       operationId: change_assignment
       parameters:
       - name: assignment_id
@@ -2511,6 +2656,11 @@ paths:
         schema:
           type: string
           title: Assignment Id
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
       responses:
         '200':
           description: Successful Response
@@ -2524,12 +2674,14 @@ paths:
             application/problem+json:
               schema:
                 $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
       requestBody:
         required: true
         content:
           application/json:
             schema:
-              $ref: '#/components/schemas/Rules'
+              $ref: '#/components/schemas/AssignmentChange'
             example:
               attempts: 3
       security:
@@ -2558,13 +2710,49 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - key: []
-  /v1/assignments/{assignment_id}/key:
+  /v1/assignments/{assignment_id}/copies:
+    post:
+      tags:
+      - Assignments
+      summary: Copy Assignment
+      description: Of one in this course, or of an earlier one. The copy is unpublished, and has no dates and no work.
+      operationId: copy_assignment
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Assignment'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/export:
     get:
       tags:
       - Assignments
-      summary: Read Key
-      description: The `definition` with its seed, and the values that each question accepts.
-      operationId: read_key
+      summary: Export Assignment
+      description: What a POST needs to set it again anywhere, with its data and its seed. It holds the answers.
+      operationId: export_assignment
       parameters:
       - name: assignment_id
         in: path
@@ -2580,7 +2768,58 @@ paths:
               schema:
                 type: object
                 additionalProperties: true
-                title: Response Read Key
+                title: Response Export Assignment
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/earlier-assignments:
+    get:
+      tags:
+      - Assignments
+      summary: List Earlier Assignments
+      description: Those that the caller set in other courses of their LMS.
+      operationId: list_earlier_assignments
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/EarlierAssignment'
+                type: array
+                title: Response List Earlier Assignments
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/example-assignments:
+    get:
+      tags:
+      - Assignments
+      summary: List Example Assignments
+      description: Ready assignments on the example data. Each is the body of a POST.
+      operationId: list_example_assignments
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  additionalProperties: true
+                  type: object
+                type: array
+                title: Response List Example Assignments
         4XX:
           description: The request was refused.
           content:
@@ -2621,6 +2860,15 @@ paths:
           description: For an instructor or a grader, the student in question.
           title: Student
         description: For an instructor or a grader, the student in question.
+      - name: original
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: For an instructor, true gives the data from which students' own versions are drawn.
+          default: false
+          title: Original
+        description: For an instructor, true gives the data from which students' own versions are drawn.
       responses:
         '200':
           description: Successful Response
@@ -2638,12 +2886,283 @@ paths:
           description: Not finished yet. Read `Location`.
       security:
       - key: []
+    post:
+      tags:
+      - Assignments
+      summary: Take Data
+      description: Adds the same data to the caller's datasets, with the order of its levels, which a CSV file would lose.
+      operationId: take_data
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: name
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Name
+      - name: student
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+          - type: 'null'
+          description: For an instructor or a grader, the student in question.
+          title: Student
+        description: For an instructor or a grader, the student in question.
+      - name: original
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: For an instructor, true gives the data from which students' own versions are drawn.
+          default: false
+          title: Original
+        description: For an instructor, true gives the data from which students' own versions are drawn.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/OwnedDataset'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/key:
+    get:
+      tags:
+      - Assignments
+      summary: Read Key
+      description: The `definition` with its seed, and what each question accepts, of that `student` if one is named.
+      operationId: read_key
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+          - type: 'null'
+          description: For an instructor or a grader, the student in question.
+          title: Student
+        description: For an instructor or a grader, the student in question.
+      - name: own
+        in: query
+        required: false
+        schema:
+          type: boolean
+          description: True gives the key to the caller's own version of the data, which is what they download.
+          default: false
+          title: Own
+        description: True gives the key to the caller's own version of the data, which is what they download.
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ShownKey'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/trials:
+    post:
+      tags:
+      - Assignments
+      summary: Try Answers
+      description: The marks that these answers would get from that `student`. Nothing is recorded.
+      operationId: try_answers
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Grade'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/SubmissionRequest'
+            example:
+              answers:
+                b: 2.32
+      security:
+      - key: []
+  /v1/jobs/{job_id}/askables:
+    get:
+      tags:
+      - Assignments
+      summary: List Askables
+      description: What a question could ask about this job's result.
+      operationId: list_askables
+      parameters:
+      - name: job_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Job Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Askables'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/draft:
+    get:
+      tags:
+      - Assignments
+      summary: Read Draft
+      description: The caller's own.
+      operationId: read_draft
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Draft'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+    put:
+      tags:
+      - Assignments
+      summary: Save Draft
+      description: Keeps the answers, and says how each would be read. It marks nothing, and costs no attempt.
+      operationId: save_draft
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Draft'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/DraftRequest'
+            example:
+              answers:
+                b: '[1] 2.32'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/class:
+    get:
+      tags:
+      - Assignments
+      summary: Read Class
+      description: Each student's standing, and how each question has gone.
+      operationId: read_class
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/ClassProgress'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/assignments/{assignment_id}/gradebook:
     get:
       tags:
       - Assignments
       summary: Download Gradebook
-      description: A row for each student of the course, with the submission that counts.
+      description: A row for each student of the course, with the score that counts.
       operationId: download_gradebook
       parameters:
       - name: assignment_id
@@ -2659,6 +3178,158 @@ paths:
             text/csv:
               schema:
                 type: string
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/score:
+    put:
+      tags:
+      - Assignments
+      summary: Set Score
+      operationId: set_score
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/Override'
+            example:
+              score: 1
+              comment: Agreed in class.
+      security:
+      - key: []
+    delete:
+      tags:
+      - Assignments
+      summary: Remove Score
+      description: The student's submissions count again.
+      operationId: remove_score
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: student
+        in: query
+        required: true
+        schema:
+          type: string
+          minLength: 1
+          maxLength: 200
+          title: Student
+      responses:
+        '204':
+          description: Successful Response
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/regrade-previews:
+    post:
+      tags:
+      - Assignments
+      summary: Preview Regrade
+      description: Whose scores a PATCH with this body would change. It changes nothing, and that PATCH reuses its work.
+      operationId: preview_regrade
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: Prefer
+        in: header
+        description: '`wait=N` waits up to N seconds for the result, in place of 30. `respond-async` does not wait.'
+        schema:
+          type: string
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Regrade'
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+        '202':
+          description: Not finished yet. Read `Location`.
+      requestBody:
+        required: true
+        content:
+          application/json:
+            schema:
+              $ref: '#/components/schemas/AssignmentChange'
+            example:
+              counts: last
+      security:
+      - key: []
+  /v1/assignments/{assignment_id}/regrades/{regrade_id}:
+    get:
+      tags:
+      - Assignments
+      summary: Read Regrade
+      description: A regrade, or the latest preview of one.
+      operationId: read_regrade
+      parameters:
+      - name: assignment_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Assignment Id
+      - name: regrade_id
+        in: path
+        required: true
+        schema:
+          type: string
+          title: Regrade Id
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                $ref: '#/components/schemas/Regrade'
         4XX:
           description: The request was refused.
           content:
@@ -2812,7 +3483,7 @@ paths:
       tags:
       - Assignments
       summary: Submit Answers
-      description: One that is refused costs no attempt.
+      description: One that is refused costs no attempt. Nor do the same answers again, which give the earlier submission.
       operationId: submit_answers
       parameters:
       - name: assignment_id
@@ -3198,6 +3869,31 @@ paths:
                 $ref: '#/components/schemas/Problem'
       security:
       - key: []
+  /v1/lti/students:
+    post:
+      tags:
+      - LTI
+      summary: Fetch Class List
+      description: Enrols the students whom the course's LMS lists, and gives the whole class.
+      operationId: fetch_class_list
+      responses:
+        '200':
+          description: Successful Response
+          content:
+            application/json:
+              schema:
+                items:
+                  $ref: '#/components/schemas/Student'
+                type: array
+                title: Response Fetch Class List
+        4XX:
+          description: The request was refused.
+          content:
+            application/problem+json:
+              schema:
+                $ref: '#/components/schemas/Problem'
+      security:
+      - key: []
   /v1/assignments/{assignment_id}/deliveries:
     get:
       tags:
@@ -3234,6 +3930,7 @@ paths:
       tags:
       - LTI
       summary: Resend Scores
+      description: Everyone's, or one student's.
       operationId: resend_scores
       parameters:
       - name: assignment_id
@@ -3242,6 +3939,16 @@ paths:
         schema:
           type: string
           title: Assignment Id
+      - name: student
+        in: query
+        required: false
+        schema:
+          anyOf:
+          - type: string
+            minLength: 1
+            maxLength: 200
+          - type: 'null'
+          title: Student
       responses:
         '204':
           description: Successful Response
@@ -3275,6 +3982,47 @@ paths:
       - key: []
 components:
   schemas:
+    Acceptance:
+      properties:
+        summary:
+          items:
+            type: string
+          type: array
+          title: Summary
+        numbers:
+          items:
+            $ref: '#/components/schemas/AcceptedNumber'
+          type: array
+          title: Numbers
+      type: object
+      required:
+      - summary
+      - numbers
+      title: Acceptance
+      description: What a question accepts, in words.
+    AcceptedNumber:
+      properties:
+        label:
+          type: string
+          title: Label
+        value:
+          type: string
+          title: Value
+        passes:
+          type: string
+          title: Passes
+        slips:
+          items:
+            $ref: '#/components/schemas/CaughtSlip'
+          type: array
+          title: Slips
+      type: object
+      required:
+      - label
+      - value
+      - passes
+      - slips
+      title: AcceptedNumber
     Accuracy:
       properties:
         name:
@@ -3392,6 +4140,32 @@ components:
       - cv_se
       - nonzero
       title: AlphaSummary
+    AnswerReading:
+      properties:
+        text:
+          type: string
+          title: Text
+          default: ''
+        table:
+          items:
+            items:
+              type: string
+            type: array
+          type: array
+          title: Table
+          description: The header and the rows of a table.
+        problem:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+          description: Why it cannot be read. A submission with this answer would be refused.
+      type: object
+      required:
+      - text
+      - table
+      - problem
+      title: AnswerReading
+      description: How an answer is understood. It says nothing of whether the answer is right.
     Arrow:
       properties:
         source:
@@ -3425,6 +4199,122 @@ components:
       - x
       - y
       title: Arrow
+    Askable:
+      properties:
+        label:
+          type: string
+          title: Label
+        answer:
+          type: string
+          title: Answer
+        kind:
+          type: string
+          enum:
+          - number
+          - interval
+          - name
+          - terms
+          - table
+          - model
+          title: Kind
+        value:
+          type: string
+          title: Value
+          description: As the result has it.
+        choices:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Choices
+      type: object
+      required:
+      - label
+      - answer
+      - kind
+      - value
+      - choices
+      title: Askable
+      description: One thing that a question could ask for. `answer`, `kind` and `choices` are that question's.
+    AskableRow:
+      properties:
+        name:
+          type: string
+          title: Name
+        label:
+          type: string
+          title: Label
+        numbers:
+          items:
+            $ref: '#/components/schemas/Askable'
+          type: array
+          title: Numbers
+        interval:
+          anyOf:
+          - $ref: '#/components/schemas/Askable'
+          - type: 'null'
+      type: object
+      required:
+      - name
+      - label
+      - numbers
+      - interval
+      title: AskableRow
+    AskableTable:
+      properties:
+        title:
+          type: string
+          title: Title
+        answer:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Answer
+          description: For a question on several of its rows. Null for the figures of the result as a whole.
+        columns:
+          additionalProperties:
+            type: string
+          type: object
+          title: Columns
+          description: The label of each, by the name that a question's `columns` would have.
+        rows:
+          items:
+            $ref: '#/components/schemas/AskableRow'
+          type: array
+          title: Rows
+        row_names:
+          items:
+            type: string
+          type: array
+          title: Row Names
+          description: Those that a question's `rows` can list, in an order that gives no ranking away.
+      type: object
+      required:
+      - title
+      - answer
+      - columns
+      - rows
+      - row_names
+      title: AskableTable
+    Askables:
+      properties:
+        tables:
+          items:
+            $ref: '#/components/schemas/AskableTable'
+          type: array
+          title: Tables
+        others:
+          items:
+            $ref: '#/components/schemas/Askable'
+          type: array
+          title: Others
+          description: Names, sets of terms and models.
+      type: object
+      required:
+      - tables
+      - others
+      title: Askables
     AskedQuestion:
       properties:
         name:
@@ -3453,6 +4343,14 @@ components:
             type: array
           - type: 'null'
           title: Columns
+        column_labels:
+          anyOf:
+          - items:
+              type: string
+            type: array
+          - type: 'null'
+          title: Column Labels
+          description: The same in words.
         rows:
           anyOf:
           - items:
@@ -3485,6 +4383,7 @@ components:
       - points
       - kind
       - columns
+      - column_labels
       - rows
       - choices
       - datasets
@@ -3513,9 +4412,32 @@ components:
           anyOf:
           - $ref: '#/components/schemas/Problem'
           - type: 'null'
+        state:
+          type: string
+          enum:
+          - unpublished
+          - scheduled
+          - open
+          - late
+          - closed
+          - archived
+          title: State
+          description: For a student, by their own deadline. `late` is past it, but still taking work.
         published:
           type: boolean
           title: Published
+        archived:
+          type: boolean
+          title: Archived
+        workbench:
+          type: boolean
+          title: Workbench
+        opens_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Opens At
         attempts:
           anyOf:
           - type: integer
@@ -3562,13 +4484,45 @@ components:
           type: array
           title: Warnings
           description: For instructors only.
+        revision:
+          type: string
+          title: Revision
+          description: Changes whenever the questions do.
+        mended_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Mended At
+          description: When the questions last changed.
+        regrade:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Regrade
+          description: For instructors, the path of a regrade that is under way.
+        submitted:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Submitted
+          description: For instructors and graders, how many students have handed in work.
+        standing:
+          anyOf:
+          - $ref: '#/components/schemas/Standing'
+          - type: 'null'
+          description: For a student, their own.
       type: object
       required:
       - id
       - title
       - status
       - error
+      - state
       - published
+      - archived
+      - workbench
+      - opens_at
       - attempts
       - due_at
       - late_credit
@@ -3578,6 +4532,11 @@ components:
       - questions
       - datasets
       - warnings
+      - revision
+      - mended_at
+      - regrade
+      - submitted
+      - standing
       title: Assignment
     Average:
       properties:
@@ -4005,6 +4964,23 @@ components:
       - seed
       - intervals
       title: BootstrapResult
+    CaughtSlip:
+      properties:
+        code:
+          type: string
+          title: Code
+        label:
+          type: string
+          title: Label
+        values:
+          type: string
+          title: Values
+      type: object
+      required:
+      - code
+      - label
+      - values
+      title: CaughtSlip
     CausalSummary:
       properties:
         exposure:
@@ -4101,6 +5077,23 @@ components:
       - p_adjusted
       - passed
       title: Check
+    ClassProgress:
+      properties:
+        students:
+          items:
+            $ref: '#/components/schemas/StudentProgress'
+          type: array
+          title: Students
+        questions:
+          items:
+            $ref: '#/components/schemas/QuestionProgress'
+          type: array
+          title: Questions
+      type: object
+      required:
+      - students
+      - questions
+      title: ClassProgress
     Coefficient:
       properties:
         name:
@@ -4977,6 +5970,124 @@ components:
       - arrows
       - causal
       title: DiagramPath
+    Draft:
+      properties:
+        answers:
+          additionalProperties: true
+          type: object
+          title: Answers
+        saved_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Saved At
+        readings:
+          additionalProperties:
+            $ref: '#/components/schemas/AnswerReading'
+          type: object
+          title: Readings
+          description: Of each answer that is not blank.
+        columns:
+          items:
+            type: string
+          type: array
+          title: Columns
+          description: Those of the assignment's data, which a model can use.
+      type: object
+      required:
+      - answers
+      - saved_at
+      - readings
+      - columns
+      title: Draft
+      description: Answers that are kept but not handed in.
+    EarlierAssignment:
+      properties:
+        id:
+          type: string
+          title: Id
+        title:
+          type: string
+          title: Title
+        course:
+          $ref: '#/components/schemas/Course'
+        copied:
+          type: boolean
+          title: Copied
+          description: Whether this course has a copy already.
+      type: object
+      required:
+      - id
+      - title
+      - course
+      - copied
+      title: EarlierAssignment
+      description: One that the caller set in another course, and can copy to this one.
+    EarlierGrade:
+      properties:
+        score:
+          type: number
+          title: Score
+        max_score:
+          type: number
+          title: Max Score
+        late:
+          type: boolean
+          title: Late
+          description: If so, `score` is the questions' total times `late_credit`.
+        questions:
+          items:
+            $ref: '#/components/schemas/Feedback'
+          type: array
+          title: Questions
+        replaced_at:
+          type: string
+          format: date-time
+          title: Replaced At
+      type: object
+      required:
+      - score
+      - max_score
+      - late
+      - questions
+      - replaced_at
+      title: EarlierGrade
+    Enrolled:
+      properties:
+        name:
+          type: string
+          title: Name
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
+        link:
+          type: string
+          title: Link
+      type: object
+      required:
+      - name
+      - display_name
+      - link
+      title: Enrolled
+    Enrolment:
+      properties:
+        students:
+          items:
+            $ref: '#/components/schemas/Enrolled'
+          type: array
+          title: Students
+        csv:
+          type: string
+          title: Csv
+          description: The same, for a mail merge.
+      type: object
+      required:
+      - students
+      - csv
+      title: Enrolment
     Evaluation:
       properties:
         name:
@@ -5314,6 +6425,30 @@ components:
       - r_lm_sigma
       - r_glm_aic
       title: FitResult
+    Grade:
+      properties:
+        score:
+          type: number
+          title: Score
+        max_score:
+          type: number
+          title: Max Score
+        late:
+          type: boolean
+          title: Late
+          description: If so, `score` is the questions' total times `late_credit`.
+        questions:
+          items:
+            $ref: '#/components/schemas/Feedback'
+          type: array
+          title: Questions
+      type: object
+      required:
+      - score
+      - max_score
+      - late
+      - questions
+      title: Grade
     GrantedExtension:
       properties:
         student:
@@ -5432,6 +6567,11 @@ components:
         name:
           type: string
           title: Name
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
         role:
           type: string
           enum:
@@ -5439,6 +6579,19 @@ components:
           - grader
           - student
           title: Role
+        from_launch:
+          type: boolean
+          title: From Launch
+        linking:
+          type: boolean
+          title: Linking
+          description: Whether an LMS is waiting for this session to choose an assignment.
+        workbench_closed_by:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Workbench Closed By
+          description: The title of an assignment during which the caller can run no analysis.
         limits:
           $ref: '#/components/schemas/Allowance'
           description: All null on a server with no keys.
@@ -5449,7 +6602,11 @@ components:
       required:
       - course
       - name
+      - display_name
       - role
+      - from_launch
+      - linking
+      - workbench_closed_by
       - limits
       - stored_mb
       title: Identity
@@ -7129,6 +8286,94 @@ components:
       - jwt
       title: Link
       description: The browser posts `jwt` to `url`, as the form field `JWT`.
+    LinkedKey:
+      properties:
+        id:
+          type: string
+          title: Id
+        course:
+          type: string
+          title: Course
+        name:
+          type: string
+          title: Name
+        role:
+          type: string
+          enum:
+          - instructor
+          - grader
+          - student
+          title: Role
+        created_at:
+          type: string
+          format: date-time
+          title: Created At
+        expires_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Expires At
+        revoked_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Revoked At
+        from_launch:
+          type: boolean
+          title: From Launch
+          description: Whether it stems from an LMS's launch, and so cannot run Stan code or destroy grades.
+        limits:
+          $ref: '#/components/schemas/Allowance'
+        key:
+          type: string
+          title: Key
+          description: 'Shown this once. Send it as `Authorization: Bearer KEY`.'
+        link:
+          type: string
+          title: Link
+          description: The same key as an address that signs its holder in.
+      type: object
+      required:
+      - id
+      - course
+      - name
+      - role
+      - created_at
+      - expires_at
+      - revoked_at
+      - from_launch
+      - limits
+      - key
+      - link
+      title: LinkedKey
+    ListedStudent:
+      properties:
+        name:
+          type: string
+          title: Name
+          description: 'A name that is free in the course: their email or id if the list has one, and else their own, numbered.'
+        display_name:
+          type: string
+          title: Display Name
+        new:
+          type: boolean
+          title: New
+          description: Whether they seem to be a student who is not yet enrolled.
+        note:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Note
+      type: object
+      required:
+      - name
+      - display_name
+      - new
+      - note
+      title: ListedStudent
+      description: One line of a class list.
     LooResult:
       properties:
         elpd_loo:
@@ -7592,63 +8837,22 @@ components:
       - probability
       - log_marginal
       title: ModelProbability
-    NewKey:
+    NewCourse:
       properties:
         id:
           type: string
           title: Id
-        course:
+        title:
           type: string
-          title: Course
-        name:
-          type: string
-          title: Name
-        role:
-          type: string
-          enum:
-          - instructor
-          - grader
-          - student
-          title: Role
-        created_at:
-          type: string
-          format: date-time
-          title: Created At
-        expires_at:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: Expires At
-        revoked_at:
-          anyOf:
-          - type: string
-            format: date-time
-          - type: 'null'
-          title: Revoked At
-        from_launch:
-          type: boolean
-          title: From Launch
-          description: Whether it stems from an LMS's launch, and so cannot run Stan code or destroy grades.
-        limits:
-          $ref: '#/components/schemas/Allowance'
-        key:
-          type: string
-          title: Key
-          description: 'Shown this once. Send it as `Authorization: Bearer KEY`.'
+          title: Title
+        instructor:
+          $ref: '#/components/schemas/LinkedKey'
       type: object
       required:
       - id
-      - course
-      - name
-      - role
-      - created_at
-      - expires_at
-      - revoked_at
-      - from_launch
-      - limits
-      - key
-      title: NewKey
+      - title
+      - instructor
+      title: NewCourse
     Node:
       properties:
         name:
@@ -7781,6 +8985,25 @@ components:
       - loglik
       - estimates
       title: Optimum
+    Override:
+      additionalProperties: false
+      description: A score that an instructor sets. It counts in place of any submission's, until it is removed.
+      properties:
+        score:
+          minimum: 0
+          title: Score
+          type: number
+        comment:
+          default: ''
+          description: The student sees it, and so does the LMS.
+          maxLength: 2000
+          pattern: ^[^\x00]*$
+          title: Comment
+          type: string
+      required:
+      - score
+      title: Override
+      type: object
     OwnedDataset:
       properties:
         id:
@@ -8570,6 +9793,7 @@ components:
           - unknown_parameter
           - unknown_variable
           - unreadable_data
+          - workbench_closed
           - worker_lost
           title: Code
         detail:
@@ -8821,6 +10045,38 @@ components:
       - path
       - reason
       title: Proposal
+    QuestionProgress:
+      properties:
+        name:
+          type: string
+          title: Name
+        verdicts:
+          additionalProperties:
+            type: integer
+          propertyNames:
+            enum:
+            - correct
+            - partly_correct
+            - incorrect
+            - unanswered
+          type: object
+          title: Verdicts
+          description: Of the submissions that count.
+        correct_at_first:
+          type: integer
+          title: Correct At First
+        slips:
+          items:
+            $ref: '#/components/schemas/SlipCount'
+          type: array
+          title: Slips
+      type: object
+      required:
+      - name
+      - verdicts
+      - correct_at_first
+      - slips
+      title: QuestionProgress
     RegionResult:
       properties:
         warnings:
@@ -8937,6 +10193,68 @@ components:
       - grid
       - points
       title: RegionResult
+    Regrade:
+      properties:
+        id:
+          type: string
+          title: Id
+        preview:
+          type: boolean
+          title: Preview
+          description: Whether it only shows what would change.
+        status:
+          type: string
+          enum:
+          - queued
+          - running
+          - succeeded
+          - failed
+          - cancelled
+          title: Status
+        progress:
+          type: number
+          title: Progress
+        error:
+          anyOf:
+          - $ref: '#/components/schemas/Problem'
+          - type: 'null'
+        max_score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Max Score
+          description: Under the new questions.
+        warnings:
+          items:
+            $ref: '#/components/schemas/Notice'
+          type: array
+          title: Warnings
+        changes:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/ScoreChange'
+            type: array
+          - type: 'null'
+          title: Changes
+          description: For a preview that has succeeded, each score that counts and would change.
+        unchanged:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Unchanged
+      type: object
+      required:
+      - id
+      - preview
+      - status
+      - progress
+      - error
+      - max_score
+      - warnings
+      - changes
+      - unchanged
+      title: Regrade
+      description: The job that marks all work against changed questions.
     RegularizationResult:
       properties:
         warnings:
@@ -9140,6 +10458,29 @@ components:
       - careful
       - trustworthy
       title: Sampling
+    ScoreChange:
+      properties:
+        student:
+          type: string
+          title: Student
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
+        before:
+          type: number
+          title: Before
+        after:
+          type: number
+          title: After
+      type: object
+      required:
+      - student
+      - display_name
+      - before
+      - after
+      title: ScoreChange
     Selection:
       properties:
         name:
@@ -9210,6 +10551,68 @@ components:
       - log_marginal
       - log_bayes_factor
       title: Sensitivity
+    Session:
+      properties:
+        token:
+          type: string
+          title: Token
+          description: Send it as a key.
+        expires_at:
+          type: string
+          format: date-time
+          title: Expires At
+      type: object
+      required:
+      - token
+      - expires_at
+      title: Session
+    ShownKey:
+      properties:
+        about:
+          type: string
+          title: About
+          description: Whose key it is.
+        student:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Student
+        definition:
+          additionalProperties: true
+          type: object
+          title: Definition
+          description: The assignment as it now stands, with its seed.
+        revision:
+          type: string
+          title: Revision
+        datasets:
+          additionalProperties:
+            type: string
+          type: object
+          title: Datasets
+          description: The ids of the assignment's own data, by name.
+        accepts:
+          additionalProperties:
+            $ref: '#/components/schemas/Acceptance'
+          type: object
+          title: Accepts
+        keys:
+          additionalProperties:
+            additionalProperties: true
+            type: object
+          type: object
+          title: Keys
+          description: The same, with every digit.
+      type: object
+      required:
+      - about
+      - student
+      - definition
+      - revision
+      - datasets
+      - accepts
+      - keys
+      title: ShownKey
     SimulatedModel:
       properties:
         name:
@@ -9363,6 +10766,81 @@ components:
       - selection
       - datasets
       title: SimulationResult
+    SlipCount:
+      properties:
+        code:
+          type: string
+          title: Code
+        label:
+          type: string
+          title: Label
+        students:
+          items:
+            type: string
+          type: array
+          title: Students
+          description: Those who made it in any attempt.
+      type: object
+      required:
+      - code
+      - label
+      - students
+      title: SlipCount
+    Standing:
+      properties:
+        progress:
+          type: string
+          enum:
+          - not_started
+          - started
+          - marking
+          - graded
+          title: Progress
+          description: '`started` has a draft, and nothing that is graded.'
+        attempts_used:
+          type: integer
+          title: Attempts Used
+        attempts_left:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Attempts Left
+        score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Score
+          description: The one that counts.
+        submission:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Submission
+          description: The id of the best or the last, which gives the score unless `override` does.
+        submitted_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Submitted At
+        late:
+          type: boolean
+          title: Late
+        override:
+          anyOf:
+          - $ref: '#/components/schemas/Override'
+          - type: 'null'
+      type: object
+      required:
+      - progress
+      - attempts_used
+      - attempts_left
+      - score
+      - submission
+      - submitted_at
+      - late
+      - override
+      title: Standing
     Student:
       properties:
         name:
@@ -9373,7 +10851,7 @@ components:
           - type: string
           - type: 'null'
           title: Display Name
-          description: As an LMS gave it, and so is `lms_user`.
+          description: As a class list or an LMS gave it.
         lms_user:
           anyOf:
           - type: string
@@ -9385,6 +10863,96 @@ components:
       - display_name
       - lms_user
       title: Student
+    StudentProgress:
+      properties:
+        progress:
+          type: string
+          enum:
+          - not_started
+          - started
+          - marking
+          - graded
+          title: Progress
+          description: '`started` has a draft, and nothing that is graded.'
+        attempts_used:
+          type: integer
+          title: Attempts Used
+        attempts_left:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Attempts Left
+        score:
+          anyOf:
+          - type: number
+          - type: 'null'
+          title: Score
+          description: The one that counts.
+        submission:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Submission
+          description: The id of the best or the last, which gives the score unless `override` does.
+        submitted_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Submitted At
+        late:
+          type: boolean
+          title: Late
+        override:
+          anyOf:
+          - $ref: '#/components/schemas/Override'
+          - type: 'null'
+        student:
+          type: string
+          title: Student
+        display_name:
+          anyOf:
+          - type: string
+          - type: 'null'
+          title: Display Name
+        due_at:
+          anyOf:
+          - type: string
+            format: date-time
+          - type: 'null'
+          title: Due At
+          description: With their extension.
+        extended:
+          type: boolean
+          title: Extended
+        questions:
+          items:
+            $ref: '#/components/schemas/Feedback'
+          type: array
+          title: Questions
+          description: The marks of `submission`.
+        delivery:
+          anyOf:
+          - $ref: '#/components/schemas/Delivery'
+          - type: 'null'
+          description: For instructors. Of several columns in an LMS, the one that has fared worst.
+      type: object
+      required:
+      - progress
+      - attempts_used
+      - attempts_left
+      - score
+      - submission
+      - submitted_at
+      - late
+      - override
+      - student
+      - display_name
+      - due_at
+      - extended
+      - questions
+      - delivery
+      title: StudentProgress
     StudentRecords:
       properties:
         name:
@@ -9395,7 +10963,7 @@ components:
           - type: string
           - type: 'null'
           title: Display Name
-          description: As an LMS gave it, and so is `lms_user`.
+          description: As a class list or an LMS gave it.
         lms_user:
           anyOf:
           - type: string
@@ -9436,6 +11004,18 @@ components:
             type: object
           type: array
           title: Scores
+        overrides:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Overrides
+        drafts:
+          items:
+            additionalProperties: true
+            type: object
+          type: array
+          title: Drafts
       type: object
       required:
       - name
@@ -9447,6 +11027,8 @@ components:
       - submissions
       - extensions
       - scores
+      - overrides
+      - drafts
       title: StudentRecords
       description: Everything that is kept about a student.
     Submission:
@@ -9508,6 +11090,12 @@ components:
             $ref: '#/components/schemas/Feedback'
           type: array
           title: Questions
+        earlier_grades:
+          items:
+            $ref: '#/components/schemas/EarlierGrade'
+          type: array
+          title: Earlier Grades
+          description: Those that regrades have changed, oldest first.
       type: object
       required:
       - id
@@ -9523,6 +11111,7 @@ components:
       - score
       - max_score
       - questions
+      - earlier_grades
       title: Submission
     Subset:
       properties:
@@ -10021,10 +11610,12 @@ components:
       - priors
       title: Vocabulary
       description: The names that have a meaning in a model's text.
-    AssignmentRequest:
+    AssignmentChange:
       additionalProperties: false
+      description: A field that is left out stays as it is.
       properties:
         title:
+          default: Assignment
           maxLength: 200
           minLength: 1
           title: Title
@@ -10034,6 +11625,11 @@ components:
           description: Whether students can see it.
           title: Published
           type: boolean
+        archived:
+          default: false
+          description: Whether it is put away. It then takes no more work, and its scores stay.
+          title: Archived
+          type: boolean
         attempts:
           anyOf:
           - maximum: 1000
@@ -10042,6 +11638,14 @@ components:
           - type: 'null'
           default: null
           title: Attempts
+        opens_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: Until then students cannot see it, though it is published.
+          title: Opens At
         due_at:
           anyOf:
           - format: date-time
@@ -10065,6 +11669,110 @@ components:
           - last
           title: Counts
           type: string
+        workbench:
+          default: true
+          description: If false, a student can run no analysis for as long as this assignment would take their work.
+          title: Workbench
+          type: boolean
+        questions:
+          anyOf:
+          - items:
+              $ref: '#/components/schemas/Question'
+            maxItems: 100
+            minItems: 1
+            type: array
+          - type: 'null'
+          default: null
+          description: All of them, in order. Work that is in is regraded, with its answers paired to these by `name`.
+          title: Questions
+        data:
+          anyOf:
+          - description: A dataset's id, or the data itself.
+            oneOf:
+            - maxLength: 100
+              type: string
+            - $ref: '#/components/schemas/InlineData'
+          - type: 'null'
+          default: null
+          description: This and `personal` can change only while the assignment is unpublished and has no student's work.
+          title: Data
+        personal:
+          anyOf:
+          - $ref: '#/components/schemas/Personal'
+          - type: 'null'
+          default: null
+        revision:
+          anyOf:
+          - maxLength: 32
+            type: string
+          - type: 'null'
+          default: null
+          description: The one that was read. If the questions have changed since, this change is a `conflict`.
+          title: Revision
+      title: AssignmentChange
+      type: object
+    AssignmentRequest:
+      additionalProperties: false
+      properties:
+        title:
+          maxLength: 200
+          minLength: 1
+          title: Title
+          type: string
+        published:
+          default: true
+          description: Whether students can see it.
+          title: Published
+          type: boolean
+        archived:
+          default: false
+          description: Whether it is put away. It then takes no more work, and its scores stay.
+          title: Archived
+          type: boolean
+        attempts:
+          anyOf:
+          - maximum: 1000
+            minimum: 1
+            type: integer
+          - type: 'null'
+          default: null
+          title: Attempts
+        opens_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          description: Until then students cannot see it, though it is published.
+          title: Opens At
+        due_at:
+          anyOf:
+          - format: date-time
+            type: string
+          - type: 'null'
+          default: null
+          title: Due At
+        late_credit:
+          anyOf:
+          - maximum: 1
+            minimum: 0
+            type: number
+          - type: 'null'
+          default: null
+          description: The share of its score that late work keeps. Unless given, late work is refused.
+          title: Late Credit
+        counts:
+          default: best
+          enum:
+          - best
+          - last
+          title: Counts
+          type: string
+        workbench:
+          default: true
+          description: If false, a student can run no analysis for as long as this assignment would take their work.
+          title: Workbench
+          type: boolean
         data:
           anyOf:
           - description: A dataset's id, or the data itself.
@@ -10441,6 +12149,30 @@ components:
       - models
       title: ComparisonRequest
       type: object
+    CourseRequest:
+      additionalProperties: false
+      properties:
+        title:
+          maxLength: 200
+          minLength: 1
+          title: Title
+          type: string
+        assignments:
+          anyOf:
+          - items:
+              maxLength: 200
+              minLength: 1
+              type: string
+            maxItems: 1000
+            type: array
+          - type: 'null'
+          default: null
+          description: 'The ids of those to copy into it: all of the caller''s course, unless given.'
+          title: Assignments
+      required:
+      - title
+      title: CourseRequest
+      type: object
     CrossValidationRequest:
       additionalProperties: false
       properties:
@@ -10668,6 +12400,58 @@ components:
       - data
       - model
       title: DiagnosticsRequest
+      type: object
+    DraftRequest:
+      additionalProperties: false
+      properties:
+        answers:
+          additionalProperties: true
+          maxProperties: 100
+          title: Answers
+          type: object
+      required:
+      - answers
+      title: DraftRequest
+      type: object
+    EnrolmentRequest:
+      additionalProperties: false
+      properties:
+        students:
+          items:
+            $ref: '#/components/schemas/Entrant'
+          maxItems: 2000
+          minItems: 1
+          title: Students
+          type: array
+        replace:
+          default: false
+          description: 'For students who are enrolled already: each gets a new link, and their earlier ones stop working.'
+          title: Replace
+          type: boolean
+      required:
+      - students
+      title: EnrolmentRequest
+      type: object
+    Entrant:
+      additionalProperties: false
+      properties:
+        name:
+          description: Their name in the course, such as an email. No two may differ only in case.
+          maxLength: 200
+          minLength: 1
+          title: Name
+          type: string
+        display_name:
+          anyOf:
+          - maxLength: 200
+            minLength: 1
+            type: string
+          - type: 'null'
+          default: null
+          title: Display Name
+      required:
+      - name
+      title: Entrant
       type: object
     Extension:
       additionalProperties: false
@@ -12103,54 +13887,6 @@ components:
       - dag
       title: Rival
       type: object
-    Rules:
-      additionalProperties: false
-      description: What can be changed once an assignment exists.
-      properties:
-        title:
-          default: Assignment
-          maxLength: 200
-          minLength: 1
-          title: Title
-          type: string
-        published:
-          default: true
-          description: Whether students can see it.
-          title: Published
-          type: boolean
-        attempts:
-          anyOf:
-          - maximum: 1000
-            minimum: 1
-            type: integer
-          - type: 'null'
-          default: null
-          title: Attempts
-        due_at:
-          anyOf:
-          - format: date-time
-            type: string
-          - type: 'null'
-          default: null
-          title: Due At
-        late_credit:
-          anyOf:
-          - maximum: 1
-            minimum: 0
-            type: number
-          - type: 'null'
-          default: null
-          description: The share of its score that late work keeps. Unless given, late work is refused.
-          title: Late Credit
-        counts:
-          default: best
-          enum:
-          - best
-          - last
-          title: Counts
-          type: string
-      title: Rules
-      type: object
     SimulationRequest:
       additionalProperties: false
       properties:
@@ -12298,6 +14034,11 @@ components:
     SubmissionRequest:
       additionalProperties: false
       properties:
+        answers:
+          additionalProperties: true
+          maxProperties: 100
+          title: Answers
+          type: object
         student:
           anyOf:
           - maxLength: 200
@@ -12307,11 +14048,6 @@ components:
           default: null
           description: For whom an instructor or a grader submits. Without it theirs is a trial, which no gradebook shows.
           title: Student
-        answers:
-          additionalProperties: true
-          maxProperties: 100
-          title: Answers
-          type: object
       required:
       - answers
       title: SubmissionRequest
@@ -12513,4 +14249,4 @@ components:
     key:
       type: http
       scheme: bearer
-      description: A course's key, or the session of a launch. A server on loopback with no keys needs neither.
+      description: A course's key, or a session. A server on loopback with no keys needs neither.

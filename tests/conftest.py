@@ -8,6 +8,7 @@ from playwright.sync_api import sync_playwright
 
 from serving import Server
 from support import browsing
+from support.course_pages import Visitors
 from support.school import School
 
 settings.register_profile("seeded", derandomize=True, deadline=None, max_examples=60, database=None)
@@ -33,6 +34,13 @@ def server(tmp_path_factory):
 def browser():
     with sync_playwright() as playwright:
         yield playwright.chromium.launch(executable_path=browsing.chromium(), args=browsing.OPTIONS)
+
+
+@pytest.fixture
+def visitors(browser, monkeypatch):
+    monkeypatch.setenv("no_proxy", "127.0.0.1")
+    with Visitors(browser) as opened:
+        yield opened
 
 
 @pytest.fixture(scope="session")

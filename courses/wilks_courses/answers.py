@@ -6,7 +6,7 @@ What cannot be read is refused, which costs no attempt. Nothing here looks at a 
 import json
 import math
 import re
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -35,19 +35,38 @@ def read_answers(
     """Parses each answer that is not blank into the form of its question's kind: a number, an interval, a table and so
     on.
     """
-    # Whether a pasted table is refused would tell its row's name, which may be the answer to another question.
-    secrets, asked, read = {name for key in keys if key.kind == "name" for (name,) in key.names}, {}, {}
-    for question, key in zip(questions, keys, strict=True):
-        is_secret = key.row in secrets and normalised(key.row) not in normalised(question.prompt or "")
-        asked[question.name] = key.model_copy(update={"row": None}) if is_secret else key
-    for name, value in answers.items():
-        with within(f"answers.{name[:200]}"):
-            if name not in asked:
-                hint, choices = suggestion(name[:200], asked)
-                raise Refusal("invalid_request", f"There is no question `{name[:200]}`.", hint, choices=choices)
-            if value is not None and not (isinstance(value, str) and not value.strip()):
-                read[name] = _read(asked[name], _joined(value))
+    names, read = [question.name for question in questions], {}
+    for name in (name[:200] for name in answers if name not in names):
+        hint, choices = suggestion(name, names)
+        raise Refusal(
+            "invalid_request", f"There is no question `{name}`.", hint, field=f"answers.{name}", choices=choices
+        )
+    for name, found in each_answer(questions, keys, answers):
+        if isinstance(found, Refusal):
+            raise found
+        read[name] = found
     return read
+
+
+def each_answer(
+    questions: Sequence[AskedQuestion], keys: Sequence[QuestionKey], answers: dict[str, Any]
+) -> Iterator[tuple[str, Any]]:
+    """Each answered question's name, with its parsed answer or else the refusal of it."""
+    # Whether a pasted table is refused would tell its row's name, which may be the answer to another question.
+    secrets = {name for key in keys if key.kind == "name" for (name,) in key.names}
+    for question, key in zip(questions, keys, strict=True):
+        if not is_blank(value := answers.get(question.name)):
+            is_secret = key.row in secrets and normalised(key.row) not in normalised(question.prompt or "")
+            try:
+                with within(f"answers.{question.name}"):
+                    found = _read(key.model_copy(update={"row": None}) if is_secret else key, _joined(value))
+            except Refusal as refusal:
+                found = refusal
+            yield question.name, found
+
+
+def is_blank(answer: Any) -> bool:
+    return answer is None or (isinstance(answer, str) and not answer.strip())
 
 
 def _joined(value: Any) -> Any:

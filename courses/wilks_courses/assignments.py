@@ -6,18 +6,20 @@ from collections.abc import Callable
 from contextlib import suppress
 from functools import cache, partial
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 import numpy as np
 
-from wilks_courses.answers import read_answers
+from wilks_courses.answers import each_answer, read_answers
 from wilks_courses.conventions import InR
+from wilks_courses.jobs import Edition
 from wilks_courses.keys import question_key
 from wilks_courses.levels import reference_levels
 from wilks_courses.likelihoods import model_difference
 from wilks_courses.margins import ReferenceResults
 from wilks_courses.marking import mark
 from wilks_courses.questions import AnswerKey, all_or_refuse, dataset_names, question_request
+from wilks_courses.slip_words import SLIPS
 from wilks_courses.targets import QuestionKey
 from wilks_courses.variants import variants
 from wilks_engine.analyses.running import Load, run_analysis
@@ -27,16 +29,25 @@ from wilks_engine.progress import Progress
 from wilks_engine.table import Reading, Table, Tables
 from wilks_readers.spreadsheets import escaped_for_spreadsheet
 from wilks_schemas.analyses import ANALYSES
-from wilks_schemas.assignments import AskedQuestion, AssignmentRequest, Grade, Question
+from wilks_schemas.assignments import AskedQuestion, AssignmentRequest, Question
 from wilks_schemas.base import Notice
 from wilks_schemas.datasets import InlineData
 from wilks_schemas.fits import FitRequest
 from wilks_schemas.models import Model, Request
 from wilks_schemas.problems import Refusal, within
+from wilks_schemas.submissions import Grade
 
 _DRAWS = 10
 _RERUNS = {"quick": 7}
 _SLOW_RERUNS = 3
+_NOT_OF_KEY = {"prompt", "points", "partial_credit", "slip_credit"}
+"""The fields of a question that do not bear on which answers are right."""
+
+
+class _Keyed(NamedTuple):
+    key: QuestionKey
+    reference_levels: dict[str, str]
+    notices: list[Notice]
 
 
 class _NoTimeBudget(Tables):
@@ -57,34 +68,39 @@ class AssignmentRunner:
         self.requests = {question.name: question_request(assignment, question) for question in assignment.questions}
         self._results: dict[tuple[str, str], dict[str, Any]] = {}
         self._in_r: dict[tuple[str, str], InR] = {}
+        self._differences: dict[tuple[int, str, str], str | None] = {}
         self._asks_of_tests = any(question.answer.strip(" -.").startswith("tests") for question in assignment.questions)
 
-    def key(self, progress: Progress = lambda _: None) -> AnswerKey:
-        questions = self.assignment.questions
+    def key(self, progress: Progress = lambda _: None, earlier: Edition | None = None) -> AnswerKey:
+        """A question that an `earlier` edition has on the same data keeps its key, so a mend changes no other marks."""
+        questions, sources = self.assignment.questions, dataset_names(self.assignment, self.requests.values())
 
-        def keyed(question: Question) -> QuestionKey:
+        def keyed(question: Question) -> _Keyed:
             progress(questions.index(question) / len(questions))
-            return self._question_key(question)
+            return (earlier and _kept(question, earlier)) or self._keyed(question)
 
         with np.errstate(all="ignore"):
-            keys = all_or_refuse(questions, keyed)
-        sources = dataset_names(self.assignment, self.requests.values())
+            found = all_or_refuse(questions, keyed)
         asked = [
             AskedQuestion(
                 **question.model_dump(include={"name", "prompt", "points", "rows", "choices"}),
-                kind=key.kind,
-                columns=key.columns,
+                kind=own.key.kind,
+                columns=own.key.columns,
                 datasets=[name for name, data in sources.items() if data in request.datasets().values()],
-                reference_levels=self._reference_levels(question.analysis, request),
+                reference_levels=own.reference_levels,
             )
-            for question, key, request in zip(questions, keys, self.requests.values(), strict=True)
+            for question, own, request in zip(questions, found, self.requests.values(), strict=True)
         ]
         return AnswerKey(
             questions=asked,
-            keys=keys,
+            keys=[own.key for own in found],
             personal=self.assignment.personal is not None,
-            warnings=[notice for pair in zip(questions, keys, strict=True) for notice in self._notices(*pair)],
+            warnings=[notice for own in found for notice in own.notices],
         )
+
+    def on(self, table: Table) -> "AssignmentRunner":
+        """A runner on a student's own data."""
+        return AssignmentRunner(self.assignment, self._load_given, self._sampler, table)
 
     def personalised(self, student: str) -> tuple["AssignmentRunner", AnswerKey]:
         """A runner on the student's own data, and its key.
@@ -97,7 +113,7 @@ class AssignmentRunner:
             for table in islice(
                 variants(self._load_given(data).table, personal, self.assignment.seed or 0, student), _DRAWS
             ):
-                own = AssignmentRunner(self.assignment, self._load_given, self._sampler, table)
+                own = self.on(table)
                 try:
                     return own, own.key()
                 except Refusal:
@@ -107,7 +123,13 @@ class AssignmentRunner:
 
     def grade(self, key: AnswerKey, answers: dict[str, Any], late_credit: float | None) -> Grade:
         """`late_credit` is None for work that is on time."""
-        read = read_answers(key.questions, key.keys, answers)
+        return self._marked(key, read_answers(key.questions, key.keys, answers), late_credit)
+
+    def regrade(self, key: AnswerKey, answers: dict[str, Any], late_credit: float | None) -> Grade:
+        """Grades answers that were accepted for other questions, and so cannot be refused."""
+        return self._marked(key, dict(each_answer(key.questions, key.keys, answers)), late_credit)
+
+    def _marked(self, key: AnswerKey, read: dict[str, Any], late_credit: float | None) -> Grade:
         with np.errstate(all="ignore"):
             marks = [
                 mark(question, own, read.get(question.name), partial(self._difference, self.requests[question.name]))
@@ -120,7 +142,11 @@ class AssignmentRunner:
         return Reading(self.table, []) if self.table and data == self.assignment.data else self._load_given(data)
 
     def _difference(self, request: Request, answer: Model, key: Model) -> str | None:
-        return model_difference(answer, key, self.load(request.datasets()["data"]).table, request.subset)
+        """Many of a class give the same model, and each is fitted once."""
+        if (known := (id(request), answer.model_dump_json(), key.model_dump_json())) not in self._differences:
+            table = self.load(request.datasets()["data"]).table
+            self._differences[known] = model_difference(answer, key, table, request.subset)
+        return self._differences[known]
 
     def _run(self, analysis: str, request: Request) -> dict[str, Any]:
         """The result of a request, as JSON values. Questions often share a request, so each runs only once."""
@@ -129,6 +155,11 @@ class AssignmentRunner:
             result = run_analysis(analysis, request, self.load, sampler=self._sampler, tables=tables)
             self._results[known] = json.loads(result.model_dump_json())
         return self._results[known]
+
+    def _keyed(self, question: Question) -> _Keyed:
+        key = self._question_key(question)
+        levels = self._reference_levels(question.analysis, self.requests[question.name])
+        return _Keyed(key, levels, self._notices(question, key))
 
     def _question_key(self, question: Question) -> QuestionKey:
         request = self.requests[question.name]
@@ -186,9 +217,24 @@ class AssignmentRunner:
         notices = [Notice(**found) for found in self._run(question.analysis, self.requests[question.name])["warnings"]]
         targets = [target for row in key.cells.values() for target in row.values()]
         if slips := sorted({slip for target in targets for slip in target.slips_that_pass()}):
-            message = f"An answer with the slip `{slips[0]}` can pass once it is rounded. Set `tolerance` to refuse it."
+            mistake = f"A common mistake can pass once it is rounded: {SLIPS[slips[0]].label} (`{slips[0]}`)."
+            message = f"{mistake} To refuse it, ask for more significant digits, or set a margin."
             notices.append(Notice(code="lenient_question", message=message))
-        return [n.model_copy(update={"message": f"Question `{question.name}`: {n.message}"}) for n in notices]
+        return [n.model_copy(update={"message": _heading(question) + n.message}) for n in notices]
+
+
+def _heading(question: Question) -> str:
+    return f"Question `{question.name}`: "
+
+
+def _kept(question: Question, earlier: Edition) -> _Keyed | None:
+    for old, asked, key in zip(earlier.assignment.questions, earlier.key.questions, earlier.key.keys, strict=True):
+        if old.name == question.name and old.model_dump(exclude=_NOT_OF_KEY) == question.model_dump(
+            exclude=_NOT_OF_KEY
+        ):
+            notices = [notice for notice in earlier.key.warnings if notice.message.startswith(_heading(question))]
+            return _Keyed(key, asked.reference_levels, notices)
+    return None
 
 
 def _model_named(request: Request, name: str | None) -> Model | None:

@@ -1,10 +1,13 @@
 """The requests of the jobs that assignments make, which the gateway writes and a worker reads."""
 
-from typing import Any
+from dataclasses import dataclass
+from typing import Any, Self
 
+from pydantic import Field
+
+from wilks_courses.questions import AnswerKey, named_data
 from wilks_schemas.assignments import AssignmentRequest
 from wilks_schemas.base import Output
-from wilks_store.callers import derived_id
 
 
 class AssignmentJob(Output):
@@ -12,6 +15,18 @@ class AssignmentJob(Output):
 
     author: str
     assignment: AssignmentRequest
+    copies: dict[str, str] = Field(default_factory=dict)
+    """The ids of the data that the assignment holds already, by name. The rest is the author's."""
+
+
+class RegradeJob(AssignmentJob):
+    """The request of a job that also marks all work by that key."""
+
+    assignment_id: str
+    base: str
+    revision: str
+    rules: dict[str, Any]
+    """Those that change with the questions."""
 
 
 class StudentJob(Output):
@@ -24,5 +39,23 @@ class StudentJob(Output):
     late_credit: float | None = None
 
 
-def variant_id(assignment_id: str, owner: str) -> str:
-    return derived_id("variant", assignment_id, owner)
+@dataclass(frozen=True)
+class Edition:
+    """An assignment's questions with their key."""
+
+    revision: str
+    assignment: AssignmentRequest
+    key: AnswerKey
+
+    @classmethod
+    def of(cls, row: Any) -> Self:
+        assignment = AssignmentJob.model_validate_json(row.request).assignment
+        return cls(row.revision, assignment, AnswerKey.model_validate_json(row.result))
+
+    def copies_for(self, other: AssignmentRequest) -> dict[str, str]:
+        """The stored data that another assignment uses too, by that one's names."""
+        held, wanted = named_data(self.assignment).items(), named_data(other).items()
+        return {name: self.key.datasets[own] for name, data in wanted for own, same in held if same == data}
+
+    def has_data_of(self, other: AssignmentRequest) -> bool:
+        return (self.assignment.data, self.assignment.personal) == (other.data, other.personal)

@@ -6,11 +6,13 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from wilks_courses.names import paired_names, same_name, term_set
-from wilks_courses.slips import MESSAGES
+from wilks_courses.slip_words import SLIPS
 from wilks_courses.targets import QuestionKey, Target
 from wilks_engine.phrases import counted
-from wilks_schemas.assignments import Feedback, Question
+from wilks_schemas.assignments import Question
 from wilks_schemas.models import Model
+from wilks_schemas.problems import Refusal
+from wilks_schemas.submissions import Feedback
 
 Difference = Callable[[Model, Model], str | None]
 """How a student's model differs from the key's, or None if they are the same likelihood."""
@@ -25,12 +27,14 @@ class _Mark(NamedTuple):
 
 
 def mark(question: Question, key: QuestionKey, answer: Any, difference: Difference) -> Feedback:
-    """`answer` is as `read_answers` gives it, or None."""
+    """`answer` is as `each_answer` gives it, or None."""
     if answer is None:
         return Feedback(
             name=question.name, score=0, max_score=question.points, status="unanswered", feedback="No answer was given."
         )
-    if key.model is not None:
+    if isinstance(answer, Refusal):
+        found = _Mark(0, "The question has changed, and this answer does not fit it now.")
+    elif key.model is not None:
         remark = difference(answer, key.model)
         found = _Mark(remark is None, remark or "")
     elif key.kind == "name":
@@ -46,7 +50,7 @@ def mark(question: Question, key: QuestionKey, answer: Any, difference: Differen
         score=round(question.points * share, 6),
         max_score=question.points,
         status="correct" if right else "partly_correct" if share else "incorrect",
-        feedback="Correct." if right else " ".join([found.remark, *(MESSAGES[slip] for slip in found.slips)]),
+        feedback="Correct." if right else " ".join([found.remark, *(SLIPS[slip].feedback for slip in found.slips)]),
         slips=[] if right else list(found.slips),
     )
 

@@ -73,6 +73,10 @@ def dataset_names(assignment: AssignmentRequest, requests: Iterable[Request]) ->
     return {f"data-{number}" if number > 1 else "data": data for number, data in enumerate(distinct, 1)}
 
 
+def named_data(assignment: AssignmentRequest) -> dict[str, str | InlineData]:
+    return dataset_names(assignment, (question_request(assignment, question) for question in assignment.questions))
+
+
 def all_or_refuse(questions: list[Question], work: Callable[[Question], Value]) -> list[Value]:
     """Applies `work` to each question. It goes on past a broken one, so that one refusal names them all."""
     values, broken = [], {}

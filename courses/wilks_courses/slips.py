@@ -1,4 +1,4 @@
-"""The numbers that common mistakes give, and what to say of each. No message holds a number or a direction."""
+"""The numbers that common mistakes give."""
 
 import math
 from collections.abc import Iterator
@@ -10,21 +10,6 @@ from wilks_courses.margins import CRITERIA, LOGLIKS, ReferenceResults
 from wilks_courses.paths import Entry
 from wilks_engine.inference.reference import t_p_values
 
-MESSAGES = {
-    "sign": "Check the sign. Optimisers minimise the negative log-likelihood, which is not the log-likelihood.",
-    "factor_two": "Check the factor 2. Deviances and information criteria use twice the log-likelihood.",
-    "miscounted_k": "Count the parameters again. Every estimated one counts, a variance or a dispersion too.",
-    "wald_for_profile": "This looks like a Wald limit, from the standard error. Use the method that is asked for.",
-    "profile_for_wald": "This looks like a profile limit. The question asks for the Wald one, from the standard error.",
-    "other_lambda": "This belongs to the other choice of penalty. `lambda_min` and `lambda_1se` are not the same.",
-    "other_criterion": "This looks like another information criterion. Check which one is asked for.",
-    "other_row": "This looks like the value for another model or coefficient. Check which one is asked for.",
-    "scale": "Check the scale. This looks like a log where the value is asked for, or the reverse.",
-    "unadjusted": "This looks like the p-value of one contrast alone. Adjust it for all that are made.",
-    "variance": "This looks like a variance. Take its square root.",
-    "jacobian": "The response is transformed, so its likelihood needs the Jacobian before models can be compared.",
-    "boundary": "The smaller model lies on a boundary of the larger, where the plain chi-square does not apply.",
-}
 _RIVALS = 12
 _COUNTERPARTS = {
     "lower": ("wald_lower", "wald_for_profile"),

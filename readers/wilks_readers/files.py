@@ -32,11 +32,19 @@ _OPENING_CHARACTERS = 1000
 
 
 def read_file(data: bytes, options: ReadOptions) -> Reading:
+    if is_workbook(data):
+        return read_cells(workbook_cells(data, options), options)
+    return read_text(text_of(data), options)
+
+
+def is_workbook(data: bytes) -> bool:
+    return data.startswith(b"PK\x03\x04")
+
+
+def text_of(data: bytes) -> str:
     for signature, kind in _OTHER_FORMATS.items():
         if data.startswith(signature):
             raise Refusal("unreadable_data", f"The file is {kind}.", _SAVE_AS)
-    if data.startswith(b"PK\x03\x04"):
-        return read_cells(workbook_cells(data, options), options)
     # With no sample to score as prose, which a table is not, the first encoding that fits the bytes is the answer.
     decoded = charset_normalizer.from_bytes(
         data, steps=1, chunk_size=0, cp_isolation=_ENCODINGS, preemptive_behaviour=False
@@ -44,7 +52,7 @@ def read_file(data: bytes, options: ReadOptions) -> Reading:
     if decoded is None or "\0" in str(decoded):
         detail = "The file holds bytes that are not text in UTF-8, Windows-1252 or UTF-16 with a byte-order mark."
         raise Refusal("unreadable_data", detail, _SAVE_AS)
-    return read_text(str(decoded), options)
+    return str(decoded)
 
 
 def read_text(text: str, options: ReadOptions, levels: Levels | None = None) -> Reading:

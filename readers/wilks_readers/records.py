@@ -1,12 +1,14 @@
-"""Reads JSON: a list of records, an object of columns, a list of rows, or one record a line."""
+"""Reads JSON: a list of records, an object of columns, a list of rows, or one record a line. Writes columns."""
 
 import json
 import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
+import numpy as np
 import polars as pl
 
+from wilks_engine.table import Column, Table
 from wilks_readers.cells import Cells, Levels, check_size, named, tidy
 from wilks_readers.grid import gather
 from wilks_schemas import limits
@@ -111,3 +113,19 @@ def spell_cell(cell: object) -> str:
         text = repr(cell)
         return f"{text}e0" if text[-4:-3] == "." and "e" not in text else text
     return repr(cell) if isinstance(cell, float) else _encodable(str(cell))
+
+
+def inline_columns(table: Table) -> dict[str, Any]:
+    """The table as `columns` and `levels`, which read back the same."""
+    levels = {name: column.levels for name, column in table.columns.items() if column.levels and not column.doubt}
+    return {"columns": {name: _values(column) for name, column in table.columns.items()}, "levels": levels}
+
+
+def _values(column: Column) -> list[Any]:
+    missing, known = np.isnan(column.values), np.nan_to_num(column.values, posinf=np.inf, neginf=-np.inf)
+    if column.kind == "text":
+        known = np.array([*column.levels, ""], object)[known.astype(int)]
+    elif column.kind == "date":
+        known = np.datetime_as_string((known * 86_400e3).round().astype("datetime64[ms]"))
+    cells: list[Any] = np.where(missing, None, known.astype(bool if column.kind == "logical" else object)).tolist()  # type: ignore[call-overload]
+    return cells

@@ -3,6 +3,7 @@
 import io
 import warnings
 from collections.abc import Iterator
+from contextlib import contextmanager
 from itertools import islice
 from typing import Any
 
@@ -20,6 +21,12 @@ _ROWS_GLANCED_AT = 60
 
 
 def workbook_cells(data: bytes, options: ReadOptions) -> Cells:
+    with sheet_rows(data, options.sheet) as rows:
+        return gather((row for row in islice(rows, options.skip, None) if not _is_comment(row)), "absent", options)
+
+
+@contextmanager
+def sheet_rows(data: bytes, sheet: str | None) -> Iterator[Iterator[Row]]:
     from openpyxl.reader.excel import ExcelReader
 
     try:
@@ -27,8 +34,7 @@ def workbook_cells(data: bytes, options: ReadOptions) -> Cells:
             reader = ExcelReader(io.BytesIO(data), read_only=True, data_only=True, keep_links=False)
             reader.archive = archive
             reader.read()
-            rows = islice(_rows(_chosen(reader.wb.worksheets, options.sheet)), options.skip, None)
-            return gather((row for row in rows if not _is_comment(row)), "absent", options)
+            yield _rows(_chosen(reader.wb.worksheets, sheet))
     except (Refusal, MemoryError):
         raise
     except Exception:  # openpyxl reports a damaged file with whatever error its parsers meet.

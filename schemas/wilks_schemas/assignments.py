@@ -1,4 +1,4 @@
-"""`/v1/assignments`: questions whose answers are computed, and what students submit."""
+"""`/v1/assignments`: questions whose answers are computed, and the rules under which they are set."""
 
 from datetime import datetime
 from typing import Annotated, Any, Literal, Self
@@ -7,13 +7,15 @@ from pydantic import Field, model_validator
 
 from wilks_schemas import limits
 from wilks_schemas.base import Input, Notice, Output
-from wilks_schemas.courses import Moment, Name
+from wilks_schemas.courses import Course, Moment, Name
 from wilks_schemas.datasets import Data
+from wilks_schemas.gradebooks import Standing
 from wilks_schemas.jobs import Status
 from wilks_schemas.models import ModelOrFormula
 from wilks_schemas.problems import Problem
 
 Kind = Literal["number", "interval", "name", "terms", "table", "model"]
+State = Literal["unpublished", "scheduled", "open", "late", "closed", "archived"]
 Fraction = Annotated[float, Field(ge=0, le=1)]
 Attempts = Annotated[int, Field(ge=1, le=limits.SUBMISSIONS)]
 
@@ -69,16 +71,22 @@ class Personal(Input):
 
 
 class Rules(Input):
-    """What can be changed once an assignment exists."""
+    """What can be changed with no regrade."""
 
     title: Name = "Assignment"
     published: bool = True
     """Whether students can see it."""
+    archived: bool = False
+    """Whether it is put away. It then takes no more work, and its scores stay."""
     attempts: Attempts | None = None
+    opens_at: Moment | None = None
+    """Until then students cannot see it, though it is published."""
     due_at: Moment | None = None
     late_credit: Fraction | None = None
     """The share of its score that late work keeps. Unless given, late work is refused."""
     counts: Literal["best", "last"] = "best"
+    workbench: bool = True
+    """If false, a student can run no analysis for as long as this assignment would take their work."""
 
 
 class AssignmentRequest(Rules):
@@ -98,6 +106,18 @@ class AssignmentRequest(Rules):
         if self.personal and self.data is None:
             raise ValueError("personal draws from the assignment's data, so give data beside the questions")
         return self
+
+
+class AssignmentChange(Rules):
+    """A field that is left out stays as it is."""
+
+    questions: list[Question] | None = Field(default=None, min_length=1, max_length=limits.QUESTIONS)
+    """All of them, in order. Work that is in is regraded, with its answers paired to these by `name`."""
+    data: Data | None = None
+    """This and `personal` can change only while the assignment is unpublished and has no student's work."""
+    personal: Personal | None = None
+    revision: str | None = Field(default=None, max_length=32)
+    """The one that was read. If the questions have changed since, this change is a `conflict`."""
 
 
 class Extension(Input):
@@ -122,6 +142,8 @@ class AskedQuestion(Output):
     points: float
     kind: Kind
     columns: list[str] | None
+    column_labels: list[str] | None = None
+    """The same in words."""
     rows: list[str] | None = None
     choices: list[str] | None
     datasets: list[str]
@@ -135,7 +157,12 @@ class Assignment(Output):
     status: Status
     """Of the job that computes its answers."""
     error: Problem | None
+    state: State
+    """For a student, by their own deadline. `late` is past it, but still taking work."""
     published: bool
+    archived: bool
+    workbench: bool
+    opens_at: datetime | None
     attempts: int | None
     """With the student's extension, as is `due_at`."""
     due_at: datetime | None
@@ -148,44 +175,23 @@ class Assignment(Output):
     """Paths of CSV files, by name."""
     warnings: list[Notice]
     """For instructors only."""
+    revision: str
+    """Changes whenever the questions do."""
+    mended_at: datetime | None
+    """When the questions last changed."""
+    regrade: str | None
+    """For instructors, the path of a regrade that is under way."""
+    submitted: int | None
+    """For instructors and graders, how many students have handed in work."""
+    standing: Standing | None
+    """For a student, their own."""
 
 
-class SubmissionRequest(Input):
-    student: Name | None = None
-    """For whom an instructor or a grader submits. Without it theirs is a trial, which no gradebook shows."""
-    answers: dict[str, Any] = Field(max_length=limits.QUESTIONS)
+class EarlierAssignment(Output):
+    """One that the caller set in another course, and can copy to this one."""
 
-
-class Feedback(Output):
-    name: str
-    score: float
-    max_score: float
-    status: Literal["correct", "partly_correct", "incorrect", "unanswered"]
-    feedback: str
-    slips: list[str] = Field(default_factory=list)
-    """The codes of the slips that the feedback names."""
-
-
-class Grade(Output):
-    score: float
-    max_score: float
-    late: bool
-    """If so, `score` is the questions' total times `late_credit`."""
-    questions: list[Feedback]
-
-
-class Submission(Output):
     id: str
-    assignment: str
-    student: str | None
-    status: Status
-    error: Problem | None
-    """Why it could not be graded, in which case it costs no attempt."""
-    created_at: datetime
-    attempt: int
-    attempts_left: int | None
-    late: bool
-    answers: dict[str, Any]
-    score: float | None
-    max_score: float
-    questions: list[Feedback]
+    title: str
+    course: Course
+    copied: bool
+    """Whether this course has a copy already."""

@@ -5,6 +5,7 @@ from typing import Annotated, Any, Literal
 
 from pydantic import AfterValidator, AwareDatetime, Field
 
+from wilks_schemas import limits
 from wilks_schemas.base import Input, Output
 from wilks_schemas.datasets import Dataset
 
@@ -65,15 +66,42 @@ class NewKey(Key):
     """Shown this once. Send it as `Authorization: Bearer KEY`."""
 
 
+class LinkedKey(NewKey):
+    link: str
+    """The same key as an address that signs its holder in."""
+
+
+class Session(Output):
+    token: str
+    """Send it as a key."""
+    expires_at: datetime
+
+
 class Course(Output):
     id: str
     title: str
 
 
+class CourseRequest(Input):
+    title: Name
+    assignments: list[Name] | None = Field(default=None, max_length=1000)
+    """The ids of those to copy into it: all of the caller's course, unless given."""
+
+
+class NewCourse(Course):
+    instructor: LinkedKey
+
+
 class Identity(Output):
     course: Course
     name: str
+    display_name: str | None
     role: Role
+    from_launch: bool
+    linking: bool
+    """Whether an LMS is waiting for this session to choose an assignment."""
+    workbench_closed_by: str | None
+    """The title of an assignment during which the caller can run no analysis."""
     limits: Allowance
     """All null on a server with no keys."""
     stored_mb: float
@@ -88,8 +116,43 @@ class OwnedDataset(Dataset):
 class Student(Output):
     name: str
     display_name: str | None
-    """As an LMS gave it, and so is `lms_user`."""
+    """As a class list or an LMS gave it."""
     lms_user: str | None
+
+
+class Entrant(Input):
+    name: Name
+    """Their name in the course, such as an email. No two may differ only in case."""
+    display_name: Name | None = None
+
+
+class EnrolmentRequest(Input):
+    students: list[Entrant] = Field(min_length=1, max_length=limits.CLASS_LIST_STUDENTS)
+    replace: bool = False
+    """For students who are enrolled already: each gets a new link, and their earlier ones stop working."""
+
+
+class Enrolled(Output):
+    name: str
+    display_name: str | None
+    link: str
+
+
+class Enrolment(Output):
+    students: list[Enrolled]
+    csv: str
+    """The same, for a mail merge."""
+
+
+class ListedStudent(Output):
+    """One line of a class list."""
+
+    name: str
+    """A name that is free in the course: their email or id if the list has one, and else their own, numbered."""
+    display_name: str
+    new: bool
+    """Whether they seem to be a student who is not yet enrolled."""
+    note: str | None
 
 
 class StudentRecords(Student):
@@ -101,6 +164,8 @@ class StudentRecords(Student):
     submissions: list[dict[str, Any]]
     extensions: list[dict[str, Any]]
     scores: list[dict[str, Any]]
+    overrides: list[dict[str, Any]]
+    drafts: list[dict[str, Any]]
 
 
 class Delivery(Output):

@@ -10,6 +10,7 @@ from wilks_schemas.base import Input, Output
 SPEC = "https://purl.imsglobal.org/spec/"
 CLAIM = f"{SPEC}lti/claim/"
 SCORE_SCOPE = f"{SPEC}lti-ags/scope/score"
+MEMBERS_SCOPE = f"{SPEC}lti-nrps/scope/contextmembership.readonly"
 
 
 def origin_of(url: str) -> str:
@@ -71,6 +72,23 @@ class Endpoint(_Claims):
     lineitem: Text | None = None
 
 
+class MembersService(_Claims):
+    context_memberships_url: Text | None = None
+
+
+class Member(_Claims):
+    user_id: Id
+    name: Text | None = None
+    roles: list[str]
+    status: str = "Active"
+
+
+class Members(_Claims):
+    """One page from Names and Role Provisioning Services."""
+
+    members: list[Member]
+
+
 class LinkingSettings(_Claims):
     deep_link_return_url: Text
     accept_types: list[str]
@@ -89,6 +107,7 @@ class Launch(_Claims):
     resource_link: Titled | None = Field(default=None, alias=f"{CLAIM}resource_link")
     custom: dict[str, Any] | list[Any] | None = Field(default=None, alias=f"{CLAIM}custom")
     endpoint: Endpoint | None = Field(default=None, alias=f"{SPEC}lti-ags/claim/endpoint")
+    members: MembersService | None = Field(default=None, alias=f"{SPEC}lti-nrps/claim/namesroleservice")
     linking: LinkingSettings | None = Field(default=None, alias=f"{SPEC}lti-dl/claim/deep_linking_settings")
 
 

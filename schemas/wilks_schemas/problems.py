@@ -57,6 +57,7 @@ Code = Literal[
     "unknown_parameter",
     "unknown_variable",
     "unreadable_data",
+    "workbench_closed",
     "worker_lost",
 ]
 
@@ -80,6 +81,7 @@ _STATUS: dict[Code, int] = {
     "storage_full": 429,
     "too_many_jobs": 429,
     "unauthorized": 401,
+    "workbench_closed": 403,
 }
 _ROWS_LISTED = 20
 _VALUE_CHARACTERS = 200

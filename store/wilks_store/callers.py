@@ -40,7 +40,9 @@ class Caller(Owner):
     from_launch: bool = False
     """Whether only an LMS launch vouches for the caller. An LMS may call a teaching assistant an instructor."""
     expires_at: float | None = None
-    """When the caller's key expires, unless it is a session."""
+    """When the caller's key expires. For a session, that is the key that began it, if any did."""
+    key_id: str | None = None
+    is_session: bool = False
 
     def require_operators_key(self, action: str) -> None:
         if self.from_launch:

@@ -1,4 +1,10 @@
-"""The tables of courses, assignments and LMSs. An assignment or a submission has the id of the job that works on it."""
+"""The tables of courses, assignments and LMSs. An assignment or a submission has the id of the job that works on it.
+
+A `revision` names one state of an assignment's questions. A key with a `parent` is a session of that key. Copies of an
+assignment in later courses share its `origin`.
+"""
+
+from typing import Any
 
 import sqlalchemy as sa
 
@@ -35,6 +41,7 @@ keys = sa.Table(
     sa.Column("platform", sa.String(32)),
     sa.Column("launch", sa.Text),
     sa.Column("from_launch", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("parent", sa.String(32)),
 )
 
 assignments = sa.Table(
@@ -49,15 +56,45 @@ assignments = sa.Table(
     sa.Column("due_at", sa.Double),
     sa.Column("late_credit", sa.Double),
     sa.Column("counts", sa.String(10), nullable=False),
+    sa.Column("archived", sa.Boolean, nullable=False, server_default=sa.false()),
+    sa.Column("workbench", sa.Boolean, nullable=False, server_default=sa.true()),
+    sa.Column("opens_at", sa.Double),
+    sa.Column("mended_at", sa.Double),
+    sa.Column("revision", sa.String(32)),
+    sa.Column("origin", sa.String(32)),
+    sa.Column("author", sa.String(40)),
 )
 
-extensions = sa.Table(
-    "extensions",
-    metadata,
-    sa.Column("assignment", sa.String(32), primary_key=True),
-    sa.Column("owner", sa.String(40), primary_key=True),
-    sa.Column("attempts", sa.Integer),
-    sa.Column("due_at", sa.Double),
+
+def _for_each_member(name: str, *columns: sa.Column[Any]) -> sa.Table:
+    assignment = sa.Column("assignment", sa.String(32), primary_key=True)
+    return sa.Table(name, metadata, assignment, sa.Column("owner", sa.String(40), primary_key=True), *columns)
+
+
+extensions = _for_each_member("extensions", sa.Column("attempts", sa.Integer), sa.Column("due_at", sa.Double))
+
+overrides = _for_each_member(
+    "overrides",
+    sa.Column("score", sa.Double, nullable=False),
+    sa.Column("max_score", sa.Double, nullable=False),
+    sa.Column("comment", sa.Text, nullable=False),
+    sa.Column("set_at", sa.Double, nullable=False),
+)
+
+drafts = _for_each_member(
+    "drafts", sa.Column("answers", sa.Text, nullable=False), sa.Column("saved_at", sa.Double, nullable=False)
+)
+
+student_keys = _for_each_member(
+    "student_keys", sa.Column("revision", sa.String(32), primary_key=True), sa.Column("key", sa.Text, nullable=False)
+)
+
+regrades = _for_each_member(
+    "regrades",
+    sa.Column("submission", sa.String(32), primary_key=True),
+    sa.Column("revision", sa.String(32), primary_key=True),
+    sa.Column("result", sa.Text, nullable=False),
+    sa.Column("applied_at", sa.Double),
 )
 
 submissions = sa.Table(
@@ -88,6 +125,8 @@ contexts = sa.Table(
     metadata,
     sa.Column("id", sa.String(32), primary_key=True),
     sa.Column("course", sa.String(200), nullable=False),
+    sa.Column("platform", sa.String(32)),
+    sa.Column("members_url", sa.Text),
 )
 
 signing_keys = sa.Table(
@@ -118,4 +157,8 @@ scores = sa.Table(
     sa.Column("error", sa.Text),
     sa.Column("sent_submission", sa.String(32)),
     sa.Column("sent_score", sa.Double),
+    sa.Column("sent_maximum", sa.Double),
 )
+
+COURSEWORK = (submissions, extensions, overrides, drafts, student_keys, regrades, scores)
+"""The tables whose rows belong to one `assignment` and one `owner`, and go when either does."""

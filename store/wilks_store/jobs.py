@@ -7,7 +7,7 @@ unique index keeps the limit however many gateways are adding jobs. A job that s
 
 import secrets
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
@@ -28,8 +28,8 @@ from wilks_store.turns import ACCOUNT
 
 LEASE_SECONDS = 5.0
 MOST_CRASHES = 3
-FOR_PLOT = "plot"
-"""The fingerprint of a job that a plot needs, and which is removed once it has been read."""
+IN_PASSING = "plot"
+"""The fingerprint of a job for a plot or a trial, which is removed once it has been read."""
 _EXPIRED_AT_ONCE = 200
 
 _SUMMARY = [jobs.c[name] for name in JobSummary.model_fields]
@@ -49,6 +49,14 @@ _EXPIRED = (jobs.c.status == "running") & (jobs.c.due_at < NOW)
 _WHILE_OWNED = jobs.update().where(_OWNED)
 _RENEW = _WHILE_OWNED.values(due_at=NOW + LEASE_SECONDS)
 _SUCCEED = _WHILE_OWNED.values(size=jobs.c.size + sa.bindparam("more"))
+
+
+Commit = Callable[[sa.Connection], object]
+"""Makes the changes that must be stored together with a job's result."""
+
+
+class Outdated(Exception):
+    """Raised by a `Commit` if what the job read has changed since. The job is then computed again."""
 
 
 @dataclass(frozen=True)
@@ -166,14 +174,13 @@ class JobStore(Store):
         """Gives up the lease of a job whose process has crashed. That counts as one of the job's crashes."""
         self.changed(_WHILE_OWNED, _naming(lease) | {"due_at": 0.0})
 
-    def succeed(self, lease: Lease, result: str, draws: str | None = None, also: Sequence[sa.Executable] = ()) -> bool:
-        """Stores a job's result. The statements of `also` are committed with it, or not at all."""
+    def succeed(self, lease: Lease, result: str, draws: str | None = None, also: Commit | None = None) -> bool:
+        """Stores a job's result. What `also` does is committed with it, or not at all."""
         values = _naming(lease) | {"more": len(result) + len(draws or "")}
         values |= {"status": "succeeded", "progress": 1.0, "result": result, "draws": draws, **_ending()}
         with transaction(self.engine) if also else self.engine.connect() as connection:
-            if owned := bool(connection.execute(_SUCCEED, values).rowcount):
-                for statement in also:
-                    connection.execute(statement)
+            if (owned := bool(connection.execute(_SUCCEED, values).rowcount)) and also:
+                also(connection)
         return owned
 
     def fail(self, lease: Lease, problem: Problem) -> bool:
@@ -192,7 +199,7 @@ class JobStore(Store):
 
     def expire(self, days: float) -> None:
         """Removes analyses that finished more than `days` ago. Coursework has sealed owners, and stays."""
-        coursework = jobs.c.owner.startswith(SEAL) & (jobs.c.fingerprint != FOR_PLOT)
+        coursework = jobs.c.owner.startswith(SEAL) & (jobs.c.fingerprint != IN_PASSING)
         old = sa.select(jobs.c.id).where(jobs.c.finished_at < NOW - days * 86_400, ~coursework)
         # Newest first, so that a result is not handed on to a job that is about to go as well.
         while batch := self.rows(old.order_by(jobs.c.finished_at.desc()).limit(_EXPIRED_AT_ONCE)):

@@ -45,3 +45,12 @@ class PlatformStore(Store):
 
     def join(self, context: str, course: str) -> None:
         self.put(contexts, {"id": context}, course=course)
+
+    def note_members(self, context: str, platform_id: str, url: str) -> None:
+        """Notes where a launch says that the members of its course are listed."""
+        self.changed(contexts.update().filter_by(id=context).values(platform=platform_id, members_url=url))
+
+    def member_lists(self, course: str) -> list[tuple[str, str]]:
+        """The platform and the address of each."""
+        query = sa.select(contexts).filter_by(course=course).where(contexts.c.members_url.is_not(None))
+        return [(row.platform, row.members_url) for row in self.rows(query)]

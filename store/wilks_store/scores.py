@@ -48,7 +48,7 @@ class ScoreStore(Store):
         return claimed
 
     def settle(self, claim: Any, status: str, error: str | None = None, wait: float = 0.0, **sent: object) -> None:
-        """`sent` holds the `sent_submission` and the `sent_score` that the LMS has now taken."""
+        """`sent` holds the `sent_submission`, `sent_score` and `sent_maximum` that the LMS has now taken."""
         held = scores.update().filter_by(id=claim.id, leased_until=claim.leased_until)
         outcome = {
             "status": status,

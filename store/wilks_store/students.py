@@ -9,13 +9,13 @@ import sqlalchemy as sa
 from wilks_readers.spreadsheets import table_csv
 from wilks_schemas.courses import Student, StudentRecords
 from wilks_schemas.problems import Refusal
-from wilks_store.assignments import kept_by
+from wilks_store.assignments import variant_holder
 from wilks_store.callers import Owner, owner_of
-from wilks_store.course_tables import extensions, keys, scores, students, submissions
+from wilks_store.course_tables import COURSEWORK, assignments, drafts, extensions, keys, overrides, scores, students
 from wilks_store.database import Store, transaction
 from wilks_store.datasets import DatasetStore
 from wilks_store.keys import KeyStore
-from wilks_store.names import is_taken, lock_course
+from wilks_store.names import Names
 from wilks_store.shared_results import DRAWS, RESULT
 from wilks_store.submissions import SubmissionStore, grade_of
 from wilks_store.tables import datasets, jobs
@@ -29,12 +29,13 @@ class StudentStore(Store):
         if self.listed(course, name):
             return
         with transaction(self.engine) as connection:
-            lock_course(connection, course)
-            if not is_taken(connection, course, "student", name, "student"):
+            if Names(connection, course, "student").claim(name, "student"):
                 connection.execute(students.insert().values(course=course, name=name))
 
     def enrol_from_lms(self, course: str, name: str, display_name: str | None, lms_user: str) -> None:
-        self.put(students, {"course": course, "name": name}, display_name=display_name, lms_user=lms_user)
+        """An LMS that withholds a name in one place may have given it in another, and that is kept."""
+        called = {"display_name": display_name} if display_name else {}
+        self.put(students, {"course": course, "name": name}, lms_user=lms_user, **called)
 
     def listed(self, course: str, name: str | None = None) -> list[Student]:
         query = sa.select(students).filter_by(course=course, **({} if name is None else {"name": name}))
@@ -46,30 +47,38 @@ class StudentStore(Store):
         tables = DatasetStore(self.engine)
         own_jobs = sa.select(*jobs.c["id", "analysis", "status", "created_at", "request", "error"], RESULT, DRAWS)
         sent = sa.select(*scores.c["assignment", "line_item", "lms_user", "status", "sent_at"])
+        submissions = SubmissionStore(self.engine)
+        earlier = submissions.earlier_grades(own := submissions.of_student(owner))
         return StudentRecords(
             **dict(student),
             keys=[key for key in KeyStore(self.engine).listed(course) if (key.role, key.name) == ("student", name)],
             datasets=[
                 json.loads(row.summary) | {"csv": table_csv(tables.fetch(row.id, Owner(course, row.owner)).table)}
-                for row in self.rows(sa.select(*datasets.c["id", "owner", "summary"]).where(_data_of(owner)))
+                for row in self.rows(sa.select(*datasets.c["id", "owner", "summary"]).where(self._data_of(owner)))
             ],
             jobs=self._records(own_jobs, jobs, owner),
             submissions=[
                 {name: _readable(name, getattr(row, name)) for name in _OF_SUBMISSION}
                 | {"result": row.result and grade_of(row).model_dump(mode="json")}
-                for row in SubmissionStore(self.engine).of_student(owner)
+                | {"earlier_grades": [grade.model_dump(mode="json") for grade in earlier[row.id]]}
+                for row in own
             ],
             extensions=self._records(sa.select(*extensions.c["assignment", "attempts", "due_at"]), extensions, owner),
             scores=self._records(sent, scores, owner),
+            overrides=self._records(
+                sa.select(*overrides.c["assignment", "score", "comment", "set_at"]), overrides, owner
+            ),
+            drafts=self._records(sa.select(*drafts.c["assignment", "answers", "saved_at"]), drafts, owner),
         )
 
     def erase(self, course: str, name: str) -> None:
         _, owner = self.find(course, name)
+        own_data = self._data_of(owner)
         with transaction(self.engine) as connection:
             connection.execute(keys.delete().filter_by(course=course, role="student", name=name))
             connection.execute(students.delete().filter_by(course=course, name=name))
-            connection.execute(datasets.delete().where(_data_of(owner)))
-            for table in (jobs, submissions, extensions, scores):
+            connection.execute(datasets.delete().where(own_data))
+            for table in (jobs, *COURSEWORK):
                 connection.execute(table.delete().where(table.c.owner.in_([owner.owner, owner.sealed.owner])))
         self.reclaim()
 
@@ -82,9 +91,9 @@ class StudentStore(Store):
         rows = self.rows(query.where(table.c.owner == owner.owner))
         return [{name: _readable(name, value) for name, value in row._asdict().items()} for row in rows]
 
-
-def _data_of(student: Owner) -> sa.ColumnElement[bool]:
-    return (datasets.c.owner == student.owner) | kept_by(jobs.c.owner == student.sealed.owner)
+    def _data_of(self, student: Owner) -> sa.ColumnElement[bool]:
+        posted = self.rows(sa.select(assignments.c.id).filter_by(course=student.course))
+        return datasets.c.owner.in_([student.owner, *(variant_holder(row.id, student).owner for row in posted)])
 
 
 def _readable(name: str, value: Any) -> Any:

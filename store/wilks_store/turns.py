@@ -28,7 +28,8 @@ class Turn(NamedTuple):
 
 
 _UNSEALED = sa.func.ltrim(jobs.c.owner, SEAL)
-ACCOUNT = sa.case((jobs.c.analysis == "assignment", jobs.c.course), else_=_UNSEALED).label("account")
+_OF_ASSIGNMENT = sa.or_(*(jobs.c.analysis == name for name in ("assignment", "regrade", "regrade-preview")))
+ACCOUNT = sa.case((_OF_ASSIGNMENT, jobs.c.course), else_=_UNSEALED).label("account")
 """Whose share a job uses. Each assignment is an owner to itself, so those of a course count as one."""
 _MOST_LISTED = 1000
 

@@ -102,10 +102,14 @@ def test_records_from_before_courses_go_to_the_local_user(tmp_path):
 
 def test_what_goes_with_a_result_is_committed_only_with_it(store):
     claim, addition = store.claim("job", "quick"), courses.insert().values(id="c", title="t")
+
+    def adding(times):
+        return lambda connection: [connection.execute(addition) for _ in range(times)]
+
     with pytest.raises(IntegrityError):
-        store.succeed(claim, "1", also=[addition, addition])
+        store.succeed(claim, "1", also=adding(2))
     assert (store.get("job", LOCAL).result, store.rows(courses.select())) == (None, [])
-    assert store.succeed(claim, "1", also=[addition]) and not store.succeed(claim, "2", also=[addition])
+    assert store.succeed(claim, "1", also=adding(1)) and not store.succeed(claim, "2", also=adding(1))
 
 
 def test_a_dataset_comes_back_exactly(engine):

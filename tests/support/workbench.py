@@ -3,11 +3,14 @@
 Wait with `expect` or `eventually`. Playwright's `wait_for_function` polls by `eval`, which the page's policy forbids.
 """
 
+import re
+
 from playwright.sync_api import expect
 
 from serving import eventually
 
 expect.set_options(timeout=60_000)
+LOOPBACK = re.compile(r"//(127\.0\.0\.1|localhost):")
 CELLS = "rows => rows.map((row) => [...row.cells].map((cell) => cell.textContent).join('\\t'))"
 CUT_OFF = """() => [...document.querySelectorAll("#view td")].filter((cell) => {
   const [own, holder] = [cell, cell.closest(".scrolls") ?? cell].map((each) => each.getBoundingClientRect());
@@ -16,13 +19,16 @@ CUT_OFF = """() => [...document.querySelectorAll("#view td")].filter((cell) => {
 
 
 class Workbench:
-    """`faults` collects script errors, breaches of the page's policy, and calls to any other host."""
+    """`faults` collects script errors, breaches of the page's policy, and calls to any other host.
+
+    `page` is the tab, or the frame in it that shows Wilks.
+    """
 
     def __init__(self, page, url):
-        self.page, self.url, self.faults = page, url, []
+        self.tab, self.page, self.url, self.faults = page, page, url, []
         page.on("pageerror", lambda error: self.faults.append(str(error)))
         page.on("console", lambda said: "Security Policy" in said.text and self.faults.append(said.text))
-        page.on("request", lambda sent: "//127.0.0.1:" in sent.url or self.faults.append(sent.url))
+        page.on("request", lambda sent: LOOPBACK.search(sent.url) or self.faults.append(sent.url))
         page.goto(url)
 
     def press(self, name):
@@ -60,6 +66,11 @@ class Workbench:
             else:
                 assert "{" not in value
                 control.fill(value)
+
+    def saved(self, button):
+        with self.tab.expect_download() as download:
+            self.press(button)
+        return download.value.path().read_bytes()
 
     def start(self, button="Run"):
         """Presses a button that starts a job, and gives the job's id."""

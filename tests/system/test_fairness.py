@@ -10,7 +10,7 @@ from serving import bootstrap, eventually
 from support.school import FIR, MODELS, RIGHT, homework, question
 from system.holding import holding_back
 from wilks_store.database import connect
-from wilks_store.jobs import FOR_PLOT, JobStore
+from wilks_store.jobs import IN_PASSING, JobStore
 from wilks_store.tables import jobs
 
 COMPARISON = {"data": {"example": "fir"}, "models": MODELS}
@@ -158,7 +158,7 @@ def test_a_report_needs_no_slot_and_no_storage(fragile):
         assert len(student.get("/v1/jobs").json()) == 2
     student.delete(long)
     assert student.get("/v1/me").json()["stored_mb"] == stored
-    assert not load.store.rows(sa.select(jobs.c.id).filter_by(fingerprint=FOR_PLOT))
+    assert not load.store.rows(sa.select(jobs.c.id).filter_by(fingerprint=IN_PASSING))
 
 
 def test_an_abandoned_report_stops(fragile):
@@ -166,7 +166,7 @@ def test_an_abandoned_report_stops(fragile):
         fragile.client.post("/v1/comparisons", json=COMPARISON).headers["Location"],
         JobStore(connect(fragile.home)),
     )
-    its_jobs = sa.select(jobs.c.id).filter_by(fingerprint=FOR_PLOT)
+    its_jobs = sa.select(jobs.c.id).filter_by(fingerprint=IN_PASSING)
     with holding_back(fragile):
         with socket.create_connection(("127.0.0.1", httpx.URL(fragile.url).port)) as caller:
             key = fragile.own_course.key

@@ -12,8 +12,6 @@ from functools import partial
 from types import FrameType
 from typing import TypeVar
 
-import sqlalchemy as sa
-
 from wilks_engine.analyses.running import run_analysis
 from wilks_engine.table import Keep, Reading, Table, Tables
 from wilks_readers.sources import read_inline
@@ -25,19 +23,29 @@ from wilks_store.broker import Broker
 from wilks_store.callers import Owner
 from wilks_store.database import OUTAGES, connect, outage_cause
 from wilks_store.datasets import DatasetStore
-from wilks_store.jobs import Claim, JobStore, Lease
+from wilks_store.jobs import Claim, Commit, JobStore, Lease, Outdated
 from wilks_store.logs import log_event
 from wilks_store.quota import check_result
+from wilks_store.regrades import PREVIEW, REGRADE
 from wilks_store.settings import Settings
-from wilks_worker.coursework import COURSEWORK, Done, JobContext
+from wilks_worker.coursework import Done, JobContext, compute_key, draw_or_grade
 from wilks_worker.parallel import HelperFinished, HelperTables, OwnerTables, PartQueue
+from wilks_worker.regrading import regrade
 from wilks_worker.sampler import STAN
 from wilks_worker.slots import Slot
 
 Value = TypeVar("Value")
 _RETRY_SECONDS = 1.0
 _ANALYSES = ANALYSES | FOR_PLOTS
-_OWN_STATUS = ("stan_unavailable", "storage_full")
+_COURSEWORK = {
+    "assignment": compute_key,
+    "variant": draw_or_grade,
+    "submission": draw_or_grade,
+    "trial": draw_or_grade,
+    REGRADE: regrade,
+    PREVIEW: regrade,
+}
+_OWN_STATUS = ("conflict", "stan_unavailable", "storage_full")
 """The refusals that keep their own HTTP status. Any other is a fault of the job's input, and gets 422."""
 
 logger = logging.getLogger(__name__)
@@ -53,6 +61,7 @@ class Runner:
         self.jobs, self.datasets, self.broker, self.slot = JobStore(engine), DatasetStore(engine), broker, slot
         self._queue, self._slots, self._cores = queue, slots, settings.workers
         self._saved: list[str] = []
+        self._pause_after = settings.time_limit / 2
         # A claim that a power cut undoes is only a job that runs again.
         self._claims = JobStore(connect(settings.database, durable=False))
         self._interruptible = False
@@ -128,12 +137,14 @@ class Runner:
 
     def _finish(self, claim: Claim) -> str | None:
         """How the job ended; None if it was no longer ours by then."""
-        outcome = _retrying(partial(self._outcome, claim))
-        if isinstance(outcome, Problem):
-            return outcome.code if _retrying(partial(self.jobs.fail, claim, outcome)) else None
-        return "succeeded" if _retrying(partial(self.jobs.succeed, claim, *outcome)) else None
+        while True:
+            with suppress(Outdated):
+                outcome = _retrying(partial(self._outcome, claim))
+                if isinstance(outcome, Problem):
+                    return outcome.code if _retrying(partial(self.jobs.fail, claim, outcome)) else None
+                return "succeeded" if _retrying(partial(self.jobs.succeed, claim, *outcome)) else None
 
-    def _outcome(self, claim: Claim) -> tuple[str, str | None, list[sa.Executable]] | Problem:
+    def _outcome(self, claim: Claim) -> tuple[str, str | None, Commit | None] | Problem:
         """The result as JSON, its draws, and what must be committed with it."""
         try:
             result, also = self._compute(claim)
@@ -148,7 +159,7 @@ class Runner:
             return problem if problem.code in _OWN_STATUS else problem.model_copy(update={"status": 422})
         except MemoryError:
             return Refusal("memory_limit", "The job ran out of memory.", "Try fewer rows or a smaller model.").problem
-        except OUTAGES:
+        except (Outdated, *OUTAGES):
             raise
         except Exception:
             if self._is_unwanted():
@@ -158,10 +169,10 @@ class Runner:
 
     def _compute(self, claim: Claim) -> Done:
         keep = partial(self._keep, claim)
-        if claim.analysis in COURSEWORK:
-            return COURSEWORK[claim.analysis](JobContext(claim, self.jobs, self.datasets, self._report, keep))
+        if work := _COURSEWORK.get(claim.analysis):
+            return work(JobContext(claim, self.datasets, self._report, keep, partial(self._pause_if_due, claim)))
         tables = partial(OwnerTables, broker=self.broker, lease=claim)
-        return self._analyse(claim, tables, partial(keep, owner=claim.owner)), []
+        return self._analyse(claim, tables, partial(keep, owner=claim.owner)), None
 
     def _analyse(
         self, claim: Claim, tables: Callable[[dict[str, Table], Keep], Tables], keep: Keep = lambda _, name: name
@@ -182,6 +193,11 @@ class Runner:
         if dataset.created_at.timestamp() >= claim.created_at:
             self._saved.append(dataset.id)
         return dataset.id
+
+    def _pause_if_due(self, claim: Claim) -> None:
+        if self.slot.seconds > self._pause_after:
+            self.jobs.put_back(claim, self._queue)
+            raise _Interrupted
 
     def _report(self, done: float) -> None:
         self.slot.progress = done

@@ -11,9 +11,10 @@ from wilks.frames import frame_of
 from wilks.messages import refusals_as_errors
 from wilks.requests import plain
 from wilks.server import Server, named_server
-from wilks_schemas.assignments import Assignment, Submission
+from wilks_schemas.assignments import Assignment
 from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
+from wilks_schemas.submissions import Submission
 
 if TYPE_CHECKING:
     import pandas
@@ -43,7 +44,7 @@ def assignment_data(assignment: Assignment | str, name: str = "data") -> "pandas
 
 
 def submit(assignment: Assignment | str, answers: dict[str, Any]) -> Submission:
-    """Hands in answers, by the names of their questions, and waits for their marks. It costs one attempt."""
+    """Hands in answers, by the names of their questions, and waits for their marks. New answers cost one attempt."""
     body, once = (
         to_json({"answers": answers}, inf_nan_mode="strings", fallback=plain),
         {"Idempotency-Key": uuid.uuid4().hex},

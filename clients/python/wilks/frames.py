@@ -94,20 +94,9 @@ def digest_of(table: Table) -> bytes:
 
 def upload_of(table: Table) -> bytes:
     """The table as a file that a server reads back the same."""
-    levels = {name: column.levels for name, column in table.columns.items() if column.levels}
-    return json.dumps(
-        {"columns": {name: _cells(own) for name, own in table.columns.items()}, "levels": levels}
-    ).encode()
+    from wilks_readers.records import inline_columns
 
-
-def _cells(column: Column) -> list[Any]:
-    missing, known = np.isnan(column.values), np.nan_to_num(column.values, posinf=np.inf, neginf=-np.inf)
-    if column.kind == "text":
-        known = np.array([*column.levels, ""], object)[known.astype(int)]
-    elif column.kind == "date":
-        known = np.datetime_as_string((known * 86_400e3).round().astype("datetime64[ms]"))
-    cells: list[Any] = np.where(missing, None, known.astype(bool if column.kind == "logical" else object)).tolist()  # type: ignore[call-overload]
-    return cells
+    return json.dumps(inline_columns(table)).encode()
 
 
 def frame_of(table: Table) -> "pandas.DataFrame":

@@ -28,12 +28,15 @@ async def typed_body(request: Request, kind: type[Body], limit: int = limits.ANS
     return parsed(kind, await json_body(request, limit))
 
 
-async def uploaded_file(request: Request) -> tuple[bytes, str | None]:
+async def uploaded_file(
+    request: Request,
+    limit: int = limits.UPLOAD_BYTES,
+    hint: str = "Send only the rows and columns that the models need.",
+) -> tuple[bytes, str | None]:
     """The bytes and the name of a file that is the body, or the one file of a form."""
-    hint = "Send only the rows and columns that the models need."
     if not request.headers.get("content-type", "").lower().startswith("multipart/form-data"):
-        return b"".join([chunk async for chunk in _limited(request, limits.UPLOAD_BYTES, hint)]), None
-    stream = _limited(request, limits.UPLOAD_BYTES + _MULTIPART_OVERHEAD, hint)
+        return b"".join([chunk async for chunk in _limited(request, limit, hint)]), None
+    stream = _limited(request, limit + _MULTIPART_OVERHEAD, hint)
     how = "Send one file, as in `curl -F file=@data.csv`. Options go in the query string."
     try:
         form = await MultiPartParser(request.headers, stream, max_files=1, max_fields=0).parse()

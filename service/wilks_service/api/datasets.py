@@ -16,21 +16,13 @@ from wilks_schemas.datasets import Example, Page, ReadOptions
 from wilks_service.api.access import Instructor, Member
 from wilks_service.api.bodies import uploaded_file
 from wilks_service.api.downloads import AS_CSV, csv_reply, dataset_csv
+from wilks_service.api.openapi import takes_file
 from wilks_service.api.throttling import Throttle
 from wilks_store.callers import Caller
 from wilks_store.datasets import DatasetStore
 from wilks_store.quota import check_storage
 
-_FILE = {"type": "string", "format": "binary"}
-_UPLOAD = {
-    "requestBody": {
-        "required": True,
-        "content": {
-            "application/octet-stream": {"schema": _FILE, "example": "dbh,cones\n9.4,19\n10.6,42\n"},
-            "multipart/form-data": {"schema": {"type": "object", "properties": {"file": _FILE}}},
-        },
-    }
-}
+_UPLOAD = takes_file("dbh,cones\n9.4,19\n10.6,42\n")
 _READ_AT_ONCE = 2
 """Reading takes several times a file's size in memory."""
 

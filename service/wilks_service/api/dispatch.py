@@ -3,7 +3,7 @@
 import asyncio
 import hashlib
 import logging
-from collections.abc import AsyncIterator, Callable, Iterator
+from collections.abc import AsyncIterator, Callable, Container, Iterator
 from contextlib import asynccontextmanager, contextmanager, suppress
 from functools import partial
 from pathlib import Path
@@ -17,12 +17,13 @@ from wilks_schemas.analyses import ANALYSES
 from wilks_schemas.models import Request
 from wilks_schemas.problems import Refusal, within
 from wilks_service.api.throttling import Throttle
+from wilks_store.assignments import AssignmentStore
 from wilks_store.broker import FINISHED_CHANNEL, Broker
 from wilks_store.callers import Caller, Owner
 from wilks_store.database import OUTAGES, connect, outage_cause
 from wilks_store.datasets import DatasetStore
 from wilks_store.installation import code_digest
-from wilks_store.jobs import FOR_PLOT, JobStore, Order, Record, new_id
+from wilks_store.jobs import IN_PASSING, JobStore, Order, Record, new_id
 from wilks_store.quota import check_storage
 from wilks_store.routing import Router
 from wilks_store.settings import Settings
@@ -56,12 +57,12 @@ class Dispatcher:
                 finished.set()
             return await self._outcome(job_id, caller, finished, wait_seconds)
 
-    async def compute_for_plot(self, analysis: str, body: str, caller: Caller, wait_seconds: float) -> Record:
-        """Runs a job for a plot, outside the caller's limits.
+    async def compute_in_passing(self, analysis: str, body: str, caller: Caller, wait_seconds: float) -> Record:
+        """Runs a job for a plot or a trial, outside the caller's limits.
 
         The job is removed, and so stopped, when this call ends.
         """
-        order = Order(new_id(), caller.sealed, analysis, body, FOR_PLOT)
+        order = Order(new_id(), caller.sealed, analysis, body, IN_PASSING)
 
         def begin() -> None:
             self.jobs.add(order, share=False)
@@ -80,13 +81,14 @@ class Dispatcher:
             finished.set()
             return await self._outcome(job_id, owner, finished, wait_seconds)
 
-    def check_access(self, request: Request, caller: Caller) -> None:
+    def check_access(self, request: Request, caller: Caller, held: Container[object] = ()) -> None:
+        """`held` is data that an assignment has its own copy of."""
         if request.needs_instructor():
             if caller.role != "instructor":
                 raise Refusal("forbidden", "Only an instructor can run Stan code.", "Write the model as a formula.")
             caller.require_operators_key("run Stan code")
         for field, data in request.datasets().items():
-            if isinstance(data, str):
+            if isinstance(data, str) and data not in held:
                 with within(field):
                     self.datasets.require(data, caller)
 
@@ -128,6 +130,9 @@ class Dispatcher:
                 return record
 
     def _enqueue(self, job_id: str, analysis: str, body: bytes, caller: Caller, share: bool, awaited: bool) -> bool:
+        if title := AssignmentStore(self.engine).closing_workbench(caller):
+            detail = f"Your instructor has closed the workbench during “{title}”."
+            raise Refusal("workbench_closed", detail, "It opens again when that assignment closes.")
         self.check_access(request := parse_request(ANALYSES[analysis].request, body, _MOST_CHECKED), caller)
         check_storage(self.jobs, caller, caller.limits.storage_mb, len(body))
         fingerprint = hashlib.sha256(self._code + f"{caller.owner}{analysis}".encode() + body).hexdigest()

@@ -20,7 +20,11 @@ from wilks_engine.validation import invalid_request
 from wilks_schemas.problems import Refusal
 from wilks_service.api.access import AuthenticationMiddleware, Authenticator, refusal_reply
 from wilks_service.api.courses.assignment_routes import assignment_routes
+from wilks_service.api.courses.course_routes import course_routes
+from wilks_service.api.courses.draft_routes import draft_routes
 from wilks_service.api.courses.extension_routes import extension_routes
+from wilks_service.api.courses.gradebook_routes import gradebook_routes
+from wilks_service.api.courses.key_routes import key_routes
 from wilks_service.api.courses.member_routes import member_routes
 from wilks_service.api.courses.submission_routes import submission_routes
 from wilks_service.api.datasets import UploadOptions, dataset_routes
@@ -71,7 +75,11 @@ def create_app(database: Path | str, broker_url: str, *, exposed: bool = False) 
         app.include_router(router)
     for routes in (
         member_routes,
+        course_routes,
         assignment_routes,
+        key_routes,
+        draft_routes,
+        gradebook_routes,
         extension_routes,
         submission_routes,
         launch_routes,

@@ -33,11 +33,11 @@ def explained() -> Iterator[None]:
 def read_settings() -> "Settings":
     from pydantic import ValidationError
 
-    from wilks_service.lti.settings import LtiSettings
+    from wilks_service.api.public_address import AddressSettings
     from wilks_store.settings import Settings
 
     try:
-        LtiSettings()
+        AddressSettings()
         return Settings()
     except ValidationError as error:
         fail("\n".join(f"WILKS_{str(found['loc'][0]).upper()}: {found['msg']}." for found in error.errors()))

@@ -1,4 +1,4 @@
-"""`wilks keys` and `wilks courses`."""
+"""`wilks keys`."""
 
 import json
 from typing import Annotated, Literal
@@ -8,7 +8,6 @@ import typer
 from wilks_service.cli.console import database, fail, print_rows
 
 app = typer.Typer(help="Make, list and revoke keys.", no_args_is_help=True)
-courses = typer.Typer(help="List and name courses.", no_args_is_help=True)
 
 
 @app.command()
@@ -28,7 +27,7 @@ def create(
     from wilks_schemas.courses import KeyRequest
     from wilks_store.keys import KeyStore
 
-    _check_course(course)
+    check_course(course)
     limits = {"requests_per_minute": requests_per_minute, "jobs": jobs, "storage_mb": storage_mb}
     with database() as engine:
         fields = {"role": role, "replace": replace, "expires_at": expires_at, "limits": limits}
@@ -61,25 +60,6 @@ def revoke(key_id: Annotated[str, typer.Argument(metavar="ID", help="From `wilks
         KeyStore(engine).revoke(key_id, None)
 
 
-@courses.command("list")
-def list_courses() -> None:
-    """List courses, with those that an LMS began."""
-    from wilks_store.keys import KeyStore
-
-    with database() as engine:
-        print_rows(("id", "title"), [(course.id, course.title) for course in KeyStore(engine).all_courses()])
-
-
-@courses.command("name")
-def name_course(course: str, title: str) -> None:
-    """Give a course a title. It is made if it is new."""
-    from wilks_store.keys import KeyStore
-
-    _check_course(course)
-    with database() as engine:
-        KeyStore(engine).name_course(course, title.encode(errors="replace").decode())
-
-
-def _check_course(course: str) -> None:
+def check_course(course: str) -> None:
     if not (course.isprintable() and 0 < len(course) <= 200 and " " not in course):
         fail("A course's id is one word of up to 200 characters, such as `stats-101`.")

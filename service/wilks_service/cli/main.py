@@ -8,7 +8,7 @@ from pathlib import Path
 
 import typer
 
-from wilks_service.cli import analyses, grading, keys, lti, operations
+from wilks_service.cli import analyses, courses, grading, keys, lti, operations
 
 _OBJECTS_BETWEEN_COLLECTIONS = 500_000
 
@@ -20,7 +20,7 @@ app = typer.Typer(
 )
 app.add_typer(operations.app)
 app.add_typer(keys.app, name="keys")
-app.add_typer(keys.courses, name="courses")
+app.add_typer(courses.app, name="courses")
 app.add_typer(grading.app, name="assignments")
 app.add_typer(lti.app, name="lti")
 app.command()(analyses.run)

@@ -20,6 +20,7 @@ class Answer:
     body: bytes
     retry_after: float
     reason: str
+    next_page: str | None
 
     @property
     def said(self) -> str:
@@ -54,4 +55,5 @@ def call(platform: Platform, method: str, url: str, headers: dict[str, str] | No
         detail = f"{origin} did not answer ({type(error).__name__})."
         raise Refusal("platform_unreachable", detail, "Try again in a minute.") from None
     wait = reply.headers.get("retry-after", "")
-    return Answer(reply.status_code, content, float(wait) if wait.isdecimal() else 0.0, reply.reason_phrase)
+    next_page = reply.links.get("next", {}).get("url")
+    return Answer(reply.status_code, content, float(wait) if wait.isdecimal() else 0.0, reply.reason_phrase, next_page)

@@ -12,14 +12,13 @@ from urllib.parse import urlsplit, urlunsplit
 
 import sqlalchemy as sa
 
-from wilks_schemas.assignments import Grade
-from wilks_schemas.lti import SCORE_SCOPE, Platform
+from wilks_schemas.lti import SCORE_SCOPE
 from wilks_schemas.problems import Refusal
 from wilks_service.lti.calls import Answer, call
-from wilks_service.lti.signing import Signer
+from wilks_service.lti.tokens import Tokens
 from wilks_store.platforms import PlatformStore
 from wilks_store.scores import ScoreStore
-from wilks_store.submissions import SubmissionStore, counting
+from wilks_store.standings import StandingStore, Work
 
 _POLL_SECONDS = 1.0
 _AT_ONCE = 4
@@ -37,9 +36,8 @@ class ScoreSender:
     """Sends queued scores. Every gateway runs one, and the queue's leases keep two from sending the same score."""
 
     def __init__(self, engine: sa.Engine) -> None:
-        self.scores, self.submissions = ScoreStore(engine), SubmissionStore(engine)
-        self.platforms, self.signer = PlatformStore(engine), Signer(engine)
-        self._tokens: dict[str, tuple[float, str]] = {}
+        self.scores, self.standings, self.platforms = ScoreStore(engine), StandingStore(engine), PlatformStore(engine)
+        self._tokens = Tokens(engine, SCORE_SCOPE, "send scores")
 
     @asynccontextmanager
     async def running(self) -> AsyncIterator[None]:
@@ -57,76 +55,55 @@ class ScoreSender:
                 logger.exception("Scores could not be sent this time.")
 
     def deliver(self, claim: Any) -> None:
-        graded = self.submissions.graded(claim.assignment, claim.owner).get(claim.student)
-        if not graded:
+        work = self.standings.work([claim.assignment], claim.owner)[claim.assignment, claim.owner]
+        if work.score is None and claim.sent_score is None:
             return self.scores.settle(claim, "no_score")
-        wait, (row, grade) = min(2.0 ** min(claim.tries, 20), _LONGEST_WAIT), counting(graded, graded[0].counts)
-        # With `counts` changed, an earlier submission may come to count. It is no new attempt.
-        is_new = row.number > max((found.number for found in graded if found.id == claim.sent_submission), default=-1)
+        wait, row = min(2.0 ** min(claim.tries, 20), _LONGEST_WAIT), work.counting and work.counting[0]
+        # With `counts` changed, or after a regrade, an earlier submission may come to count. It is no new attempt.
+        sent = [found.number for found in work.attempts if found.id == claim.sent_submission]
+        is_new = bool(row and row.number > max(sent, default=-1))
         try:
-            answer = self._post(claim, row, grade, is_new)
+            answer = self._post(claim, work, is_new)
             # Wilks has accepted the work, so its score must arrive even if Canvas allows no more attempts.
             if is_new and answer.status == 422 and b"attempts" in answer.body:
-                answer = self._post(claim, row, grade, False)
+                answer = self._post(claim, work, False)
         except Refusal as refusal:
             status = "pending" if refusal.problem.code == "platform_unreachable" else "refused"
             return self.scores.settle(claim, status, f"{refusal.problem.detail} {refusal.problem.hint}", wait)
         if answer.status < 300:
-            latest = row.id if is_new else claim.sent_submission
-            return self.scores.settle(claim, "delivered", sent_submission=latest, sent_score=grade.score)
+            taken = {"sent_score": work.score, "sent_maximum": work.max_score}
+            latest = row.id if row and is_new else claim.sent_submission
+            return self.scores.settle(claim, "delivered", None, 0.0, sent_submission=latest, **taken)
         if answer.status == 401:
-            self._tokens.pop(claim.platform, None)
+            self._tokens.forget(claim.platform)
         passing = answer.status in _RETRIED or answer.status >= 500
         passing |= any(words in answer.body.lower() for words in _RETRIED_WORDS)
         wait = max(wait, min(answer.retry_after, _LONGEST_WAIT))
         return self.scores.settle(claim, "pending" if passing else "refused", f"The LMS answered {answer.said}", wait)
 
-    def _post(self, claim: Any, row: Any, grade: Grade, is_new: bool) -> Answer:
+    def _post(self, claim: Any, work: Work, is_new: bool) -> Answer:
         platform = self.platforms.get(claim.platform)
         headers = {
-            "Authorization": f"Bearer {self._token(claim.platform, platform)}",
+            "Authorization": f"Bearer {self._tokens.get(claim.platform, platform)}",
             "Content-Type": "application/vnd.ims.lis.v1.score+json",
         }
-        score = {
-            "userId": claim.lms_user,
-            "scoreGiven": grade.score,
-            "scoreMaximum": grade.max_score,
-            "activityProgress": "Completed",
-            "gradingProgress": "FullyGraded",
-            "timestamp": _stamp(time.time()),
-            _CANVAS: {
-                "new_submission": is_new,
-                # With this Canvas keeps any grade that it has, even ours, so it is only for a score that it has had.
-                "prioritize_non_tool_grade": grade.score == claim.sent_score,
-                # Where Wilks has a deadline it judges lateness itself, and Canvas must not deduct again.
-                "submitted_at": _stamp(min(row.created_at, row.due_at or row.created_at)),
-            },
-        }
+        # With the second Canvas keeps any grade that it has, even ours, so it is only for a score that it has had.
+        unchanged = (work.score, work.max_score) == (claim.sent_score, claim.sent_maximum)
+        canvas: dict[str, Any] = {"new_submission": is_new, "prioritize_non_tool_grade": unchanged}
+        if work.counting:
+            # Where Wilks has a deadline it judges lateness itself, and Canvas must not deduct again.
+            row = work.counting[0]
+            canvas["submitted_at"] = _stamp(min(row.created_at, row.due_at or row.created_at))
+        score = {"userId": claim.lms_user, "timestamp": _stamp(time.time()), _CANVAS: canvas}
+        if work.score is None:
+            # A score that was set by hand has been removed, and nothing takes its place.
+            score |= {"activityProgress": "Initialized", "gradingProgress": "NotReady"}
+        else:
+            score |= {"activityProgress": "Completed", "gradingProgress": "FullyGraded"}
+            score |= {"scoreGiven": work.score, "scoreMaximum": work.max_score}
+        if work.override and work.override.comment:
+            score["comment"] = work.override.comment
         return call(platform, "POST", _scores_url(claim.line_item), headers, content=json.dumps(score))
-
-    def _token(self, platform_id: str, platform: Platform) -> str:
-        until, token = self._tokens.get(platform_id, (0.0, ""))
-        if time.monotonic() < until:
-            return token
-        claims = {"iss": platform.client_id, "sub": platform.client_id, "aud": platform.audience or platform.token_url}
-        form = {
-            "grant_type": "client_credentials",
-            "client_assertion_type": "urn:ietf:params:oauth:client-assertion-type:jwt-bearer",
-            "client_assertion": self.signer.sign(claims),
-            "scope": SCORE_SCOPE,
-        }
-        answer = call(platform, "POST", platform.token_url, data=form)
-        granted, lifetime = answer.json().get("access_token"), answer.json().get("expires_in")
-        if not (isinstance(granted, str) and granted.isascii() and granted.isprintable()):
-            # A reply that succeeded is not quoted, in case it holds a token after all.
-            cause = f", and answered {answer.said}" if answer.status >= 300 else ""
-            hint = "If this lasts, check that the LMS lets Wilks send scores and can read /lti/jwks."
-            raise Refusal("platform_unreachable", f"The LMS gave no token{cause}.", hint)
-        self._tokens[platform_id] = (
-            time.monotonic() + (min(lifetime, 3600) if isinstance(lifetime, int) else 0) - 60,
-            granted,
-        )
-        return granted
 
 
 def _scores_url(line_item: str) -> str:

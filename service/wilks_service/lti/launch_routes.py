@@ -2,7 +2,6 @@
 
 import secrets
 from collections.abc import Awaitable, Callable
-from importlib.resources import files
 from typing import Any
 from urllib.parse import parse_qsl, urlencode, urlsplit
 
@@ -10,19 +9,20 @@ from fastapi import APIRouter, Request, Response
 from fastapi.responses import HTMLResponse, RedirectResponse
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.lti import SCORE_SCOPE, Platform, origin_of
+from wilks_schemas.lti import MEMBERS_SCOPE, SCORE_SCOPE, Platform, origin_of
 from wilks_schemas.problems import Refusal
 from wilks_service.api.bodies import json_body
 from wilks_service.api.dispatch import Dispatcher
+from wilks_service.api.public_address import public_url
 from wilks_service.lti.launches import Verifier
 from wilks_service.lti.logins import LOGIN_SECONDS, Login, Logins, refused
-from wilks_service.lti.pages import page, public_url
+from wilks_service.lti.pages import page
 from wilks_service.lti.sessions import admit
 from wilks_service.lti.signing import Signer
+from wilks_service.web.routes import launched_page
 from wilks_store.platforms import PlatformStore
 
 _FORM_BYTES = 100_000
-_MEDIA_TYPES = {"css": "text/css", "js": "text/javascript"}
 Step = Callable[[Request, dict[str, str]], Response]
 
 
@@ -30,7 +30,6 @@ def launch_routes(dispatcher: Dispatcher) -> APIRouter:
     router = APIRouter(prefix="/lti", tags=["LTI"])
     platforms, signer = PlatformStore(dispatcher.engine), Signer(dispatcher.engine)
     logins, verifier = Logins(dispatcher.broker.redis), Verifier()
-    static = {file.name: file for file in files(__package__).joinpath("static").iterdir()}
 
     def log_in(request: Request, fields: dict[str, str]) -> Response:
         base, (platform_id, platform) = public_url(request), _platform_of(platforms.registered(), fields)
@@ -78,7 +77,7 @@ def launch_routes(dispatcher: Dispatcher) -> APIRouter:
             raise refused("its login began in another browser")
         logins.spend(login)
         session = admit(dispatcher.engine, login.platform, message)
-        return page("picker" if session.caller.launch else "assignment", platform, session=session)
+        return launched_page(session.token, session.page, platform.sites)
 
     for name, path, method, step in [
         ("begin_login", "/login", "GET", log_in),
@@ -103,16 +102,9 @@ def launch_routes(dispatcher: Dispatcher) -> APIRouter:
             "oidc_initiation_url": f"{base}/lti/login",
             "target_link_uri": f"{base}/lti/launch",
             "public_jwk_url": f"{base}/lti/jwks",
-            "scopes": [SCORE_SCOPE],
+            "scopes": [SCORE_SCOPE, MEMBERS_SCOPE],
             "extensions": [canvas | {"settings": {"text": "Wilks", "placements": placements}}],
         }
-
-    @router.get("/static/{name}", include_in_schema=False)
-    def read_static(name: str) -> Response:
-        if name not in static:
-            raise Refusal("not_found", "There is nothing at this path.")
-        headers = {"X-Content-Type-Options": "nosniff", "Cache-Control": "no-cache"}
-        return Response(static[name].read_bytes(), headers=headers, media_type=_MEDIA_TYPES[name.rpartition(".")[2]])
 
     return router
 

@@ -5,15 +5,16 @@ import secrets
 from fastapi import APIRouter, Request, Response
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.courses import Delivery
+from wilks_schemas.courses import Delivery, Name, Student
 from wilks_schemas.lti import CLAIM, SPEC, JoinRequest, Link, LinkRequest
 from wilks_schemas.problems import Refusal
-from wilks_service.api.access import Instructor
+from wilks_service.api.access import Instructor, Staff
 from wilks_service.api.bodies import typed_body
-from wilks_service.api.courses.coursework import key_of
+from wilks_service.api.courses.coursework import key_of, submitter_for
 from wilks_service.api.dispatch import Dispatcher
 from wilks_service.api.openapi import takes
-from wilks_service.lti.pages import public_url
+from wilks_service.api.public_address import public_url
+from wilks_service.lti.members import MemberFetcher
 from wilks_service.lti.sessions import Linking
 from wilks_service.lti.signing import Signer
 from wilks_store.assignments import AssignmentStore
@@ -21,11 +22,13 @@ from wilks_store.callers import Caller
 from wilks_store.keys import KeyStore
 from wilks_store.platforms import PlatformStore
 from wilks_store.scores import ScoreStore, rescore
+from wilks_store.students import StudentStore
 
 
 def linking_routes(dispatcher: Dispatcher) -> APIRouter:
     router, engine = APIRouter(prefix="/v1", tags=["LTI"]), dispatcher.engine
     assignments, platforms, scores = AssignmentStore(engine), PlatformStore(engine), ScoreStore(engine)
+    members = MemberFetcher(engine)
 
     def linked(caller: Caller, assignment_id: str, base: str) -> Link:
         linking, posted = _linking(caller), assignments.get(assignment_id, caller)
@@ -73,14 +76,23 @@ def linking_routes(dispatcher: Dispatcher) -> APIRouter:
         reply.headers["Cache-Control"] = "no-store"
         return {"token": await run_in_threadpool(joined, caller, (await typed_body(request, JoinRequest)).key)}
 
+    @router.post("/lti/students")
+    def fetch_class_list(caller: Staff) -> list[Student]:
+        """Enrols the students whom the course's LMS lists, and gives the whole class."""
+        members.enrol(caller.course)
+        return StudentStore(engine).listed(caller.course)
+
     @router.get("/assignments/{assignment_id}/deliveries")
     def list_deliveries(assignment_id: str, caller: Instructor) -> list[Delivery]:
         """Where each student's score stands with the LMS."""
         return scores.deliveries(assignments.get(assignment_id, caller).id)
 
     @router.post("/assignments/{assignment_id}/deliveries", status_code=204)
-    def resend_scores(assignment_id: str, caller: Instructor) -> None:
-        scores.changed(rescore(assignments.get(assignment_id, caller).id))
+    def resend_scores(assignment_id: str, caller: Instructor, student: Name | None = None) -> None:
+        """Everyone's, or one student's."""
+        scores.changed(
+            rescore(assignments.get(assignment_id, caller).id, student and submitter_for(caller, student).owner)
+        )
 
     return router
 

@@ -11,7 +11,7 @@ from wilks_schemas.problems import Refusal
 from wilks_service.lti.launches import role_of
 from wilks_service.lti.logins import refused
 from wilks_store.assignments import AssignmentStore
-from wilks_store.callers import LAUNCH_PREFIX, Caller, derived_id
+from wilks_store.callers import LAUNCH_PREFIX, derived_id
 from wilks_store.keys import KeyStore
 from wilks_store.platforms import PlatformStore
 from wilks_store.scores import ScoreStore
@@ -30,8 +30,13 @@ class Linking(BaseModel):
 @dataclass(frozen=True)
 class Session:
     token: str
-    caller: Caller
-    assignment: str | None
+    page: str
+    """Where in the course pages it begins."""
+
+
+def name_of_user(platform: str, user: str) -> str:
+    """An LMS's ids are unique only within it, and may hold any character."""
+    return f"{LAUNCH_PREFIX}{derived_id(platform, user)[:16]}"
 
 
 def admit(engine: sa.Engine, platform: str, launch: Launch) -> Session:
@@ -45,23 +50,24 @@ def admit(engine: sa.Engine, platform: str, launch: Launch) -> Session:
         remembered = Linking(platform=platform, deployment=launch.deployment_id, context=context, settings=settings)
         linking = remembered.model_dump_json()
     course = PlatformStore(engine).course_of(context, launch.context.title)
-    # An LMS's ids are unique only within it, and may hold any character.
-    name = f"{LAUNCH_PREFIX}{derived_id(platform, launch.sub)[:16]}"
+    if role != "student" and launch.members and (url := launch.members.context_memberships_url):
+        PlatformStore(engine).note_members(context, platform, url)
+    name = name_of_user(platform, launch.sub)
     token = KeyStore(engine).begin_session(course, name, role, platform, linking)
     caller = KeyStore(engine).holder(token)
     assert caller is not None
     if role == "student":
         StudentStore(engine).enrol_from_lms(course, name, launch.name, launch.sub)
     if linking or (assignment := _assignment_of(launch)) is None:
-        return Session(token, caller, None)
-    try:
-        AssignmentStore(engine).get(assignment, caller)
-    except Refusal:
-        detail = "This link's assignment is not published, was deleted, or belongs to another course."
-        raise Refusal("not_found", detail, "The instructor can publish it, or choose it again in the LMS.") from None
+        return Session(token, "course")
+    if (posted := AssignmentStore(engine).linked(assignment, caller)) is None:
+        if role == "instructor":
+            return Session(token, "course/unlinked")
+        detail = "This link's assignment is not open yet, was withdrawn, or belongs to another course."
+        raise Refusal("not_found", detail, "The instructor can publish it, or choose it again in the LMS.")
     if role == "student" and launch.endpoint and launch.endpoint.lineitem and SCORE_SCOPE in launch.endpoint.scope:
-        ScoreStore(engine).link(caller, assignment, platform, launch.endpoint.lineitem, launch.sub)
-    return Session(token, caller, assignment)
+        ScoreStore(engine).link(caller, posted.id, platform, launch.endpoint.lineitem, launch.sub)
+    return Session(token, f"assignments/{posted.id}")
 
 
 def _assignment_of(launch: Launch) -> str | None:

@@ -132,7 +132,7 @@ class Reporter:
 
     def _follow(self, caller: Caller, analysis: str, request: dict[str, Any]) -> Result:
         record = from_thread.run(
-            self._dispatcher.compute_for_plot, analysis, json.dumps(request), caller, _WAIT_SECONDS
+            self._dispatcher.compute_in_passing, analysis, json.dumps(request), caller, _WAIT_SECONDS
         )
         if record.result is not None:
             return FOR_PLOTS[analysis].result.model_validate_json(record.result)

@@ -1,8 +1,6 @@
 """What must hold of every row of the table of distributions, and of the lists outside the engine that repeat it."""
 
 import itertools
-import re
-from pathlib import Path
 from typing import get_args
 
 import numpy as np
@@ -14,14 +12,9 @@ from wilks_engine.distributions.notation import NOTATIONS
 from wilks_engine.distributions.observed import Observed
 from wilks_schemas.models import FamilyName
 
-MENU = "service/wilks_service/lti/static/fields.js"
 
-
-def test_the_schema_and_the_students_menu_list_every_family():
-    script = (Path(__file__).parents[3] / MENU).read_text()
-    likelihoods = {name for name, family in FAMILIES.items() if not family.statement.distribution.is_quasi}
+def test_the_schema_lists_every_family():
     assert set(get_args(FamilyName)) == FAMILIES.keys(), "See `FamilyName` in schemas/wilks_schemas/models.py."
-    assert set(re.findall(r'"(\w+)"', re.search(r"FAMILIES = \[(.*?)\]", script, re.S)[1])) == likelihoods, MENU
 
 
 @np.errstate(all="ignore")

@@ -2,6 +2,7 @@
 
 import csv
 import io
+import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
 
@@ -86,16 +87,29 @@ def test_faulty_answers_and_retries_cost_no_attempt(course):
     assert {(reply["id"], reply["attempt"], reply["attempts_left"]) for reply in replies} == {(replies[0]["id"], 1, 1)}
     assert code(submit(student, assignment, RIGHT, "first")) == (409, "conflict")
     last = submit(student, assignment, RIGHT, "second").json()
-    assert code(submit(student, assignment)) == (409, "no_attempts_left")
+    assert code(submit(student, assignment, {"aic": 2})) == (409, "no_attempts_left")
     assert submit(student, assignment, RIGHT, "second").json() == last
     course.instructor.put(f"{assignment}/extension?student=student-1", json={"attempts": 3}).raise_for_status()
-    assert submit(student, assignment).json()["attempt"] == 3
+    assert submit(student, assignment, {"aic": 2}).json()["attempt"] == 3
+
+
+def test_the_same_answers_cost_nothing_unless_they_could_gain(course):
+    student, assignment = course.member(), course.assign(attempts=9)
+
+    def attempt(answers, **rules):
+        course.instructor.patch(assignment, json=rules).raise_for_status()
+        return submit(student, assignment, answers, token=secrets.token_hex()).raise_for_status().json()["attempt"]
+
+    assert [attempt(answers) for answers in (RIGHT, {"aic": 1}, {"best": " ", "aic": 1}, RIGHT)] == [1, 2, 2, 1]
+    assert [attempt(RIGHT, counts="last"), attempt(RIGHT), attempt(RIGHT, due_at=PAST, attempts=3)] == [3, 3, 3]
+    late = [attempt({"aic": 2278}, attempts=9, late_credit=credit) for credit in (0.5, 0.5, 0.4, 0.8)]
+    assert [*late, attempt({"aic": 2278}, due_at=None)] == [4, 4, 4, 5, 6]
 
 
 def test_submissions_at_once_cannot_pass_the_limit(course):
     grader, assignment = course.member("grader-1", "grader"), course.assign(attempts=3)
     with ThreadPoolExecutor(10) as pool:
-        replies = list(pool.map(lambda _: submit(grader, assignment, student="student-1"), range(10)))
+        replies = list(pool.map(lambda aic: submit(grader, assignment, {"aic": aic}, student="student-1"), range(10)))
     assert sorted(reply.json()["attempt"] for reply in replies if reply.is_success) == [1, 2, 3]
     assert [code(reply) for reply in replies if not reply.is_success] == [(409, "no_attempts_left")] * 7
 

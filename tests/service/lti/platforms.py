@@ -17,6 +17,7 @@ from cryptography.hazmat.primitives.asymmetric import rsa
 SPEC = "https://purl.imsglobal.org/spec/"
 CLAIM = f"{SPEC}lti/claim/"
 SCORE = f"{SPEC}lti-ags/scope/score"
+MEMBERS = f"{SPEC}lti-nrps/scope/contextmembership.readonly"
 ROLE = "http://purl.imsglobal.org/vocab/lis/v2/membership#"
 KEY, OTHER_KEY = (rsa.generate_private_key(65537, 2048) for _ in range(2))
 STORAGE = """<script>
@@ -74,9 +75,14 @@ class StrictPlatform:
 
     def __init__(self, school, storage=False, host="localhost"):
         self.tool, self.storage, self.client_id = school.url, storage, secrets.token_hex(4)
-        self.failures, self.gradebook = {}, None
+        self.failures, self.gradebook, self.members, self.context = (
+            {},
+            None,
+            [],
+            {"id": "c1", "title": "<i>Ecology</i>"},
+        )
         self.keys, self.down, self.item = {"first": KEY}, False, None
-        self.faults, self.calls, self.grades, self.assertions, self.tokens = [], [], {}, set(), set()
+        self.faults, self.calls, self.grades, self.assertions, self.tokens = [], [], {}, set(), {}
         self.http = ThreadingHTTPServer(("127.0.0.1", 0), self._handler())
         threading.Thread(target=self.http.serve_forever, args=(0.02,), daemon=True).start()
         self.url = f"http://{host}:{self.http.server_port}"
@@ -114,8 +120,10 @@ class StrictPlatform:
         claims |= {"iat": now, "exp": now + 60, f"{CLAIM}version": "1.3.0", f"{CLAIM}deployment_id": "d1"}
         claims |= {
             f"{CLAIM}target_link_uri": query["redirect_uri"],
-            f"{CLAIM}context": {"id": "c1", "title": "<i>Ecology</i>"},
+            f"{CLAIM}context": self.context,
         }
+        if self.members:
+            claims[f"{SPEC}lti-nrps/claim/namesroleservice"] = {"context_memberships_url": f"{self.url}/members"}
         claims[f"{CLAIM}roles"] = [ROLE + ("Instructor" if user.startswith("instructor") else "Learner")]
         if query["lti_message_hint"] == "choose":
             settings = {
@@ -165,23 +173,34 @@ class StrictPlatform:
         return claims[f"{SPEC}lti-dl/claim/content_items"]
 
     def grant(self, form):
-        assert (form["grant_type"], form["scope"]) == ("client_credentials", SCORE)
+        assert form["grant_type"] == "client_credentials" and form["scope"] in (SCORE, MEMBERS)
         assert form["client_assertion_type"] == "urn:ietf:params:oauth:client-assertion-type:jwt-bearer"
         claims = self.from_tool(form["client_assertion"], f"{self.url}/token")
         assert claims["sub"] == self.client_id and claims["jti"] not in self.assertions
         self.assertions.add(claims["jti"])
-        self.tokens.add(token := secrets.token_hex(8))
+        self.tokens[token := secrets.token_hex(8)] = form["scope"]
         return {"access_token": token, "token_type": "Bearer", "expires_in": 3600}
 
     def is_granted(self, token):
-        return token in self.tokens
+        return self.tokens.get(token) == SCORE
+
+    def member_page(self, headers, page):
+        """One member to a page, so that a class has several."""
+        assert self.tokens[headers["Authorization"].removeprefix("Bearer ")] == MEMBERS
+        assert headers["Accept"] == "application/vnd.ims.lti-nrps.v2.membershipcontainer+json"
+        user = self.members[page]
+        member = {"user_id": user, "name": f"<b>{user}</b>", "status": "Inactive" if "left" in user else "Active"}
+        member["roles"] = [ROLE + ("Instructor" if user.startswith("instructor") else "Learner")]
+        more = {"Link": f'<{self.url}/members?page={page + 1}>; rel="next"'} if page + 1 < len(self.members) else {}
+        return 200, json.dumps({"members": [member]}), None, more
 
     def score(self, headers, score):
         if not self.is_granted(headers["Authorization"].removeprefix("Bearer ")):
             return 401, "Unknown token"
         assert headers["Content-Type"] == "application/vnd.ims.lis.v1.score+json" and headers["User-Agent"]
-        assert (score["activityProgress"], score["gradingProgress"]) == ("Completed", "FullyGraded")
-        assert "." in score["timestamp"] and 0 <= score["scoreGiven"] <= score["scoreMaximum"]
+        progress = ("Completed", "FullyGraded") if "scoreGiven" in score else ("Initialized", "NotReady")
+        assert (score["activityProgress"], score["gradingProgress"]) == progress
+        assert "." in score["timestamp"] and 0 <= score.get("scoreGiven", 0) <= score.get("scoreMaximum", 0)
         if not score["userId"].startswith("student"):
             return 422, "User is not a student"
         if self.gradebook:
@@ -219,6 +238,8 @@ class StrictPlatform:
             return 503, "Down for maintenance"
         if failure := self.failures.get(path.rpartition("/")[2]):
             return failure
+        if path == "/members":
+            return self.member_page(headers, int(form.get("page", 0)))
         if path == "/token":
             return 200, json.dumps(self.grant(form))
         return (
@@ -232,12 +253,13 @@ class StrictPlatform:
             def respond(self):
                 body = self.rfile.read(int(self.headers.get("Content-Length", 0))).decode()
                 try:
-                    status, text, *reason = platform.answer(self.path, self.headers, body)
+                    status, text, reason, headers, *_ = *platform.answer(self.path, self.headers, body), None, None
                 except Exception as error:
                     platform.faults.append((self.path, repr(error)))
-                    status, text, reason = 400, repr(error), []
-                self.send_response(status, *reason)
-                self.send_header("Content-Type", "text/html")
+                    status, text, reason, headers = 400, repr(error), None, None
+                self.send_response(status, reason)
+                for header in {"Content-Type": "text/html", **(headers or {})}.items():
+                    self.send_header(*header)
                 self.end_headers()
                 self.wfile.write(text.encode())
 

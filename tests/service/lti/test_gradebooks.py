@@ -46,7 +46,7 @@ def test_only_new_work_spends_an_attempt_or_replaces_the_teachers_grade(school, 
         term.settled()
         assert (cell.grade, cell.attempts) == (grade, attempts)
     cell.entered, cell.allowed = 0.9, 5
-    for step in (term.resend, lambda: term.submit(PART)):
+    for step in (term.resend, lambda: term.submit(PART | {"aic": 1})):
         step()
         term.settled()
     assert (cell.grade, cell.attempts, cell.taken) == (0.9, 2, 4)
@@ -93,3 +93,26 @@ def test_a_refusal_is_retried_only_if_it_can_pass_and_its_cause_is_kept(school, 
     term.resend()
     term.settled()
     assert lms.given() == 3
+
+
+def test_canvas_hears_of_a_regrade_that_changes_only_the_total(school, lms):
+    term, lms.gradebook = Term(school, lms), (cell := CanvasGradebook())
+    term.submit(PART)
+    term.settled()
+    questions = homework()["questions"]
+    term.instructor.patch(
+        term.path, json={"questions": [questions[0] | {"points": 3}, questions[1]]}
+    ).raise_for_status()
+    term.settled()
+    assert (cell.grade, cell.attempts) == (1 / 4, 1)
+
+
+def test_a_score_set_by_hand_arrives_with_its_comment_and_can_be_taken_back(school, lms):
+    term = Term(school, lms)
+    path = f"{term.path}/score?student={term.student.get('/v1/me').json()['name']}"
+    term.instructor.put(path, json={"score": 2.5, "comment": "On paper."}).raise_for_status()
+    term.settled()
+    assert (lms.given(), lms.grades["student-1"]["comment"]) == (2.5, "On paper.")
+    term.instructor.delete(path).raise_for_status()
+    term.settled()
+    assert lms.given() is None

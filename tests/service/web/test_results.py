@@ -14,20 +14,14 @@ from support.samples import FIR, ODD, POISSON
 from support.workbench import CUT_OFF
 
 
-def saved(bench, button):
-    with bench.page.expect_download() as download:
-        bench.press(button)
-    return download.value.path().read_bytes()
-
-
 def test_tables_and_plots_are_saved_and_a_phone_shows_every_number(bench, page):
     bench.pick("fir")
     bench.write(FIR, POISSON)
     bench.run("Compare models")
-    best, _ = csv.DictReader(saved(bench, "Save Models by AIC (n = 242) as CSV").decode("utf-8-sig").splitlines())
+    best, _ = csv.DictReader(bench.saved("Save Models by AIC (n = 242) as CSV").decode("utf-8-sig").splitlines())
     assert float(best["aic"]) == pytest.approx(2278.03, abs=0.005) and len(best["aic"]) > 10
-    assert saved(bench, "Save the plot fit as PNG").startswith(b"\x89PNG")
-    assert saved(bench, "Save the plot curves as SVG").startswith(b"<svg")
+    assert bench.saved("Save the plot fit as PNG").startswith(b"\x89PNG")
+    assert bench.saved("Save the plot curves as SVG").startswith(b"<svg")
     page.set_viewport_size({"width": 360, "height": 700})
     eventually(lambda: page.evaluate(CUT_OFF) == [])
     assert page.evaluate("document.documentElement.scrollWidth") == 360

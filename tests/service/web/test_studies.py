@@ -113,7 +113,7 @@ def test_two_priors_on_a_normal_mean_have_the_conjugate_evidence(bench, page):
 
 def test_each_study_of_the_first_screen_opens_as_its_own_request(bench, page):
     for study in STUDIES:
-        page.get_by_role("link", name="Studies").click()
+        page.get_by_role("link", name="Workbench").click()
         with page.expect_request(f"**/v1/{study['analysis']}") as sent:
             page.locator(".study", has=page.get_by_text(study["title"], exact=True)).click()
         request = ANALYSES[study["analysis"]].request

@@ -49,7 +49,7 @@ def test_it_follows_dark_mode(page):
 
 
 def sign_in(bench, member):
-    bench.box("Key").fill(member.headers["Authorization"].split()[1])
+    bench.box("Link or key").fill(member.headers["Authorization"].split()[1])
     bench.press("Sign in")
     expect(bench.page.locator("#run")).to_be_visible()
 
@@ -69,7 +69,7 @@ def test_a_student_waits_out_a_limit_and_leaves_nothing_for_the_next(context, co
     assert "WILKS_KEY" in page.locator("#snippet").text_content()
     assert student.headers["Authorization"].split()[1] not in page.content()
     bench.press("Sign out")
-    expect(bench.box("Key")).to_be_visible()
+    expect(bench.box("Link or key")).to_be_visible()
     assert page.evaluate("sessionStorage.length + localStorage.length") == 0 and context.cookies() == []
     page.go_back()
     page.goto(address)

@@ -1,31 +1,30 @@
-"""Setting assignments, reading them and their data, and the gradebook."""
+"""Setting, reading, changing, copying and exporting assignments."""
 
-from datetime import UTC, datetime
+import json
+from dataclasses import replace
+from functools import partial
+from importlib.resources import files
 from typing import Annotated, Any
 
 from fastapi import APIRouter, Query, Request, Response
+from pydantic_core import to_json
 from starlette.concurrency import run_in_threadpool
 
-from wilks_courses.jobs import AssignmentJob
-from wilks_courses.questions import AnswerKey
-from wilks_engine.phrases import suggestion
-from wilks_readers.spreadsheets import csv_text
 from wilks_schemas import limits
-from wilks_schemas.assignments import Assignment, AssignmentRequest, Rules
-from wilks_schemas.base import Input
-from wilks_schemas.courses import Name
+from wilks_schemas.assignments import Assignment, AssignmentChange, AssignmentRequest, EarlierAssignment
 from wilks_schemas.datasets import Page
-from wilks_schemas.problems import Problem, Refusal
-from wilks_service.api.access import Instructor, Member, Staff
+from wilks_schemas.problems import Problem
+from wilks_service.api.access import Instructor, Member
 from wilks_service.api.bodies import typed_body
-from wilks_service.api.courses.coursework import Coursework, key_of, shown_assignment, submitter_for
+from wilks_service.api.courses.authoring import Authoring
+from wilks_service.api.courses.coursework import Coursework
+from wilks_service.api.courses.views import shown_assignments
 from wilks_service.api.dispatch import Dispatcher
-from wilks_service.api.downloads import AS_CSV, csv_reply, dataset_csv
 from wilks_service.api.jobs import preferred_wait
-from wilks_service.api.openapi import WAITING, takes
-from wilks_service.api.replies import problem_reply
-from wilks_store.assignments import storage_owner
-from wilks_store.submissions import counting
+from wilks_service.api.openapi import NOT_YET, WAITING, headed, takes
+from wilks_service.api.replies import document_reply, problem_reply
+from wilks_store.callers import Caller
+from wilks_store.jobs import Order
 
 _QUESTION = {"name": "b", "analysis": "fits", "answer": "coefficients[b].estimate"}
 _EXAMPLE = {
@@ -33,109 +32,93 @@ _EXAMPLE = {
     "data": {"example": "fir"},
     "questions": [_QUESTION | {"request": {"model": "cones ~ dnbinom(mu = a * dbh^b, size = k)"}}],
 }
-_NOT_YET: dict[int | str, dict[str, Any]] = {202: {"description": "Not finished yet. Read `Location`."}}
-
-
-class Whose(Input):
-    student: Name | None = None
-    """For an instructor or a grader, the student in question."""
+_AWAITED: dict[str, Any] = {"response_model": Assignment, "responses": NOT_YET}
 
 
 def assignment_routes(dispatcher: Dispatcher) -> APIRouter:
-    router = APIRouter(prefix="/v1/assignments", tags=["Assignments"])
-    coursework = Coursework(dispatcher)
+    router = APIRouter(prefix="/v1", tags=["Assignments"])
+    coursework, authoring = Coursework(dispatcher), Authoring(dispatcher)
     store = coursework.assignments
 
-    @router.post(
-        "", openapi_extra=takes(AssignmentRequest, _EXAMPLE, WAITING), response_model=Assignment, responses=_NOT_YET
-    )
+    async def created(order: Order, caller: Caller, request: Request, reply: Response) -> Assignment | Response:
+        record = await dispatcher.wait(order.id, order.owner, preferred_wait(request))
+        if record.error is not None:
+            await run_in_threadpool(store.delete, order.id, caller.course)
+            return problem_reply(Problem.model_validate_json(record.error))
+        reply.status_code, reply.headers["Location"] = 200 if record.finished else 202, f"/v1/assignments/{order.id}"
+        return await run_in_threadpool(read_assignment, order.id, caller)
+
+    @router.post("/assignments", openapi_extra=takes(AssignmentRequest, _EXAMPLE, WAITING), **_AWAITED)
     async def create_assignment(caller: Instructor, request: Request, reply: Response) -> Assignment | Response:
         """Runs every question, and refuses the assignment if any is broken."""
         assignment = await typed_body(request, AssignmentRequest, limits.REQUEST_BYTES)
-        order = await run_in_threadpool(coursework.post, assignment, caller)
-        record = await dispatcher.wait(order.id, order.owner, preferred_wait(request))
-        if record.error is not None:
-            await run_in_threadpool(store.delete, order.id)
-            return problem_reply(Problem.model_validate_json(record.error))
-        reply.status_code, reply.headers["Location"] = 200 if record.finished else 202, f"{router.prefix}/{order.id}"
-        return await run_in_threadpool(read_assignment, order.id, caller)
+        return await created(await run_in_threadpool(authoring.post, assignment, caller), caller, request, reply)
 
-    @router.get("")
+    @router.get("/assignments")
     def list_assignments(caller: Member, page: Annotated[Page, Query()]) -> list[Assignment]:
         """Those of the caller's course, newest first."""
-        return [shown_assignment(posted, caller) for posted in store.newest(caller, page.limit, page.offset)]
+        return shown_assignments(coursework, store.newest(caller, page.limit, page.offset), caller)
 
-    @router.get("/{assignment_id}")
+    @router.get("/assignments/{assignment_id}")
     def read_assignment(assignment_id: str, caller: Member) -> Assignment:
-        return shown_assignment(store.get(assignment_id, caller), caller)
+        return shown_assignments(coursework, [store.get(assignment_id, caller)], caller)[0]
 
-    @router.patch("/{assignment_id}", openapi_extra=takes(Rules, {"attempts": 3}))
-    async def change_assignment(assignment_id: str, caller: Instructor, request: Request) -> Assignment:
-        """Changes the rules that are given. Work that is already graded keeps its score."""
-        await run_in_threadpool(store.get, assignment_id, caller)
-        await run_in_threadpool(store.change, assignment_id, await typed_body(request, Rules))
+    @router.patch(
+        "/assignments/{assignment_id}", openapi_extra=takes(AssignmentChange, {"attempts": 3}, WAITING), **_AWAITED
+    )
+    async def change_assignment(
+        assignment_id: str, caller: Instructor, request: Request, reply: Response
+    ) -> Assignment | Response:
+        """Changes what is given. New `questions` regrade all work, and nothing changes until that has succeeded."""
+        posted = await run_in_threadpool(store.get, assignment_id, caller)
+        change = await typed_body(request, AssignmentChange, limits.REQUEST_BYTES)
+        if order := await run_in_threadpool(partial(authoring.change, posted, change, caller, preview=False)):
+            record = await dispatcher.wait(order.id, order.owner, preferred_wait(request))
+            if record.error is not None:
+                return problem_reply(Problem.model_validate_json(record.error))
+            reply.status_code = 200 if record.finished else 202
+            reply.headers["Location"] = f"/v1/assignments/{posted.id}/regrades/{order.id}"
         return await run_in_threadpool(read_assignment, assignment_id, caller)
 
-    @router.delete("/{assignment_id}", status_code=204)
+    @router.delete("/assignments/{assignment_id}", status_code=204)
     def delete_assignment(assignment_id: str, caller: Instructor) -> None:
         """With its submissions."""
-        if store.has_work(store.get(assignment_id, caller).id):
-            caller.require_operators_key("delete an assignment that has students' work, though it can unpublish one")
-        store.delete(assignment_id)
+        work = coursework.standings.work([store.get(assignment_id, caller).id]).values()
+        if any(own.attempts or own.override for own in work):
+            caller.require_operators_key("delete an assignment that has students' work, though it can archive one")
+        store.delete(assignment_id, caller.course)
 
-    @router.get("/{assignment_id}/key")
-    def read_key(assignment_id: str, caller: Instructor) -> dict[str, Any]:
-        """The `definition` with its seed, and the values that each question accepts."""
-        key = key_of(store.get(assignment_id, caller))
-        assignment_job = dispatcher.jobs.request_of(assignment_id, storage_owner(caller.course, assignment_id))
-        definition = AssignmentJob.model_validate_json(assignment_job).assignment.model_dump(
-            mode="json", exclude_defaults=True
-        )
-        return {"definition": definition, "keys": {q.name: own for q, own in zip(key.questions, key.keys, strict=True)}}
+    @router.post("/assignments/{assignment_id}/copies", openapi_extra=headed(WAITING), **_AWAITED)
+    async def copy_assignment(
+        assignment_id: str, caller: Instructor, request: Request, reply: Response
+    ) -> Assignment | Response:
+        """Of one in this course, or of an earlier one. The copy is unpublished, and has no dates and no work."""
 
-    @router.get("/{assignment_id}/data/{name}", response_class=Response, responses={200: AS_CSV, **_NOT_YET})
-    async def download_data(
-        assignment_id: str, name: str, caller: Member, request: Request, whose: Annotated[Whose, Query()]
-    ) -> Response:
-        """The student's own version, if the assignment gives each one."""
-        submitter, posted = (
-            submitter_for(caller, whose.student),
-            await run_in_threadpool(store.get, assignment_id, caller),
-        )
-        key, job_id = key_of(posted), posted.id
-        if name not in key.datasets:
-            raise Refusal(
-                "not_found", f"The assignment has no data `{name[:100]}`.", suggestion(name[:100], key.datasets)[0]
-            )
-        if key.personal and name == "data":
-            job_id = await run_in_threadpool(coursework.draw, posted, submitter)
-            record = await dispatcher.wait(job_id, submitter.sealed, preferred_wait(request))
-            if record.error is not None:
-                await run_in_threadpool(dispatcher.jobs.delete, job_id, submitter.sealed)
-                return problem_reply(Problem.model_validate_json(record.error))
-            if record.result is None:
-                again = f"{router.prefix}/{posted.id}/data/data?{request.query_params}".rstrip("?")
-                return Response(status_code=202, headers={"Location": again, "Retry-After": "2"})
-            key = AnswerKey.model_validate_json(record.result)
-        data_owner = storage_owner(caller.course, job_id)
-        return csv_reply(
-            await dataset_csv(dispatcher.datasets, dispatcher.throttle, key.datasets[name], data_owner, caller), name
-        )
+        def copy() -> Order:
+            course = next((each.course.id for each in store.earlier(caller) if each.id == assignment_id), caller.course)
+            return authoring.copy(store.get(assignment_id, replace(caller, course=course)), caller)
 
-    @router.get("/{assignment_id}/gradebook", response_class=Response, responses={200: AS_CSV})
-    def download_gradebook(assignment_id: str, caller: Staff) -> Response:
-        """A row for each student of the course, with the submission that counts."""
-        posted = store.get(assignment_id, caller)
-        key, graded = key_of(posted), coursework.submissions.graded(assignment_id)
-        heading = ["student", "display_name", "lms_user", "score", "max_score", "attempts", "late", "submitted_at"]
-        rows: list[list[object]] = [[*heading, *(question.name for question in key.questions)]]
-        for student in coursework.students.listed(caller.course):
-            work: list[object] = [None, key.max_score, 0, None, None, *(None for _ in key.questions)]
-            if own := graded.get(student.name):
-                row, grade = counting(own, posted.rules.counts)
-                when = datetime.fromtimestamp(row.created_at, UTC).isoformat(timespec="seconds")
-                work = [grade.score, key.max_score, len(own), row.late, when, *(q.score for q in grade.questions)]
-            rows.append([student.name, student.display_name, student.lms_user, *work])
-        return csv_reply(csv_text(rows), "gradebook")
+        return await created(await run_in_threadpool(copy), caller, request, reply)
+
+    @router.get("/assignments/{assignment_id}/export", response_model=dict[str, Any])
+    async def export_assignment(assignment_id: str, caller: Instructor) -> Response:
+        """What a POST needs to set it again anywhere, with its data and its seed. It holds the answers."""
+        posted = await run_in_threadpool(store.get, assignment_id, caller)
+
+        def written() -> str:
+            return to_json(authoring.exported(posted), inf_nan_mode="strings").decode()
+
+        return document_reply(await dispatcher.throttle.run(written, caller, limits.REQUEST_BYTES), "application/json")
+
+    @router.get("/earlier-assignments")
+    def list_earlier_assignments(caller: Instructor) -> list[EarlierAssignment]:
+        """Those that the caller set in other courses of their LMS."""
+        return store.earlier(caller)
+
+    @router.get("/example-assignments")
+    def list_example_assignments(_: Instructor) -> list[dict[str, Any]]:
+        """Ready assignments on the example data. Each is the body of a POST."""
+        found = sorted(files("wilks_courses").joinpath("examples").iterdir(), key=lambda file: file.name)
+        return [json.loads(file.read_bytes()) for file in found]
 
     return router

@@ -2,8 +2,8 @@
 
 from typing import Any, Literal
 
-from wilks_schemas.assignments import Grade
 from wilks_schemas.problems import Problem
+from wilks_schemas.submissions import Grade
 
 Format = Literal["json", "gradescope", "prairielearn"]
 # Names and feedback can quote a student, so Gradescope must not read them as HTML or Markdown.

@@ -1,33 +1,26 @@
-"""Checks assignments and submissions, records them, and hands their work to the workers."""
+"""Checks submissions, records them, and hands them and the drawing of students' data to the workers."""
 
 import json
-import secrets
-from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
-from wilks_courses.answers import read_answers
-from wilks_courses.jobs import AssignmentJob, StudentJob, variant_id
-from wilks_courses.paths import steps_of
-from wilks_courses.questions import AnswerKey, all_or_refuse, question_body, queue_for
-from wilks_engine.validation import parse_request
-from wilks_schemas.assignments import (
-    Assignment,
-    AssignmentRequest,
-    Question,
-    Rules,
-    Submission,
-    SubmissionRequest,
-)
-from wilks_schemas.models import Request
-from wilks_schemas.problems import Problem, Refusal, within
+from starlette.concurrency import run_in_threadpool
+
+from wilks_courses.answers import is_blank, read_answers
+from wilks_courses.jobs import StudentJob
+from wilks_courses.questions import AnswerKey
+from wilks_schemas import limits
+from wilks_schemas.assignments import Rules
+from wilks_schemas.problems import Problem, Refusal
+from wilks_schemas.submissions import Grade, SubmissionRequest
 from wilks_service.api.dispatch import Dispatcher
-from wilks_store.assignments import AssignmentStore, Posted, storage_owner
+from wilks_store.assignments import AssignmentStore, Posted
 from wilks_store.callers import Caller, Owner, derived_id, owner_of
 from wilks_store.jobs import Order, new_id
-from wilks_store.quota import check_storage
+from wilks_store.regrades import RegradeStore
+from wilks_store.standings import StandingStore
 from wilks_store.students import StudentStore
-from wilks_store.submissions import SubmissionStore, grade_of
+from wilks_store.submissions import SubmissionStore
 
 _GRADINGS_AT_ONCE = 2
 """A student's limit. It is apart from that on analyses, so that a long analysis never blocks a submission."""
@@ -49,70 +42,48 @@ def submitter_for(caller: Caller, student: str | None) -> Submitter:
     return Submitter(caller.course, owner_of(caller.course, "student", student).owner, student, True)
 
 
-def checked_requests(assignment: AssignmentRequest) -> list[Request]:
-    """Refuses whatever is wrong with the questions that needs no data to see."""
-
-    def checked(question: Question) -> Request:
-        steps_of(question.answer)
-        kind, body = question_body(assignment, question)
-        with within("request"):
-            return parse_request(kind, body)
-
-    return all_or_refuse(assignment.questions, checked)
-
-
 def key_of(posted: Posted) -> AnswerKey:
     if posted.key is None:
         raise Refusal("conflict", f"The assignment has no key, since its job is {posted.status}.", "Read it for why.")
     return AnswerKey.model_validate_json(posted.key)
 
 
+def given_answers(answers: dict[str, Any]) -> dict[str, Any]:
+    """Those that are not blank, with any infinity as text, which JSON can hold."""
+    given = {name: answer for name, answer in answers.items() if not is_blank(answer)}
+    return dict(json.loads(json.dumps(given), parse_constant=str))
+
+
 class Coursework:
     def __init__(self, dispatcher: Dispatcher) -> None:
         self.dispatcher, engine = dispatcher, dispatcher.engine
         self.assignments, self.submissions = AssignmentStore(engine), SubmissionStore(engine)
-        self.students = StudentStore(engine)
+        self.students, self.standings, self.regrades = StudentStore(engine), StandingStore(engine), RegradeStore(engine)
 
-    def post(self, assignment: AssignmentRequest, caller: Caller) -> Order:
-        if isinstance(assignment.data, str):
-            with within("data"):
-                self.dispatcher.datasets.require(assignment.data, caller)
-        for index, request in enumerate(checked_requests(assignment)):
-            with within(f"questions[{index}].request"):
-                self.dispatcher.check_access(request, caller)
-        if assignment.seed is None:
-            assignment = assignment.model_copy(update={"seed": secrets.randbelow(2**53)})
-        assignment_job, job_id = AssignmentJob(author=caller.owner, assignment=assignment).model_dump_json(), new_id()
-        check_storage(self.assignments, caller, caller.limits.storage_mb, len(assignment_job))
-        order = Order(
-            job_id, storage_owner(caller.course, job_id), "assignment", assignment_job, job_id, queue_for(assignment)
-        )
-        self.assignments.add(order, assignment)
-        self.dispatcher.router.send(order.id)
-        return order
+    async def own_key(self, posted: Posted, submitter: Submitter, wait_seconds: float) -> AnswerKey | None:
+        """The key to a member's own data; None while that is being drawn, which happens only once."""
+        if drawn := await run_in_threadpool(self._drawn, posted, submitter):
+            return drawn
+        job_id = await run_in_threadpool(self._draw, posted, submitter)
+        if error := (await self.dispatcher.wait(job_id, submitter.sealed, wait_seconds)).error:
+            await run_in_threadpool(self.dispatcher.jobs.delete, job_id, submitter.sealed)
+            raise Refusal.of(Problem.model_validate_json(error))
+        return await run_in_threadpool(self._drawn, posted, submitter)
 
-    def draw(self, posted: Posted, submitter: Submitter) -> str:
-        """The id of the job that draws a student's own data. It runs once, however often they ask."""
-        jobs, job_id = self.dispatcher.jobs, variant_id(posted.id, submitter.owner)
-        student_job = StudentJob(assignment=posted.id, owner=submitter.owner, name=submitter.name).model_dump_json()
-        order = Order(job_id, submitter.sealed, "variant", student_job, posted.id, key_of(posted).queue)
-        self._enrol(submitter)
-        if jobs.add(order, share=False):
-            self.dispatcher.router.send(job_id)
-        return job_id
-
-    def submit(self, assignment_id: str, request: SubmissionRequest, caller: Caller, token: str | None) -> Order:
-        """Records a submission and queues its grading. `token` is an idempotency key, from which its id follows."""
+    def submit(
+        self, assignment_id: str, request: SubmissionRequest, caller: Caller, token: str | None
+    ) -> tuple[str, Owner]:
+        """Records a submission, and gives the id and the owner of its job. `token` is an idempotency key."""
         submitter = submitter_for(caller, request.student)
         posted = self.assignments.get(assignment_id, caller, submitter)
         key = key_of(posted)
         if not read_answers(key.questions, key.keys, request.answers):
             raise Refusal("invalid_request", "No question is answered.", "Answer at least one.", field="answers")
-        answers = json.loads(json.dumps(request.answers), parse_constant=str)
+        answers = given_answers(request.answers)
         job_id = derived_id(posted.id, submitter.owner, token) if token else new_id()
 
         # Only drawing a student's key can need Stan.
-        queue = key.queue if key.personal and not self._is_drawn(posted, submitter) else "quick"
+        queue = key.queue if key.personal and not self.regrades.student_key(posted.id, submitter.owner) else "quick"
 
         def order(late_credit: float | None) -> Order:
             student_job = StudentJob(
@@ -127,44 +98,42 @@ class Coursework:
         student, rules = (submitter.name, posted.rules) if submitter.is_student else (None, Rules())
         most = _GRADINGS_AT_ONCE if caller.role == "student" else None
         self._enrol(submitter)
-        if job := self.submissions.add(order, submitter, student, answers, rules, most):
-            self.dispatcher.router.send(job.id)
-        return order(None)
+        submission_id, is_new = self.submissions.add(order, submitter, student, answers, rules, most)
+        if is_new:
+            self.dispatcher.router.send(submission_id)
+        return submission_id, submitter.sealed
 
-    def _is_drawn(self, posted: Posted, submitter: Submitter) -> bool:
-        with suppress(Refusal):
-            return self.dispatcher.jobs.get(variant_id(posted.id, submitter.owner), submitter.sealed).result is not None
-        return False
+    async def trial(self, posted: Posted, request: SubmissionRequest, caller: Caller) -> Grade:
+        """Marks answers by a member's key, and keeps nothing."""
+        submitter, key = submitter_for(caller, request.student), key_of(posted)
+        size = len(request.model_dump_json())
+        await self.dispatcher.throttle.run(lambda: read_answers(key.questions, key.keys, request.answers), caller, size)
+        job = StudentJob(
+            assignment=posted.id, owner=submitter.owner, name=submitter.name, answers=given_answers(request.answers)
+        )
+        if not key.personal or await self.own_key(posted, submitter, limits.WAIT_SECONDS):
+            record = await self.dispatcher.compute_in_passing(
+                "trial", job.model_dump_json(), caller, limits.WAIT_SECONDS
+            )
+            if record.error:
+                raise Refusal.of(Problem.model_validate_json(record.error))
+            if record.result:
+                return Grade.model_validate_json(record.result)
+        raise Refusal("not_ready", "No worker was free to mark the answers.", "Try again later.")
+
+    def _drawn(self, posted: Posted, submitter: Submitter) -> AnswerKey | None:
+        stored = self.regrades.student_key(posted.id, submitter.owner)
+        return AnswerKey.model_validate_json(stored) if stored else None
+
+    def _draw(self, posted: Posted, submitter: Submitter) -> str:
+        job_id = derived_id("variant", posted.revision, submitter.owner)
+        student_job = StudentJob(assignment=posted.id, owner=submitter.owner, name=submitter.name).model_dump_json()
+        order = Order(job_id, submitter.sealed, "variant", student_job, posted.id, key_of(posted).queue)
+        self._enrol(submitter)
+        if self.dispatcher.jobs.add(order, share=False):
+            self.dispatcher.router.send(job_id)
+        return job_id
 
     def _enrol(self, submitter: Submitter) -> None:
         if submitter.is_student:
             self.students.enrol(submitter.course, submitter.name)
-
-
-def shown_assignment(posted: Posted, caller: Caller) -> Assignment:
-    key = key_of(posted) if posted.key else None
-    return Assignment(
-        **dict(posted.rules),
-        id=posted.id,
-        status=posted.status,
-        error=Problem.model_validate_json(posted.error) if posted.error else None,
-        personal=bool(key and key.personal),
-        max_score=key.max_score if key else 0,
-        questions=key.questions if key else [],
-        datasets={name: f"/v1/assignments/{posted.id}/data/{name}" for name in (key.datasets if key else ())},
-        warnings=key.warnings if key and caller.role == "instructor" else [],
-    )
-
-
-def shown_submission(row: Any, posted: Posted) -> Submission:
-    grade = grade_of(row) if row.result else None
-    recorded = ("id", "assignment", "student", "status", "created_at", "attempt", "late")
-    return Submission(
-        **{name: row._mapping[name] for name in recorded},
-        error=Problem.model_validate_json(row.error) if row.error else None,
-        attempts_left=max(row.allowed - row.used, 0) if row.allowed and row.student else None,
-        answers=json.loads(row.answers),
-        score=grade.score if grade else None,
-        max_score=grade.max_score if grade else key_of(posted).max_score,
-        questions=grade.questions if grade else [],
-    )

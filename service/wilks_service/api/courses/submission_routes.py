@@ -7,15 +7,16 @@ from fastapi import APIRouter, Query, Request, Response
 from fastapi.responses import JSONResponse
 from starlette.concurrency import run_in_threadpool
 
-from wilks_schemas.assignments import Grade, Submission, SubmissionRequest
 from wilks_schemas.base import Input
 from wilks_schemas.courses import Name
 from wilks_schemas.datasets import Page
 from wilks_schemas.problems import Refusal
+from wilks_schemas.submissions import Grade, Submission, SubmissionRequest
 from wilks_service.api.access import Member
 from wilks_service.api.bodies import typed_body
 from wilks_service.api.courses.autograders import Format, refused_results, results
-from wilks_service.api.courses.coursework import Coursework, shown_submission, submitter_for
+from wilks_service.api.courses.coursework import Coursework, submitter_for
+from wilks_service.api.courses.views import shown_submissions
 from wilks_service.api.dispatch import Dispatcher
 from wilks_service.api.jobs import preferred_wait
 from wilks_service.api.openapi import WAITING, takes
@@ -50,7 +51,8 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
         raise Refusal("not_found", f"There is no submission `{submission_id[:100]}`.", value=submission_id)
 
     def found(assignment_id: str, submission_id: str, caller: Caller) -> Submission:
-        return shown_submission(*stored(assignment_id, submission_id, caller))
+        row, posted = stored(assignment_id, submission_id, caller)
+        return shown_submissions(coursework, [row], posted)[0]
 
     example = {"student": "student-1", "answers": {"b": 2.32}}
 
@@ -60,11 +62,11 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
     async def submit_answers(
         assignment_id: str, caller: Member, request: Request, shape: Annotated[Shape, Query()]
     ) -> Response:
-        """One that is refused costs no attempt."""
+        """One that is refused costs no attempt. Nor do the same answers again, which give the earlier submission."""
         answers, token = await typed_body(request, SubmissionRequest), request.headers.get("idempotency-key")
         try:
             submit = partial(coursework.submit, assignment_id, answers, caller, token)
-            order = await dispatcher.throttle.run(submit, caller, len(answers.model_dump_json()))
+            submission_id, holder = await dispatcher.throttle.run(submit, caller, len(answers.model_dump_json()))
         except Refusal as refusal:
             problem = refusal.problem
             if shape.format != "json" and (
@@ -72,8 +74,8 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
             ):
                 return JSONResponse(refused_results(problem, shape.format))
             raise
-        await dispatcher.wait(order.id, order.owner, preferred_wait(request))
-        submission = await run_in_threadpool(found, assignment_id, order.id, caller)
+        await dispatcher.wait(submission_id, holder, preferred_wait(request))
+        submission = await run_in_threadpool(found, assignment_id, submission_id, caller)
         return problem_reply(submission.error) if submission.error else _reply(submission, shape.format, 202)
 
     @router.get("")
@@ -84,7 +86,7 @@ def submission_routes(dispatcher: Dispatcher) -> APIRouter:
         posted = coursework.assignments.get(assignment_id, caller)
         whose = submitter_for(caller, page.student) if page.student else None
         rows = coursework.submissions.listed(posted.id, caller, whose, None, page.limit, page.offset)
-        return [shown_submission(row, posted) for row in rows]
+        return shown_submissions(coursework, rows, posted)
 
     @router.get("/{submission_id}", response_model=_SHAPED, responses=_NOT_YET)
     def read_submission(

@@ -13,8 +13,8 @@ from wilks_schemas import limits
 from wilks_schemas.assignments import AssignmentRequest
 from wilks_schemas.datasets import ReadOptions
 from wilks_schemas.problems import Refusal
+from wilks_service.api.courses.authoring import checked_requests
 from wilks_service.api.courses.autograders import Format, refused_results, results
-from wilks_service.api.courses.coursework import checked_requests
 from wilks_service.cli.autograder.gradescope import Metadata, Standing
 from wilks_service.reports.context import loader
 from wilks_store.submissions import late_credit, require_attempt

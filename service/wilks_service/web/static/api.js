@@ -28,7 +28,7 @@ function pause(seconds, words, signal) {
 }
 
 /** A call that is `patient` is tried until the server answers. Nothing is kept in the browser's cache. */
-export async function call(path, { headers = {}, signal, patient, ...options } = {}) {
+async function exchange(path, { headers = {}, signal, patient, ...options } = {}) {
   for (let retries = 0; ; retries++) {
     const credential = key ? { Authorization: `Bearer ${encodeURI(key)}` } : {};
     const answer = await fetch(path, { ...options, signal, cache: "no-store", headers: { ...headers, ...credential } })
@@ -41,19 +41,28 @@ export async function call(path, { headers = {}, signal, patient, ...options } =
     if (retries) tell("waiting");
     if (!answer) throw new Problem({ code: "no_server", detail: "The server did not answer.", hint: "Your work is kept. Try again." });
     const { reply, content } = answer;
-    if (reply.ok) return content;
+    const seconds = Number(reply.headers.get("Retry-After")) || 2;
+    // A student's own data is still being drawn.
+    if (reply.status === 202 && !content.size) {
+      await pause(seconds, undefined, signal);
+      continue;
+    }
+    if (reply.ok) return answer;
     const body = content.type.includes("json") ? JSON.parse(await content.text()) : { detail: `The server answered ${reply.status}.` };
     if (reply.status === 401) tell("unauthorized");
     // Waiting frees no storage.
     if (reply.status !== 429 || body.code === "storage_full" || (retries >= MOST_RETRIES && !patient)) throw new Problem(body);
-    const seconds = Number(reply.headers.get("Retry-After")) || 2;
     await pause(seconds, `${body.detail} Trying again in ${seconds} s.`, signal);
   }
 }
 
+export const call = async (path, options) => (await exchange(path, options)).content;
+
 export const json = async (path, options) => JSON.parse(await (await call(path, options)).text());
 
 export const posting = (body, headers = {}) => ({ method: "POST", headers: { "Content-Type": "application/json", ...headers }, body: JSON.stringify(body) });
+
+export const sending = (method, body) => ({ ...posting(body), method });
 
 export const upload = (body, options) =>
   json(`/v1/datasets?${new URLSearchParams(options)}`, { method: "POST", headers: { "Content-Type": "application/octet-stream" }, body });
@@ -69,6 +78,20 @@ export async function ended(job, signal, onProgress = () => {}) {
     job = await json(`/v1/jobs/${job.id}?wait=1`, { signal, patient: true });
   }
   return job;
+}
+
+/** What a call gives once the job behind it has succeeded: an assignment, a submission or a regrade. */
+export async function settled(path, options = {}, onProgress = () => {}) {
+  const { reply, content } = await exchange(path, { ...options, headers: { ...options.headers, Prefer: "wait=1" } });
+  const follow = () => json(reply.headers.get("Location") ?? path, { signal: options.signal, patient: true });
+  let found = reply.status === 202 ? await follow() : JSON.parse(await content.text());
+  while (isUnfinished(found)) {
+    onProgress(found);
+    await pause(0.7, undefined, options.signal);
+    found = await follow();
+  }
+  if (found.status !== "succeeded") throw new Problem(found.error ?? { detail: "It was cancelled." });
+  return found;
 }
 
 /** Cancels a job that is under way, and removes one that has ended. */

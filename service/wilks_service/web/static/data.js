@@ -138,5 +138,5 @@ export async function startData() {
   byId("file").addEventListener("change", ({ target }) => target.files[0] && (chooseFile(target.files[0]), (target.value = "")));
   byId("reading").addEventListener("change", readAgain);
   // Anywhere on the page, since a near miss would make the browser leave it.
-  acceptFiles(document, chooseFile, byId("drop"));
+  acceptFiles(document, (dropped) => byId("bench").hidden || chooseFile(dropped), byId("drop"));
 }

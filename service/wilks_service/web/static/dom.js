@@ -23,6 +23,22 @@ export function menu(choices, value, attributes = {}) {
   return element;
 }
 
+export function saveFile(content, name) {
+  const href = URL.createObjectURL(content);
+  make("a", { href, download: name }).click();
+  setTimeout(() => URL.revokeObjectURL(href), 60_000);
+}
+
+/** The clipboard API is closed to a frame and to plain HTTP, where this still works. Gives what to tell the user. */
+export function copyText(element) {
+  getSelection().selectAllChildren(element);
+  return document.execCommand("copy") ? "Copied." : "Selected. Press Ctrl-C to copy it.";
+}
+
+/** The same text for any two values that are equal. */
+export const spelt = (whole) =>
+  JSON.stringify(whole, (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value));
+
 let made = 0;
 export const newId = () => `made-${++made}`;
 

@@ -10,7 +10,7 @@ const STATES = { queued: "waiting", running: "running", failed: "failed", cancel
 const subjects = new Map();
 
 /** What a job was about, in a line. */
-function subjectOf({ model, truth, models = [], dag = "", data }) {
+export function subjectOf({ model, truth, models = [], dag = "", data }) {
   const called = (each) => (typeof each === "string" ? each : (each.name ?? each.formula ?? "A Stan program")).split("\n")[0];
   const about = [truth ?? model ?? [], models].flat().map(called).join("  ·  ") || dag.replaceAll("\n", "; ");
   return (data?.example ? `${data.example}: ${about}` : about).slice(0, 300);

@@ -7,6 +7,7 @@ import { button, byId, make, whenSettled } from "./dom.js";
 import { codeBox, markToken } from "./editor.js";
 import { startPatterns } from "./patterns.js";
 import { clearProblems, problemWords } from "./problems.js";
+import { modelWords } from "./vocabulary.js";
 import { changed, columnNames, newModel, onChange, replaceWork, work } from "./workspace.js";
 
 let vocabulary = [];
@@ -15,13 +16,6 @@ const [cards, readings] = [new Map(), new Map()];
 /** The parameters and named quantities of the models as they last read. */
 export const parameterWords = () =>
   [...new Set([...readings.values()].flatMap((each) => [...each.parameters, ...each.quantities]))].map((name) => ({ name, kind: "parameter" }));
-
-function wordsOf({ distributions, functions, calls, families, priors }) {
-  const opened = (kind) => (name) => ({ name, kind, text: `${name}()`, caret: name.length + 1 });
-  const written = ([name, own]) => ({ ...opened("distribution")(name), ...(own.length && { text: `${name}(${own.map((each) => `${each} = `).join(", ")})`, caret: name.length + own[0].length + 4 }) });
-  const named = families.map((name) => ({ name, kind: "family" }));
-  return [...Object.entries(distributions).map(written), ...functions.map(opened("function")), ...calls.map(opened("R's call")), ...named, ...priors.map(opened("prior"))];
-}
 
 function card(model, number) {
   const edited = (field) => (value) => {
@@ -105,7 +99,7 @@ function removeModel(model) {
 }
 
 export async function startModels() {
-  vocabulary = wordsOf(await json("/v1/vocabulary", { patient: true }));
+  vocabulary = await modelWords();
   onChange("analysis", showModels);
   onChange(["models", "data", "analysis"], readModels);
   onChange("models", showChoice);

@@ -42,7 +42,7 @@ const leads = (outer, inner) => inner === outer || inner.startsWith(`${outer}.`)
 /** The control whose field is the longest that leads to this one; or else the first inside it. */
 function controlOf(field, places) {
   const wanted = places[Object.keys(places).find((place) => leads(place, field))] ?? field;
-  const controls = [...document.querySelectorAll("[data-field]")];
+  const controls = [...document.querySelectorAll("main:not([hidden]) [data-field]")];
   const holders = controls.filter((control) => leads(control.dataset.field, wanted));
   holders.sort((one, other) => other.dataset.field.length - one.dataset.field.length);
   return holders[0] ?? controls.find((control) => leads(wanted, control.dataset.field));

@@ -2,8 +2,9 @@
 
 import { analyses } from "./analyses.js";
 import { Problem, call, endJob, ended, hasKey, isUnfinished, json } from "./api.js";
+import { askAbout } from "./course/ask.js";
 import { listUploads } from "./data.js";
-import { button, byId, make } from "./dom.js";
+import { button, byId, copyText, make, saveFile } from "./dom.js";
 import { nextSteps } from "./next.js";
 import { problemWords, showProblem } from "./problems.js";
 import { adopt, standsFor, started } from "./running.js";
@@ -81,9 +82,7 @@ async function report(job, query, signal) {
 function saving(text, label, path, name) {
   const save = async ({ target }) => {
     try {
-      const href = URL.createObjectURL(await call(path));
-      make("a", { href, download: name }).click();
-      setTimeout(() => URL.revokeObjectURL(href), 60_000);
+      saveFile(await call(path), name);
     } catch (error) {
       showProblem(error, target);
     }
@@ -97,7 +96,7 @@ async function showReport(job, request, signal) {
   const files = Object.entries(REPORTS).map(([text, [format, suffix]]) => saving(text, "the report", `${path}?format=${format}`, `${stem}.${suffix}`));
   if (job.analysis === "posteriors") files.push(saving("CSV", "the draws", `${path}/draws`, `${stem}-draws.csv`)), files.at(-1).prepend("Draws as ");
   const title = article.querySelector("h1");
-  title.replaceWith(make("div", { class: "line spread title" }, title.cloneNode(true), make("span", { class: "saving" }, "Save as", ...files)), nextSteps(job, request));
+  title.replaceWith(make("div", { class: "line spread title" }, title.cloneNode(true), make("span", { class: "saving" }, "Save as", ...files)), nextSteps(job, request), askAbout(job, request));
   for (const section of article.querySelectorAll("[data-table]")) {
     const [heading, number] = [section.querySelector("h2"), section.dataset.table];
     const file = saving("CSV", heading.textContent, `${path}?format=csv&table=${number}`, `${stem}-${number}.csv`);
@@ -140,9 +139,5 @@ export function startResults() {
   });
   byId("cancel").addEventListener("click", () => isUnfinished(current.job) && endJob(current.job.id).catch((error) => showProblem(error, byId("cancel"))));
   byId("language").addEventListener("change", showSnippet);
-  byId("copy").addEventListener("click", () => {
-    getSelection().selectAllChildren(byId("snippet"));
-    // The clipboard API is closed to a frame and to plain HTTP, where this still works.
-    byId("copied").textContent = document.execCommand("copy") ? "Copied." : "Selected. Press Ctrl-C to copy it.";
-  });
+  byId("copy").addEventListener("click", () => (byId("copied").textContent = copyText(byId("snippet"))));
 }

@@ -3,7 +3,7 @@
 import { adoption, optionFields, workspaceRequest } from "./analyses.js";
 import { Problem, startJob, upload } from "./api.js";
 import { dataIsReady } from "./data.js";
-import { byId } from "./dom.js";
+import { byId, spelt } from "./dom.js";
 import { admits } from "./fields.js";
 import { clearProblems, showProblem } from "./problems.js";
 import { changed, hasUnreadData, optionsOf, replaceWork, work } from "./workspace.js";
@@ -15,17 +15,13 @@ let adopting = true;
 
 export const say = (text) => (byId("status").textContent = text);
 
-/** The same for any two requests that are equal. */
-const spelt = (analysis, request) =>
-  JSON.stringify([analysis, request], (_, value) => (value?.constructor === Object ? Object.fromEntries(Object.entries(value).sort()) : value));
-
 /** If the workspace stands for this job, its `places`. */
 export function standsFor(job, request) {
   if (hasUnreadData()) return undefined;
   try {
     const { request: own, places } = workspaceRequest();
-    const known = [spelt(job.analysis, request), work.stands?.job === job.id && work.stands.request];
-    return known.includes(spelt(work.analysis, own)) ? places : undefined;
+    const known = [spelt([job.analysis, request]), work.stands?.job === job.id && work.stands.request];
+    return known.includes(spelt([work.analysis, own])) ? places : undefined;
   } catch (error) {
     if (!(error instanceof Problem)) throw error;
   }
@@ -67,7 +63,7 @@ async function adoptNow(analysis, request, what, job) {
   clearProblems();
   try {
     say(replaceWork(await adoption(analysis, request)) ? `${what} replaced your work. Undo brings it back.` : "");
-    if (job) work.stands = { job: job.id, request: spelt(analysis, workspaceRequest().request) };
+    if (job) work.stands = { job: job.id, request: spelt([analysis, workspaceRequest().request]) };
     changed();
     return true;
   } catch (error) {

@@ -2,6 +2,9 @@
 
 import { hasKey } from "./api.js";
 
+/** The names under which the page keeps a user's work. */
+export const WORK = { space: "wilks-workspace", edits: "wilks-edits", errand: "wilks-errand", answers: "wilks-answers" };
+
 /** A frame may be denied storage, and a store may be full. The page then works on without it. */
 function attempt(action) {
   try {
@@ -19,7 +22,7 @@ export function keep(name, value) {
   if (!hasKey()) attempt(() => localStorage.setItem(name, JSON.stringify(value)));
 }
 
-/** The LMS's pages share this origin, and keep their own things. */
+/** The steps of an LMS's launch share this origin, and keep their own things. */
 export function forget(...names) {
   for (const name of names) attempt(() => [sessionStorage, localStorage].forEach((store) => store.removeItem(name)));
 }

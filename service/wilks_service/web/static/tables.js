@@ -3,7 +3,7 @@
 import { make } from "./dom.js";
 
 export function fitTables(article, signal) {
-  const holders = [...article.querySelectorAll(".scrolls")].filter((holder) => !holder.closest(".slider"));
+  const holders = [...article.querySelectorAll(".scrolls")].filter((holder) => !holder.closest(".slider, .grid, .reading"));
   for (const holder of holders) {
     const headers = [...holder.querySelectorAll("th")];
     const names = headers.map(({ textContent }) => textContent);

@@ -69,6 +69,8 @@ export function spoken(text) {
   return titled.split(/(?<=\.)(?= )/).filter((sentence) => !/(^|\s)\/(v1\/|docs\b|openapi)|With curl|`-d`/.test(sentence)).join("");
 }
 
-/** A message from the server, with what it has in backquotes as code. */
-export const prose = (text) =>
-  spoken(text).split(/`((?:`[\p{L}\d_%][^`]*`|[^`])+)`/u).map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
+/** Text with what it has in backquotes as code. */
+export const coded = (text) => text.split(/`((?:`[\p{L}\d_%][^`]*`|[^`])+)`/u).map((piece, at) => (at % 2 ? make("code", {}, piece) : piece));
+
+/** A message from the server. */
+export const prose = (text) => coded(spoken(text));

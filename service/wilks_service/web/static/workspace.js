@@ -1,8 +1,7 @@
 // The data, the models, the causal question and each analysis's options, all as they were typed.
 
-import { keep, kept } from "./storage.js";
+import { WORK, keep, kept } from "./storage.js";
 
-export const STORED = "wilks-workspace";
 const MOST_UNDONE = 10;
 
 export const newModel = (text = "", name = "") => ({ id: Math.random().toString(36).slice(2), name, text, used: true });
@@ -31,7 +30,7 @@ export function onChange(kinds, action) {
 }
 
 export function changed(kind) {
-  keep(STORED, { work, steps });
+  keep(WORK.space, { work, steps });
   for (const each of kind === "whole" ? [kind] : [kind, "any"]) if (each) changes.dispatchEvent(new Event(each));
 }
 
@@ -61,7 +60,7 @@ export function step(way) {
 }
 
 export function openWorkspace() {
-  const stored = kept(STORED);
+  const stored = kept(WORK.space);
   Object.assign(work, stored?.work);
   Object.assign(steps, stored?.steps);
   // It is not stored again, since another tab may have stored newer work.
