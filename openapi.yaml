@@ -10472,8 +10472,11 @@ components:
           type: number
           title: Before
         after:
-          type: number
+          anyOf:
+          - type: number
+          - type: 'null'
           title: After
+          description: Null if they have handed in more work since the preview.
       type: object
       required:
       - student
@@ -11671,7 +11674,7 @@ components:
           type: string
         workbench:
           default: true
-          description: If false, a student can run no analysis for as long as this assignment would take their work.
+          description: If false, a student can run no analysis while its `state` for them is `open` or `late`.
           title: Workbench
           type: boolean
         questions:
@@ -11707,7 +11710,7 @@ components:
             type: string
           - type: 'null'
           default: null
-          description: The one that was read. If the questions have changed since, this change is a `conflict`.
+          description: The one that was read. If the questions have changed since, a change to them is a `conflict`.
           title: Revision
       title: AssignmentChange
       type: object
@@ -11770,7 +11773,7 @@ components:
           type: string
         workbench:
           default: true
-          description: If false, a student can run no analysis for as long as this assignment would take their work.
+          description: If false, a student can run no analysis while its `state` for them is `open` or `late`.
           title: Workbench
           type: boolean
         data:

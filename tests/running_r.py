@@ -8,7 +8,7 @@ from wilks_stan.conda import environment
 from wilks_store.settings import Settings
 
 PACKAGES = ["r-base 4.5.*", "r-mass", "r-bbmle", "r-mumin", "r-lme4", "r-glmmtmb", "r-pscl", "r-survival", "r-jsonlite"]
-PACKAGES += ["r-car", "r-emmeans", "r-lmertest", "r-curl", "r-png"]
+PACKAGES += ["r-car", "r-emmeans", "r-lmertest", "r-glmnet", "r-curl", "r-png"]
 
 
 def r_environment(**more):

@@ -52,11 +52,14 @@ def each_answer(
     questions: Sequence[AskedQuestion], keys: Sequence[QuestionKey], answers: dict[str, Any]
 ) -> Iterator[tuple[str, Any]]:
     """Each answered question's name, with its parsed answer or else the refusal of it."""
-    # Whether a pasted table is refused would tell its row's name, which may be the answer to another question.
-    secrets = {name for key in keys if key.kind == "name" for (name,) in key.names}
+    # How a pasted table is read would tell which row is asked about, and that may be the answer to another question.
+    # So would guarding only the right name, and so every name that could be right is guarded.
+    asks_name = any(question.kind == "name" for question in questions)
+    choices = {choice for question in questions if question.kind == "name" for choice in question.choices or ()}
     for question, key in zip(questions, keys, strict=True):
         if not is_blank(value := answers.get(question.name)):
-            is_secret = key.row in secrets and normalised(key.row) not in normalised(question.prompt or "")
+            could_answer = (asks_name and key.any_names) or key.row in choices
+            is_secret = could_answer and normalised(key.row or "") not in normalised(question.prompt or "")
             try:
                 with within(f"answers.{question.name}"):
                     found = _read(key.model_copy(update={"row": None}) if is_secret else key, _joined(value))

@@ -6,6 +6,7 @@ from typing import Any
 
 from wilks_courses.fields import FIELDS
 from wilks_courses.paths import Entry, follow, name_of
+from wilks_engine.model.text.printing import lines_of
 from wilks_engine.phrases import listed
 from wilks_schemas import limits
 from wilks_schemas.analyses import ANALYSES
@@ -103,7 +104,7 @@ def _others(analysis: str, request: Request, result: dict[str, Any]) -> Iterator
         if len(models) == len(ranked):
             yield offer("The best model, written out", "best", "model", best)
     elif len(models) == 1 and "model" in models and not ANALYSES[analysis].selects and request.datasets().get("data"):
-        yield offer("The model itself", "model", "model", models["model"].formula)
+        yield offer("The model itself", "model", "model", "; ".join(lines_of(models["model"])))
     coefficients = [row for row in _named_rows(result.get("coefficients")) if row["name"] != "(Intercept)"]
     for field, choice in (("at_min", "lambda.min"), ("at_1se", "lambda.1se")):
         if coefficients and field in coefficients[0]:

@@ -12,7 +12,7 @@ def listed_students(people: Sequence[Person], enrolled: Sequence[Student]) -> li
     """Without an email or an id, the second Ann Lee of a list is taken for the second Ann Lee of the course."""
     called = {folded(student.name): student.display_name or student.name for student in enrolled}
     namesakes, seen = Counter(map(folded, called.values())), Counter[str]()
-    taken, holders = set(called), dict[str, str]()
+    holders = dict[str, str]()
     most_have_ids = 2 * sum(person.identifier is not None for person in people) > len(people)
     listed = []
     for person in people:
@@ -32,9 +32,20 @@ def listed_students(people: Sequence[Person], enrolled: Sequence[Student]) -> li
             note = "Another student has the same name"
         if identifier:
             holders.setdefault(identifier, person.name)
-        name, number = (stem := person.identifier or person.name), max(seen[own] - 1, 1)
+        listed.append(
+            ListedStudent(name=person.identifier or person.name, display_name=person.name, new=new, note=note)
+        )
+    return _named_apart(listed, set(called))
+
+
+def _named_apart(listed: list[ListedStudent], taken: set[str]) -> list[ListedStudent]:
+    """Numbers the names that are in use. The new go first, since the others are seldom added."""
+    names, numbers = {}, Counter[str]()
+    for at, student in sorted(enumerate(listed), key=lambda pair: not pair[1].new):
+        name, stem = student.name, folded(student.name)
         while folded(name) in taken:
-            name = f"{stem} ({(number := number + 1)})"
+            numbers[stem] += 1
+            name = f"{student.name} ({numbers[stem] + 1})"
         taken.add(folded(name))
-        listed.append(ListedStudent(name=name, display_name=person.name, new=new, note=note))
-    return listed
+        names[at] = name
+    return [student.model_copy(update={"name": names[at]}) for at, student in enumerate(listed)]

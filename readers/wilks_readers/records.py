@@ -41,7 +41,8 @@ def _table_cells(value: Any) -> Cells:
     if isinstance(value, dict) and _all_are(value.get("data"), list) and isinstance(value.get("columns"), list):
         value = [value["columns"], *value["data"]]
     if isinstance(value, dict):
-        tables = [part for part in value.values() if _all_are(part, dict) or _is_columns(part)]
+        parts = (part for name, part in value.items() if name != "levels")
+        tables = [part for part in parts if _all_are(part, dict) or _is_columns(part)]
         value = tables[0] if len(tables) == 1 else value
     if _all_are(value, dict):
         return record_cells(value)

@@ -86,7 +86,7 @@ class Rules(Input):
     """The share of its score that late work keeps. Unless given, late work is refused."""
     counts: Literal["best", "last"] = "best"
     workbench: bool = True
-    """If false, a student can run no analysis for as long as this assignment would take their work."""
+    """If false, a student can run no analysis while its `state` for them is `open` or `late`."""
 
 
 class AssignmentRequest(Rules):
@@ -117,7 +117,7 @@ class AssignmentChange(Rules):
     """This and `personal` can change only while the assignment is unpublished and has no student's work."""
     personal: Personal | None = None
     revision: str | None = Field(default=None, max_length=32)
-    """The one that was read. If the questions have changed since, this change is a `conflict`."""
+    """The one that was read. If the questions have changed since, a change to them is a `conflict`."""
 
 
 class Extension(Input):

@@ -70,7 +70,8 @@ class ScoreChange(Output):
     student: str
     display_name: str | None
     before: float
-    after: float
+    after: float | None
+    """Null if they have handed in more work since the preview."""
 
 
 class Regrade(Output):

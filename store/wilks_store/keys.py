@@ -54,14 +54,14 @@ class KeyStore(Store):
             for request in requests:
                 is_new = names(request.role).claim(request.name, "name")
                 _require_entitlement(course, request, maker, is_new)
+                student, called = {"course": course, "name": request.name}, (display_names or {}).get(request.name)
                 if not is_new:
                     earlier = keys.update().filter_by(course=course, role=request.role, name=request.name)
                     connection.execute(earlier.filter_by(platform=None, revoked_at=None).values(revoked_at=time.time()))
+                    if called:
+                        connection.execute(students.update().filter_by(**student).values(display_name=called))
                 elif request.role == "student":
-                    called = (display_names or {}).get(request.name)
-                    connection.execute(
-                        students.insert(), {"course": course, "name": request.name, "display_name": called}
-                    )
+                    connection.execute(students.insert(), student | {"display_name": called})
                 made.append(
                     _add(connection, course, request, _expiry(request, maker), bool(maker and maker.from_launch))
                 )
@@ -132,11 +132,11 @@ def _require_entitlement(course: str, request: KeyRequest, maker: Caller | None,
 
 
 def _expiry(request: KeyRequest, maker: Caller | None) -> float | None:
-    """When a new key expires. A key that stems from a launch cannot make one that outlasts it."""
-    asked = request.expires_at.timestamp() if request.expires_at else None
-    if maker is None or not maker.from_launch:
-        return asked
-    return min(time.time() + LAUNCH_KEY_DAYS * 86_400, asked or math.inf, maker.expires_at or math.inf)
+    """When a new key expires. An instructor's cannot outlast its maker's, nor can any that stems from a launch."""
+    ends = [request.expires_at.timestamp() if request.expires_at else None]
+    if maker and (maker.from_launch or request.role == "instructor"):
+        ends += [maker.expires_at, time.time() + LAUNCH_KEY_DAYS * 86_400 if maker.from_launch else None]
+    return min((end for end in ends if end is not None), default=None)
 
 
 def _add(

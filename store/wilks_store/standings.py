@@ -46,10 +46,12 @@ class Work:
             float(self.override.max_score) if self.override else self.counting[1].max_score if self.counting else None
         )
 
-    def proposed_score(self, counts: str, max_score: float) -> float:
-        """The score under the revision that the attempts were read with."""
+    def proposed_score(self, counts: str, max_score: float) -> float | None:
+        """The score under the revision that the attempts were read with; None if one has no grade under that."""
         if self.override:
             return float(min(self.override.score, max_score))
+        if not all(row.proposed for row, _ in self.graded):
+            return None
         return _chosen([(row, grade_of(row, row.proposed)) for row, _ in self.graded], counts)[1].score
 
     def standing(self, allowed: int | None) -> Standing:

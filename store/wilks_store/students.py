@@ -16,6 +16,7 @@ from wilks_store.database import Store, transaction
 from wilks_store.datasets import DatasetStore
 from wilks_store.keys import KeyStore
 from wilks_store.names import Names
+from wilks_store.regrades import PREVIEW, REGRADE
 from wilks_store.shared_results import DRAWS, RESULT
 from wilks_store.submissions import SubmissionStore, grade_of
 from wilks_store.tables import datasets, jobs
@@ -80,6 +81,11 @@ class StudentStore(Store):
             connection.execute(datasets.delete().where(own_data))
             for table in (jobs, *COURSEWORK):
                 connection.execute(table.delete().where(table.c.owner.in_([owner.owner, owner.sealed.owner])))
+            # The refusal of a mend can name a student.
+            posted = jobs.c.fingerprint.in_(sa.select(assignments.c.id).filter_by(course=course))
+            connection.execute(
+                jobs.delete().filter_by(status="failed").where(posted, jobs.c.analysis.in_([REGRADE, PREVIEW]))
+            )
         self.reclaim()
 
     def find(self, course: str, name: str) -> tuple[Student, Owner]:

@@ -94,7 +94,8 @@ class SubmissionStore(Store):
         most: int | None,
     ) -> tuple[str, bool]:
         """The submission's id, and whether it is new and needs grading. `order` takes the credit for lateness."""
-        now, written, known = time.time(), json.dumps(answers, sort_keys=True), order(None)
+        # The order of questions means nothing, but that of a table's rows can.
+        now, written, known = time.time(), json.dumps(dict(sorted(answers.items()))), order(None)
         own = {"assignment": known.fingerprint, "owner": submitter.owner}
         query = _ALL.add_columns((submissions.c.answers == written).label("same")).order_by(submissions.c.number)
         while True:

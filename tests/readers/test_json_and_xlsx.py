@@ -36,6 +36,7 @@ def test_shapes_of_json(read, shape):
         ("{'x': [1]}", "double quotes"),
         ('{"x": 1}\n\n{"x": 2}\n{"x" 3}\n', "line 4"),
         ("[1, 2, 3]", "does not hold one table"),
+        ('{"csv": "g\\na\\nb", "levels": {"g": ["b", "a"]}}', "does not hold one table"),
         ('{"x": [1, 2], "y": [1]}', "`y` has 1 value"),
         ('[{"x": {"a": 1}}]', "`x` is itself"),
         ("[" * 100_000, "nested too deeply"),

@@ -1,5 +1,7 @@
 """A server with keys, its courses, and an assignment whose answers are known from R."""
 
+import csv
+import io
 import secrets
 
 import httpx
@@ -26,6 +28,17 @@ def homework(**rules):
 
 
 RIGHT = {"aic": 2278.03, "best": "no_wave"}
+PAST, FUTURE = "2001-01-01T00:00:00Z", "2400-01-01T00:00:00Z"
+
+
+def submit(client, assignment, answers=RIGHT, token=None, **fields):
+    headers = {"Idempotency-Key": token} if token else None
+    return client.post(f"{assignment}/submissions", json={"answers": answers, **fields}, headers=headers)
+
+
+def gradebook(course, assignment):
+    rows = csv.DictReader(io.StringIO(course.instructor.get(f"{assignment}/gradebook").text))
+    return {row["student"]: row for row in rows}
 
 
 def wilks(*arguments, succeeds=True, **settings):

@@ -48,7 +48,7 @@ def test_a_course_is_the_same_at_each_gateway(cluster):
     retry = {"json": {"answers": RIGHT}, "headers": {"Idempotency-Key": "once"}}
     graded = student.post(f"{path}/submissions", **retry).json()
     assert graded["score"] == 3 and elsewhere.post(f"{path}/submissions", **retry).json() == graded
-    assert code(elsewhere.post(f"{path}/submissions", json={"answers": RIGHT})) == (409, "no_attempts_left")
+    assert code(elsewhere.post(f"{path}/submissions", json={"answers": {"aic": 1}})) == (409, "no_attempts_left")
     assert second.get(f"{path}/gradebook").text.splitlines()[1].startswith("ada,,,3")
     assert first.delete("/v1/students/ada").status_code == 204
     assert (second.get(f"{path}/submissions").json(), elsewhere.get("/v1/me").status_code) == ([], 401)

@@ -16,7 +16,7 @@ from wilks_engine.table import Reading, Table
 from wilks_readers.sources import read_inline
 from wilks_schemas.assignments import AssignmentRequest
 from wilks_schemas.base import Output
-from wilks_schemas.datasets import InlineData
+from wilks_schemas.datasets import Dataset, InlineData
 from wilks_schemas.problems import within
 from wilks_store.assignments import AssignmentStore, lock_revision, storage_owner, variant_holder
 from wilks_store.callers import Owner
@@ -35,7 +35,7 @@ class JobContext:
     claim: Claim
     datasets: DatasetStore
     progress: Progress
-    keep: Callable[[Table, str, Owner], str]
+    keep: Callable[[Table, str, Owner], Dataset]
     pause_if_due: Callable[[], None]
     """Puts the job back in its queue if it is near its time limit. It is for work that can go on where it stopped."""
 
@@ -66,7 +66,7 @@ class JobContext:
             runner.personalised("")
         with within("data"):
             stored = {
-                name: copies.get(name) or self.keep(runner.load(data).table, name, self.claim.owner)
+                name: copies.get(name) or self.keep(runner.load(data).table, name, self.claim.owner).id
                 for name, data in named_data(runner.assignment).items()
             }
         return key.model_copy(update={"datasets": stored, "queue": queue_for(runner.assignment)})
@@ -84,7 +84,7 @@ class JobContext:
             return runner.on(self.datasets.load(key.datasets["data"], holder).table), replace(edition, key=key)
         own, key = runner.personalised(student.name)
         assert own.table is not None
-        key = key.model_copy(update={"datasets": {"data": self.keep(own.table, "data", holder)}})
+        key = key.model_copy(update={"datasets": {"data": self.keep(own.table, "data", holder).id}})
         return own, replace(edition, key=key)
 
 

@@ -17,7 +17,7 @@ from wilks_engine.table import Keep, Reading, Table, Tables
 from wilks_readers.sources import read_inline
 from wilks_schemas.analyses import ANALYSES, FOR_PLOTS, Queue
 from wilks_schemas.base import Result
-from wilks_schemas.datasets import InlineData
+from wilks_schemas.datasets import Dataset, InlineData
 from wilks_schemas.problems import Problem, Refusal
 from wilks_store.broker import Broker
 from wilks_store.callers import Owner
@@ -168,11 +168,11 @@ class Runner:
             return Refusal("internal_error", "The job met a fault in Wilks.", "The server's log has the cause.").problem
 
     def _compute(self, claim: Claim) -> Done:
-        keep = partial(self._keep, claim)
         if work := _COURSEWORK.get(claim.analysis):
-            return work(JobContext(claim, self.datasets, self._report, keep, partial(self._pause_if_due, claim)))
+            keep, pause = partial(self._keep, claim), partial(self._pause_if_due, claim)
+            return work(JobContext(claim, self.datasets, self._report, keep, pause))
         tables = partial(OwnerTables, broker=self.broker, lease=claim)
-        return self._analyse(claim, tables, partial(keep, owner=claim.owner)), None
+        return self._analyse(claim, tables, partial(self._save, claim)), None
 
     def _analyse(
         self, claim: Claim, tables: Callable[[dict[str, Table], Keep], Tables], keep: Keep = lambda _, name: name
@@ -184,11 +184,15 @@ class Runner:
     def _load(self, owner: Owner, data: str | InlineData) -> Reading:
         return self.datasets.load(data, owner.unsealed) if isinstance(data, str) else read_inline(data)
 
-    def _keep(self, claim: Claim, table: Table, name: str, owner: Owner) -> str:
+    def _keep(self, claim: Claim, table: Table, name: str, owner: Owner) -> Dataset:
         # A job that was cancelled, or whose owner was erased, must leave nothing behind.
         if not self.jobs.renew(claim, self.slot.progress):
             raise _Interrupted
-        dataset, _ = self.datasets.add(Reading(table, []), name, owner, claim.storage_mb)
+        return self.datasets.add(Reading(table, []), name, owner, claim.storage_mb)[0]
+
+    def _save(self, claim: Claim, table: Table, name: str) -> str:
+        """Keeps a dataset unless the analysis then fails. An assignment's data is shared by its jobs, and so stays."""
+        dataset = self._keep(claim, table, name, claim.owner)
         # An earlier attempt at this job may have stored it.
         if dataset.created_at.timestamp() >= claim.created_at:
             self._saved.append(dataset.id)

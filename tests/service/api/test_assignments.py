@@ -1,7 +1,5 @@
 """Assignments and submissions over HTTP."""
 
-import csv
-import io
 import secrets
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import suppress
@@ -10,21 +8,7 @@ import psutil
 import pytest
 
 from serving import bootstrap, eventually
-from support.school import FIR, RIGHT, School, code, homework, question
-
-PAST = "2001-01-01T00:00:00Z"
-
-
-def submit(client, assignment, answers=RIGHT, token=None, **fields):
-    headers = {"Idempotency-Key": token} if token else None
-    return client.post(f"{assignment}/submissions", json={"answers": answers, **fields}, headers=headers)
-
-
-def gradebook(course, assignment):
-    return {
-        row["student"]: row
-        for row in csv.DictReader(io.StringIO(course.instructor.get(f"{assignment}/gradebook").text))
-    }
+from support.school import FIR, PAST, RIGHT, School, code, gradebook, homework, question, submit
 
 
 def test_one_person_sets_and_grades_with_no_key(server):
@@ -186,3 +170,10 @@ def test_an_accepted_submission_outlives_a_kill_of_everything(tmp_path):
         retried = submit(instructor, assignment, token="once", student="student-1").json()
         assert (retried["id"], retried["score"]) == (accepted.json()["id"], 3)
         assert instructor.get(f"{assignment}/submissions").json() == [retried]
+
+
+def test_rows_in_another_order_are_other_answers(course):
+    asked = question("means", "predictions[*].mean", "predictions", {"model": FIR, "at": {"columns": {"dbh": [5, 10]}}})
+    student, path = course.member(), course.assign(questions=[asked])
+    rows = [("large", 63.406), ("small", 12.6996)]
+    assert [submit(student, path, {"means": dict(order)}).json()["score"] for order in (rows, rows[::-1])] == [0, 1]

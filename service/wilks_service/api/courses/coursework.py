@@ -60,6 +60,13 @@ class Coursework:
         self.assignments, self.submissions = AssignmentStore(engine), SubmissionStore(engine)
         self.students, self.standings, self.regrades = StudentStore(engine), StandingStore(engine), RegradeStore(engine)
 
+    def member(self, caller: Caller, student: str | None) -> Submitter:
+        """One who is in the course already. A mistyped name would otherwise get a key that is nobody's."""
+        submitter = submitter_for(caller, student)
+        if student is not None:
+            self.students.find(caller.course, student)
+        return submitter
+
     async def own_key(self, posted: Posted, submitter: Submitter, wait_seconds: float) -> AnswerKey | None:
         """The key to a member's own data; None while that is being drawn, which happens only once."""
         if drawn := await run_in_threadpool(self._drawn, posted, submitter):
@@ -105,7 +112,7 @@ class Coursework:
 
     async def trial(self, posted: Posted, request: SubmissionRequest, caller: Caller) -> Grade:
         """Marks answers by a member's key, and keeps nothing."""
-        submitter, key = submitter_for(caller, request.student), key_of(posted)
+        submitter, key = await run_in_threadpool(self.member, caller, request.student), key_of(posted)
         size = len(request.model_dump_json())
         await self.dispatcher.throttle.run(lambda: read_answers(key.questions, key.keys, request.answers), caller, size)
         job = StudentJob(

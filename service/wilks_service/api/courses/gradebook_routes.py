@@ -90,12 +90,18 @@ def gradebook_routes(dispatcher: Dispatcher) -> APIRouter:
         change = await typed_body(request, AssignmentChange, limits.REQUEST_BYTES)
         order = await run_in_threadpool(partial(authoring.change, posted, change, caller, preview=True))
         assert order is not None
-        record = await dispatcher.wait(order.id, order.owner, preferred_wait(request))
-        if record.error is not None:
-            return problem_reply(Problem.model_validate_json(record.error))
+        try:
+            record = await dispatcher.wait(order.id, order.owner, preferred_wait(request))
+            shown = await run_in_threadpool(read_regrade, assignment_id, order.id, caller)
+        except Refusal as refusal:
+            if refusal.problem.code != "not_found":
+                raise
+            raise Refusal("conflict", "Another change has taken the place of this preview.", "Try again.") from None
+        if shown.error:
+            return problem_reply(shown.error)
         reply.status_code = 200 if record.finished else 202
         reply.headers["Location"] = f"/v1/assignments/{posted.id}/regrades/{order.id}"
-        return await run_in_threadpool(read_regrade, assignment_id, order.id, caller)
+        return shown
 
     @router.get("/regrades/{regrade_id}")
     def read_regrade(assignment_id: str, regrade_id: str, caller: Instructor) -> Regrade:

@@ -96,7 +96,8 @@ def key_routes(dispatcher: Dispatcher) -> APIRouter:
         edition = await run_in_threadpool(authoring.edition, posted)
         key, about = edition.key, "This is every student's key."
         if key.personal and (whose.student or whose.own):
-            own = await coursework.own_key(posted, submitter_for(caller, whose.student), preferred_wait(request))
+            member = await run_in_threadpool(coursework.member, caller, whose.student)
+            own = await coursework.own_key(posted, member, preferred_wait(request))
             # A regrade may have ended meanwhile, and the key would then be of other questions.
             now = await run_in_threadpool(coursework.assignments.get, assignment_id, caller)
             if own is None or now.revision != edition.revision:

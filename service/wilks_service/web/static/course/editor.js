@@ -61,7 +61,8 @@ function questionCard(edit, question, at, assignment, redraw) {
 
 function regradeCard({ id, max_score: before }, { changes, unchanged, max_score: after, warnings }, ...buttons) {
   const linkTo = studentLinks(id, changes);
-  const rows = changes.map((each) => [linkTo(each.student), outOf(each.before, before), outOf(each.after, after), (each.after > each.before ? "+" : "") + figure(each.after - each.before)]);
+  const outcome = (each) => (each.after === null ? ["Has just handed in", ""] : [outOf(each.after, after), (each.after > each.before ? "+" : "") + figure(each.after - each.before)]);
+  const rows = changes.map((each) => [linkTo(each.student), outOf(each.before, before), ...outcome(each)]);
   const total = before === after ? "" : ` The total goes from ${figure(before)} to ${figure(after)} points, for everyone.`;
   return card("What this would change",
     make("p", {}, `${changes.length ? counted(changes.length, "score") : "No score"} would change, and ${unchanged} would not.${total}`),
