@@ -187,7 +187,8 @@ def _by_one_more_step(
     bound = free & space.active_bounds(theta, here.gradient)
     expected = information_subspaces(objective, theta, free & ~bound)
     unseen = (expected.shares() > INVOLVED) & free & ~bound
-    singular = unseen.any() or np.any(np.abs(here.axes.curvatures) < NO_CHANGE)
+    # The Hessian is singular only on the very crest of a curved ridge, which the step may be needed to reach.
+    singular = unseen.any() or any(np.any(np.abs(at.axes.curvatures) < NO_CHANGE) for at in (here, beyond))
     ridge = ordinary().ridge() & free if singular else unseen
     if end.on_constraint[0]:
         # Without the barrier the objective still slopes in the coefficients that the constraint holds back.

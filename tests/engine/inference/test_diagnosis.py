@@ -184,3 +184,9 @@ def test_a_multiplier_beyond_the_arithmetic_is_not_called_an_optimum(rate):
     assert result.status == "not_converged" and "centre the predictor" in result.warnings[0].message
     centred = run("fits", data, model="y ~ dpois(a * exp(r * (year - 2000)))")
     assert centred.coefficients[1].estimate == pytest.approx(rate, abs=0.003)
+
+
+def test_a_curved_ridge_is_seen_wherever_the_search_stops_beside_it():
+    for heads in range(8, 33):
+        result = fit((np.arange(40) < heads) * 1, "y ~ dzibinom(p, 1, q)")
+        assert unusual(result) == dict.fromkeys("pq", "not_identifiable"), heads
