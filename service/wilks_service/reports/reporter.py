@@ -7,7 +7,8 @@ from functools import cache, partial
 from typing import Any, TypeVar
 from weakref import WeakValueDictionary
 
-from anyio import CapacityLimiter, create_task_group, from_thread, to_thread
+from anyio import CancelScope, CapacityLimiter, create_task_group, from_thread, to_thread
+from anyio.lowlevel import checkpoint_if_cancelled
 
 from wilks_engine.phrases import suggestion
 from wilks_engine.table import Reading
@@ -131,9 +132,15 @@ class Reporter:
         return f"{name or 'An upload'} (id {dataset_id})"
 
     def _follow(self, caller: Caller, analysis: str, request: dict[str, Any]) -> Result:
-        record = from_thread.run(
-            self._dispatcher.compute_in_passing, analysis, json.dumps(request), caller, _WAIT_SECONDS
-        )
+        async def compute() -> Record:
+            # A task from a thread misses a cancellation that came before it, and would spin for ever at its first lock.
+            # Leaving a scope has AnyIO deliver that again.
+            with CancelScope():
+                pass
+            await checkpoint_if_cancelled()
+            return await self._dispatcher.compute_in_passing(analysis, json.dumps(request), caller, _WAIT_SECONDS)
+
+        record = from_thread.run(compute)
         if record.result is not None:
             return FOR_PLOTS[analysis].result.model_validate_json(record.result)
         if record.error is not None:
