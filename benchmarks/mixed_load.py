@@ -35,7 +35,7 @@ def mixed_load(wilks, with_keys):
 
     homework = json.loads((HERE.parent / "examples" / "assignment.json").read_text()) | {"attempts": None}
     assignment = wilks.post("assignments", homework, teacher)["id"]
-    answers = {"student": "quick", "answers": {"model": "cones ~ dnbinom(mu = exp(c) * dbh^b, size = s)", "aic": 2278}}
+    right = {"model": "cones ~ dnbinom(mu = exp(c) * dbh^b, size = s)"}
     student, done = member("quick", "student"), threading.Event()
     wilks.post("posteriors", {"data": FIR["data"], "model": "cones ~ dbh", "draws": 100}, teacher)
 
@@ -53,6 +53,8 @@ def mixed_load(wilks, with_keys):
         load = callers.map(keep_busy, itertools.count(), ROLES)
         try:
             while time.monotonic() < end:
+                # The same answers again would not be marked.
+                answers = {"student": "quick", "answers": right | {"aic": time.monotonic()}}
                 for path, body in zip(waits, (FIR, answers), strict=True):
                     seconds, answer = once(lambda path=path, body=body: wilks.post(path, body, student))
                     assert answer.get("table") or answer["score"]

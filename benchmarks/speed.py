@@ -17,6 +17,7 @@ from diagrams import sparse_diagram
 from effects import terms_and_means
 from harness import EXAMPLES, HERE, command, in_r, once, server, timed
 from in_process import in_process
+from large_class import large_class
 from likelihoods import other_likelihoods, own_density
 from mixed_load import mixed_load
 from mixed_models import million_in_groups, mixed_fits, mixed_profiles
@@ -214,6 +215,7 @@ BENCHMARKS = [
     *(other_likelihoods, own_density, terms_and_means, through_clients),
     *(in_process, factor_resampling, bayesian_glms, command_line),
     *(growth, million_subsets, large_loo, diagram, large_report, class_deadline, under_load, under_load_without_keys),
+    large_class,
 ]
 
 if __name__ == "__main__":

@@ -3,6 +3,7 @@
 import json
 import os
 import subprocess
+from concurrent.futures import ThreadPoolExecutor
 
 from wilks_stan.conda import environment
 from wilks_store.settings import Settings
@@ -13,7 +14,9 @@ PACKAGES += ["r-car", "r-emmeans", "r-lmertest", "r-glmnet", "r-curl", "r-png"]
 
 def r_environment(**more):
     """The variables under which `R` and `Rscript` are found."""
-    programs = environment(Settings().cache, "r-tests", PACKAGES) / "bin"
+    # An installation runs an event loop, and Playwright may have one in this thread.
+    with ThreadPoolExecutor(1) as apart:
+        programs = apart.submit(environment, Settings().cache, "r-tests", PACKAGES).result() / "bin"
     return os.environ | {"PATH": f"{programs}:{os.environ['PATH']}", "LC_ALL": "C.UTF-8", **more}
 
 

@@ -32,7 +32,7 @@ def test_a_link_leaves_no_trace_and_stops_when_it_is_revoked(school, course, vis
     student.sees("unknown, revoked or expired")
     instructor.page.get_by_role("group", name="Students").get_by_role("button", name="New link").click()
     instructor.sees("A link is shown only now")
-    student.box("Link or key").fill(instructor.page.locator("input[readonly]").input_value())
+    student.box("Link or key").fill(instructor.page.locator(".secret").inner_text())
     student.press("Sign in")
     student.sees("Fir cones")
 
@@ -57,7 +57,7 @@ def test_a_ready_assignment_is_exported_imported_archived_and_taken_into_a_new_t
     instructor.box("Title of the new course").fill("Next spring")
     instructor.press("Make the course")
     instructor.sees("You, in Next spring")
-    later = visitors.at(instructor.page.locator("input[readonly]").input_value())
+    later = visitors.at(instructor.page.locator(".secret").inner_text())
     later.sees("Next spring")
     expect(later.page.locator(".assignments h2")).to_have_text(["Tadpoles"])
     later.follow("Tadpoles")
