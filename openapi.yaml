@@ -4154,6 +4154,11 @@ components:
           type: array
           title: Table
           description: The header and the rows of a table.
+        doubtful:
+          type: boolean
+          title: Doubtful
+          description: Whether it is plainly amiss, though it would be accepted and marked.
+          default: false
         problem:
           anyOf:
           - $ref: '#/components/schemas/Problem'
@@ -4163,6 +4168,7 @@ components:
       required:
       - text
       - table
+      - doubtful
       - problem
       title: AnswerReading
       description: How an answer is understood. It says nothing of whether the answer is right.
@@ -4351,6 +4357,12 @@ components:
           - type: 'null'
           title: Column Labels
           description: The same in words.
+        digits:
+          anyOf:
+          - type: integer
+          - type: 'null'
+          title: Digits
+          description: The fewest significant digits that a number may be rounded to.
         rows:
           anyOf:
           - items:
@@ -4384,6 +4396,7 @@ components:
       - kind
       - columns
       - column_labels
+      - digits
       - rows
       - choices
       - datasets

@@ -44,10 +44,8 @@ def _summary(key: QuestionKey) -> list[str]:
             summary.append(f"It catches the other choice of lambda, which keeps {_terms(key.rival_terms)}.")
         return summary
     targets = [target for cells in key.cells.values() for target in cells.values()]
-    digits = max(target.digits or 0 for target in targets)
-    summary = [f"A number that passes may be rounded, to {counted(digits, 'significant digit')} or more."] * bool(
-        digits
-    )
+    rounding = f"A number that passes may be rounded, to {counted(key.digits or 0, 'significant digit')} or more."
+    summary = [rounding] if key.digits else []
     if places := sorted({target.decimals for target in targets if target.decimals is not None}):
         summary.append(f"It may also have as few decimal places as R prints: {listed(places)}.")
     return summary

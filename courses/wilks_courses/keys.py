@@ -132,16 +132,18 @@ def _target(
     reruns: Callable[[], list[Entry]],
 ) -> Target:
     """The accepted values of one number. `others` are its values by other methods, which also pass."""
-    if entry.value is None:
-        return Target(value=None)
     value, own, counted = entry.value, question.tolerance, isinstance(entry.value, int)
+    is_own = own.absolute is not None or own.relative is not None
+    digits = own.digits or (None if is_own or counted else 3)
+    if value is None:
+        # Students are told the digits, which must not show that there is no limit.
+        return Target(value=None, digits=digits)
     conventions = [value, *([other.value for other in others] or [None]), *reference.in_r.values(entry)]
     if entry.trail[0] == "terms":
         conventions += [at for other in others for at in reference.in_r.values(other)]
     rights = {number: at for number, at in enumerate(conventions) if at is not None and math.isfinite(at)}
     slips = [(at, slip) for each in (entry, *others) for at, slip in slips_of(each, reference) if math.isfinite(at)]
     slips = [(at, slip) for at, slip in dict.fromkeys(slips) if not any(_same(at, right) for right in rights.values())]
-    is_own = own.absolute is not None or own.relative is not None
     noise = 0.0 if is_own else monte_carlo_margin(entry, reference, lambda: [other.value for other in reruns()])
 
     def optimiser_error(at: float) -> float:
@@ -173,7 +175,7 @@ def _target(
         value=sign * value,
         right=[band(at, *limits_about(at), convention=number) for number, at in rights.items()],
         wrong=[band(at, at - optimiser_error(at), at + optimiser_error(at), slip) for at, slip in slips],
-        digits=own.digits or (None if is_own or counted else 3),
+        digits=digits,
         decimals=None if is_own or own.digits else printed_decimals(entry),
     )
 

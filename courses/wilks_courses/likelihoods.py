@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 
+from wilks_courses.names import with_columns_named
 from wilks_engine.arrays import Array
 from wilks_engine.comparison.candidates import fit_candidates
 from wilks_engine.comparison.nesting import embed, generic_point
@@ -37,6 +38,7 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     Jacobian. They must then agree row by row there; or, at a boundary, where unlike models can meet, one must reproduce
     the other at a generic point.
     """
+    answer = with_columns_named(answer, table.columns)
     if read_model(key).reml and not read_model(answer).reml:
         return "Your model must be fitted by REML."
     models = [model.model_copy(update={"name": name}) for name, model in (("yours", answer), ("key", key))]
@@ -47,7 +49,9 @@ def model_difference(answer: Model, key: Model, table: Table, subset: str | None
     try:
         with metered(_LEAST_EFFORT + _EFFORT_OF_KEY * of_key.spent + _EFFORT_A_ROW * len(wanted.rows)):
             (own,), _ = _by_ml(both.model_copy(update={"models": models[:1]}), table)
-            return _miscount(own, right.k) or _difference(own, right, both, table)
+            remark = _miscount(own, right.k) or _difference(own, right, both, table)
+            unlike = remark in (_MORE, _FEWER) and own.distribution.name != wanted.distribution.name
+            return f"{remark} Check its distribution." if unlike else remark
     except Refusal as refusal:
         return f"Your model cannot be fitted. {refusal.problem.detail} {refusal.problem.hint or ''}".strip()
     except OverBudget:

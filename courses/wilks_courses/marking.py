@@ -123,8 +123,7 @@ def _numbers(key: QuestionKey, given: dict[str, dict[str, float]]) -> _Mark:
     elif key.kind == "interval":
         remark = f"The {wrong[0]} limit is not right." if len(wrong) == 1 else "Neither limit is right."
     else:
-        digits = key.cells[""]["value"].digits
-        remark = "That is not the value." + (
-            f" If you rounded it, keep at least {digits} significant digits." if digits and not slips else ""
-        )
+        remark = "That is not the value."
+    if key.digits and wrong and not slips:
+        remark += f" If you rounded, keep at least {key.digits} significant digits."
     return _Mark(right / total, remark, tuple(dict.fromkeys(slips)), len(slips) / total)

@@ -4,6 +4,8 @@ import re
 from collections.abc import Collection, Hashable, Iterable
 from itertools import combinations, pairwise
 
+from wilks_schemas.models import Model
+
 _MOST_CROSSED = 4
 _NO_TERM = {"", "1", "intercept", "none"}
 
@@ -17,6 +19,17 @@ def _syntactic(name: str) -> str:
     """A spelling that a column shares with `read.csv`'s name for it: `mass (g)` and `mass..g.`, `2019` and `X2019`."""
     name = re.sub(r"`([^`]*)`", lambda found: "x" * (not found[1][:1].isalpha()) + re.sub(r"\W", "", found[1]), name)
     return re.sub(r"(?<!\d)\.|\.(?!\d)|[(){}]", "", normalised(name))
+
+
+def with_columns_named(model: Model, columns: Collection[str]) -> Model:
+    """Puts each column back in the place of `read.csv`'s name for it: `mass (g)` for `mass..g.`."""
+    respelt = {re.sub(r"^(?![^\W\d_]|\.(?!\d))", "X", name): name for name in columns if "`" not in name}
+    respelt = {re.sub(r"[^\w.]", ".", name): column for name, column in respelt.items()}
+
+    def named(found: re.Match[str]) -> str:
+        return f"`{respelt[found[0]]}`" if found[0] in respelt and found[0] not in columns else found[0]
+
+    return model.model_copy(update={"formula": re.sub(r"""`[^`]*`|"[^"]*"|'[^']*'|[\w.]+""", named, model.formula)})
 
 
 def split_terms(text: str) -> list[str]:

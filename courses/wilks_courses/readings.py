@@ -9,7 +9,7 @@ from typing import Any
 
 from wilks_courses.answers import each_answer
 from wilks_courses.fields import label_of
-from wilks_courses.names import paired_names, same_name
+from wilks_courses.names import paired_names, same_name, with_columns_named
 from wilks_courses.questions import AnswerKey
 from wilks_courses.targets import Below
 from wilks_engine.model.preview import previews
@@ -36,23 +36,26 @@ def _reading(question: AskedQuestion, any_names: bool, found: Any, columns: Coll
         case "interval":
             text = f"the interval from {_written(found['']['lower'])} to {_written(found['']['upper'])}"
         case "name":
-            unlisted = question.choices and not any(same_name(found, choice) for choice in question.choices)
-            text = f"`{found}`" + (", which is not one of the choices" if unlisted else "")
+            if question.choices and not any(same_name(found, choice) for choice in question.choices):
+                return AnswerReading(text=f"`{found}`, which is not one of the choices", doubtful=True)
+            text = f"`{found}`"
         case "terms":
             text = listed(sorted(f"`{term}`" for term in found), len(found)) or "no terms"
         case "model":
-            text = _model(found, columns)
+            return _model(found, columns)
         case "table":
             return _table(question, any_names, found)
     return AnswerReading(text=text)
 
 
-def _model(model: Model, columns: Collection[str]) -> str:
-    [preview] = previews([model], columns)
+def _model(model: Model, columns: Collection[str]) -> AnswerReading:
+    [preview] = previews([with_columns_named(model, columns)], columns)
     if fault := preview.problem:
-        return f"a model that cannot be fitted. {fault.detail} {fault.hint or ''}".strip()
+        text = f"a model that cannot be fitted. {fault.detail} {fault.hint or ''}".strip()
+        return AnswerReading(text=text, doubtful=True)
     parameters = listed((f"`{name}`" for name in preview.parameters), len(preview.parameters))
-    return f"a `{preview.distribution}` model" + (f" with the parameters {parameters}" if parameters else "")
+    named = f" with the parameters {parameters}" if parameters else ""
+    return AnswerReading(text=f"a `{preview.distribution}` model{named}")
 
 
 def _table(question: AskedQuestion, any_names: bool, rows: dict[str, dict[str, float]]) -> AnswerReading:
@@ -63,7 +66,7 @@ def _table(question: AskedQuestion, any_names: bool, rows: dict[str, dict[str, f
     named = paired_names(wanted, filled)
     lacking = [] if any_names and len(filled) >= len(wanted) else [name for name in wanted if name not in named]
     text = f"a table with nothing for {listed(f'`{name}`' for name in lacking)}" if lacking else "a table"
-    return AnswerReading(text=text, table=[["", *map(label_of, columns)], *table])
+    return AnswerReading(text=text, table=[["", *map(label_of, columns)], *table], doubtful=bool(lacking))
 
 
 def _written(number: float) -> str:

@@ -106,3 +106,8 @@ class QuestionKey(Output):
     rival_terms: list[str] | None = None
     """The terms that the other choice of lambda keeps, which is a common mistake."""
     model: Model | None = None
+
+    @property
+    def digits(self) -> int | None:
+        """The fewest significant digits that pass in every cell."""
+        return max((target.digits or 0 for row in self.cells.values() for target in row.values()), default=0) or None

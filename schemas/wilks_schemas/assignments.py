@@ -144,6 +144,8 @@ class AskedQuestion(Output):
     columns: list[str] | None
     column_labels: list[str] | None = None
     """The same in words."""
+    digits: int | None = None
+    """The fewest significant digits that a number may be rounded to."""
     rows: list[str] | None = None
     choices: list[str] | None
     datasets: list[str]

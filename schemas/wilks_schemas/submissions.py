@@ -29,6 +29,8 @@ class AnswerReading(Output):
     text: str = ""
     table: list[list[str]] = Field(default_factory=list)
     """The header and the rows of a table."""
+    doubtful: bool = False
+    """Whether it is plainly amiss, though it would be accepted and marked."""
     problem: Problem | None = None
     """Why it cannot be read. A submission with this answer would be refused."""
 

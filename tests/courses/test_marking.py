@@ -302,3 +302,11 @@ def test_a_path_can_name_a_column_that_needs_backquotes():
         assert (
             marker(f"coefficients[{name}].estimate", "fits", {"model": "y ~ `water temp`"}, data=data)(1.4).score == 1
         )
+
+
+def test_a_model_can_use_the_names_that_read_csv_gives_columns():
+    data = {"columns": {"2019 snails": [1, 4, 2, 9, 7, 12], "Algae (%)": [1, 2, 3, 4, 5, 6]}}
+    mark = marker("model", "fits", {"model": "glm(`2019 snails` ~ `Algae (%)`, family = poisson)"}, data=data)
+    assert mark("glm(X2019.snails ~ Algae...., family = poisson, data = d)").status == "correct"
+    assert mark("X2019.snails ~ dpois(exp(a + b * Algae....))").status == "correct"
+    assert mark("X2019.snails ~ Algae....").feedback.endswith("Check its distribution.")

@@ -62,8 +62,11 @@ class JobContext:
     def keyed(self, runner: AssignmentRunner, copies: dict[str, str], earlier: Edition | None = None) -> AnswerKey:
         """The key, with a copy of each dataset, which outlives its original."""
         key = runner.key(self.progress, earlier)
-        if runner.assignment.personal:
-            runner.personalised("")
+        if personal := runner.assignment.personal:
+            _, drawn = runner.personalised("")
+            if personal.method == "simulate":
+                # A fault of the original data, such as overdispersion, is not in what students get.
+                key = key.model_copy(update={"warnings": drawn.warnings})
         with within("data"):
             stored = {
                 name: copies.get(name) or self.keep(runner.load(data).table, name, self.claim.owner).id

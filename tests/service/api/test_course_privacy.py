@@ -134,7 +134,7 @@ def test_how_a_draft_reads_says_nothing_of_the_key(course):
     student = course.member()
     paths = [course.assign(questions=[question("q", answer)]) for answer in ("aic", "coefficients[b].estimate")]
     drafts = [student.put(f"{path}/draft", json={"answers": {"q": RIGHT["aic"]}}).json() for path in paths]
-    assert drafts[0]["readings"] == drafts[1]["readings"] == {"q": {"text": "2278.03", "table": [], "problem": None}}
+    assert drafts[0]["readings"] == drafts[1]["readings"] and drafts[0]["readings"]["q"]["text"] == "2278.03"
 
 
 @pytest.mark.parametrize("removed", ["student", "assignment"])

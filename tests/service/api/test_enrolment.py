@@ -36,6 +36,12 @@ def test_namesakes_stay_two_and_a_list_that_is_added_again_adds_only_the_new(sch
     assert (other.get(dataset).status_code, other.get("/v1/me").json()["display_name"]) == (404, "ann lee")
 
 
+def test_a_list_with_other_identifiers_doubles_nobody(course):
+    enrol(course, "name,id,email\nJosé,00789,\nAnn,00123,ann@example.edu")
+    assert enrol(course, "name,id,email\nJosé,00789,jose@example.edu\nAnn,00123,") is None
+    assert [each["name"] for each in enrol(course, "Ann, other@example.edu")["students"]] == ["other@example.edu"]
+
+
 def test_a_class_is_enrolled_whole_or_not_at_all(course):
     course.member("Bo")
     for names in (["Ann", "bo"], ["Ann", "Ann"], ["Ann", "ANN"]):
@@ -46,7 +52,7 @@ def test_a_class_is_enrolled_whole_or_not_at_all(course):
 
 def test_a_name_stays_text_in_the_file_of_links(course):
     [row] = csv.DictReader(enrol(course, "name,email\n=1+1,a@example.edu")["csv"].splitlines())
-    assert row["display_name"] == "'=1+1"
+    assert (row["name"], row["email_or_id"]) == ("'=1+1", "a@example.edu")
 
 
 @pytest.mark.parametrize("ending", ["signing out", "revoking", "replacing", "erasing"])

@@ -61,7 +61,8 @@ def course_routes(dispatcher: Dispatcher) -> APIRouter:
         rows = [
             Enrolled(name=key.name, display_name=called[key.name], link=with_link(key, request).link) for key in made
         ]
-        return Enrolment(students=rows, csv=csv_text([Enrolled.model_fields, *(dict(row).values() for row in rows)]))
+        lines = [[row.display_name or row.name, row.name, row.link] for row in rows]
+        return Enrolment(students=rows, csv=csv_text([["name", "email_or_id", "link"], *lines]))
 
     def new_term(asked: CourseRequest, caller: Caller, request: Request) -> NewCourse:
         store = authoring.assignments

@@ -7,6 +7,7 @@ from typing import Any, get_args
 
 from wilks_courses.fields import label_of
 from wilks_courses.slip_words import SLIPS
+from wilks_courses.targets import QuestionKey
 from wilks_schemas.assignments import AskedQuestion, Assignment
 from wilks_schemas.courses import Student
 from wilks_schemas.gradebooks import ClassProgress, QuestionProgress, SlipCount, StudentProgress
@@ -39,7 +40,7 @@ def shown_assignments(coursework: Coursework, listed: Sequence[Posted], caller: 
             state=state_of(posted.rules),
             personal=bool(key and key.personal),
             max_score=key.max_score if key else 0,
-            questions=list(map(_labelled, key.questions)) if key else [],
+            questions=list(map(_described, key.questions, key.keys)) if key else [],
             datasets={name: f"{path}/data/{name}" for name in (key.datasets if key else ())},
             warnings=key.warnings if key and is_instructor else [],
             revision=posted.revision,
@@ -52,8 +53,9 @@ def shown_assignments(coursework: Coursework, listed: Sequence[Posted], caller: 
     return list(map(shown, listed))
 
 
-def _labelled(question: AskedQuestion) -> AskedQuestion:
-    return question.model_copy(update={"column_labels": question.columns and list(map(label_of, question.columns))})
+def _described(question: AskedQuestion, key: QuestionKey) -> AskedQuestion:
+    labels = question.columns and list(map(label_of, question.columns))
+    return question.model_copy(update={"column_labels": labels, "digits": key.digits})
 
 
 def shown_submissions(coursework: Coursework, rows: Sequence[Any], posted: Posted) -> list[Submission]:

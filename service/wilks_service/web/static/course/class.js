@@ -65,7 +65,7 @@ function studentTable({ id, max_score }, students, linkTo) {
     linkTo(own.student),
     [PROGRESS[own.progress], own.late && badge("Late"), own.extended && badge("Extension", "plain")],
     own.attempts_used,
-    [own.score !== null && outOf(own.score, max_score), own.override && badge("By hand", "plain")],
+    [own.score !== null && make("span", { class: "score" }, outOf(own.score, max_score)), own.override && badge("By hand", "plain")],
     own.questions.map(sign),
     ...(withLms ? [own.delivery ? make("span", { class: `sent ${own.delivery.status}` }, DELIVERIES[own.delivery.status]) : "Link not opened"] : []),
   ]);

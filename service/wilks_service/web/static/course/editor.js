@@ -46,7 +46,7 @@ function questionCard(edit, question, at, assignment, redraw) {
   const [kind, isPicked] = [question.kind ?? asked?.kind, Object.hasOwn(edit.picked, question.name)];
   const prompt = make("textarea", { rows: 2, maxlength: 10_000, "data-field": `questions[${at}]`, input: () => (question.prompt = prompt.value || undefined) }, question.prompt);
   const move = (text, to) => questions[to] && button(text, () => (questions.splice(to, 0, ...questions.splice(at, 1)), redraw()), { class: "link", "aria-label": `${text}: question ${at + 1}` });
-  const remove = graveAction("Remove", "Remove it?", () => (questions.splice(at, 1), redraw()), { class: "link" });
+  const remove = graveAction("Remove", "Remove the question", () => (questions.splice(at, 1), redraw()), { class: "link" });
   const saved = !isPicked && Object.hasOwn(edit.accepts, question.name) && edit.accepts[question.name];
   return make("fieldset", { class: "question" }, make("legend", {}, `Question ${at + 1}`),
     field("Prompt", prompt),

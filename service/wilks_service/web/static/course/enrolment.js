@@ -1,22 +1,10 @@
-// Adds a class from its list, and shows the sign-in links that were just made.
+// Adds a class from its list.
 
 import { json, posting } from "../api.js";
 import { acceptFiles } from "../controls.js";
-import { button, make, saveFile } from "../dom.js";
-import { action, attempt, card, checkbox, field, fileChooser, line, note, rowsOf, secret } from "./parts.js";
-import { calledBy, counted } from "./words.js";
-
-/** `people` have a `link` each. */
-export function linksCard(people, csv) {
-  const rows = people.map((each) => [[calledBy(each), each.name !== calledBy(each) && make("small", {}, ` ${each.name}`)], secret(each.link, `the link of ${each.name}`)]);
-  const isLocal = ["127.0.0.1", "localhost", "[::1]"].includes(new URL(people[0].link).hostname);
-  return Object.assign(card(people.length > 1 ? "Sign-in links" : "Sign-in link",
-    make("p", {}, "A link is shown only now. Whoever has it can act as that person, so send each to its owner alone."),
-    isLocal && make("p", { class: "warning" }, "This address works only on this computer. For a class, serve Wilks at an address that students can reach, and make the links there."),
-    csv && line(button("Download the links", () => saveFile(new Blob(["\ufeff", csv], { type: "text/csv" }), "sign-in-links.csv"), { class: false }), make("span", { class: "note" }, "A spreadsheet, for a mail merge.")),
-    rowsOf(["Person", "Link"], rows, "Sign-in links"),
-  ), { tabIndex: -1 });
-}
+import { make } from "../dom.js";
+import { action, attempt, card, checkbox, field, fileChooser, line, note, rowsOf } from "./parts.js";
+import { counted } from "./words.js";
 
 /** `enrolled` is given the students with their links. */
 export function enrolmentCard(enrolled) {

@@ -10,9 +10,16 @@ import { counted } from "./words.js";
 
 const change = (id, rules) => json(pathOf(id), sending("PATCH", rules));
 
+/** Gives what to say of it. */
+async function publish(id) {
+  if (hasEdits(id)) throw new Problem({ detail: "It has changes that are not saved.", hint: "Save or discard them under Edit, and then publish it." });
+  const { state } = await change(id, { published: true });
+  return { scheduled: "Published. Students will see it once it opens.", open: "Published." }[state] ?? "Published, but its deadline has passed already. You can change that under Edit.";
+}
+
 /** Hands the LMS its link, and so leaves this page. */
-async function link({ id, published }, publish) {
-  if (publish && !published) await change(id, { published: true });
+async function link({ id, published }, publishing) {
+  if (publishing && !published) await publish(id);
   const { url, jwt } = await json("/v1/lti/links", posting({ assignment: id }));
   document.body.appendChild(make("form", { method: "post", action: url, hidden: true }, make("input", { name: "JWT", value: jwt }))).submit();
 }
@@ -25,14 +32,14 @@ export function linkButtons(assignment) {
 
 function actions(assignment) {
   const { id, title, published, archived, submitted } = assignment;
-  const setting = (text, rules, said, attributes) => action(text, async () => (await change(id, rules), refresh(said)), attributes);
+  const setting = (text, rules, said) => action(text, async () => (await change(id, rules), refresh(said)));
   const copy = async () => go(`assignments/${(await settled(`${pathOf(id)}/copies`, { method: "POST" })).id}/edit`, "This is the copy. It is not published, and has no dates.");
   const remove = async () => (await call(pathOf(id), { method: "DELETE" }), dropEdit(id), go("course", `Deleted “${title}”.`));
   const deletion = !(submitted && me.from_launch) && graveAction("Delete", submitted ? `Delete it, with the work of ${counted(submitted, "student")}` : "Delete for good", remove);
   if (assignment.status !== "succeeded") return [deletion];
   return [
     ...linkButtons(assignment),
-    !archived && !published && setting("Publish", { published: true }, "Published.", me.linking ? {} : { class: false }),
+    !archived && !published && action("Publish", async () => refresh(await publish(id)), me.linking ? {} : { class: false }),
     !archived && published && setting("Withdraw", { published: false }, "Withdrawn. Students cannot see it, and their work is kept."),
     action("Copy", copy),
     action("Export", async () => saveFile(await call(`${pathOf(id)}/export`), `${title}.json`)),

@@ -8,6 +8,7 @@ import { fitTables } from "../tables.js";
 import { classPage } from "./class.js";
 import { editorPage } from "./editor.js";
 import { assignmentHeading } from "./heading.js";
+import { linkCards } from "./links.js";
 import { listPage } from "./list.js";
 import { isInstructor, notes, pathOf, tabs } from "./parts.js";
 import { peoplePage } from "./people.js";
@@ -28,7 +29,7 @@ async function pageAt(signal) {
   if (section === "course") {
     const page = (isInstructor() && Object.hasOwn(OF_COURSE, name) && OF_COURSE[name]) || listPage;
     const others = isInstructor() && tabs("Course", [["course", "Assignments"], ["course/people", "People"], ["course/term", "Terms"]]);
-    return [make("h1", {}, courseTitle()), others, ...(await page({ signal, unlinked: name === "unlinked" }))];
+    return [make("h1", {}, courseTitle()), others, ...linkCards(), ...(await page({ signal, unlinked: name === "unlinked" }))];
   }
   if (name === "new" && isInstructor()) return [back(), make("h1", {}, "New assignment"), ...(await editorPage({ signal }))];
   const [assignment] = await Promise.all([json(pathOf(encodeURIComponent(name)), { signal, patient: true }), me.role === "student" && identify()]);

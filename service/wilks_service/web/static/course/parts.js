@@ -41,11 +41,16 @@ export async function attempt(control, action, places) {
 
 export const action = (text, work, attributes) => button(text, ({ currentTarget }) => attempt(currentTarget, work), attributes);
 
-/** It takes a second click, on `warning`. A frame may not open a dialog to ask. */
+/** It asks first, in place, since a frame may not open a dialog. The second click of a double one never confirms. */
 export function graveAction(text, warning, work, attributes) {
-  const control = button(text, () => (control.textContent === text ? (control.textContent = warning) : attempt(control, work)), attributes);
-  control.addEventListener("blur", () => (control.textContent = text));
-  return control;
+  const holder = make("span", { class: "grave" });
+  const close = () => (holder.replaceChildren(opener), opener.focus());
+  const single = (handle) => (event) => event.detail < 2 && handle(event);
+  const confirm = button(warning, single(() => attempt(confirm, work)), { class: "quiet danger" });
+  const cancel = button("Cancel", single(close), { class: "link" });
+  const opener = button(text, () => (holder.replaceChildren(make("span", { class: "asking", role: "group", "aria-label": "Are you sure?" }, "Are you sure?", confirm, cancel)), cancel.focus()), attributes);
+  holder.append(opener);
+  return holder;
 }
 
 /** A form whose last button does `work`. */

@@ -4,21 +4,19 @@ import { call, hasKey, json, posting } from "../api.js";
 import { make, menu } from "../dom.js";
 import { identify, me, useLink } from "../session.js";
 import { classListNote } from "./class.js";
-import { enrolmentCard, linksCard } from "./enrolment.js";
+import { enrolmentCard } from "./enrolment.js";
+import { showLinks } from "./links.js";
 import { action, card, field, form, graveAction, line, note, refresh, rowsOf } from "./parts.js";
 import { calledBy, counted } from "./words.js";
 
-/** The links that were just made, which the next drawing of the page shows. */
-let made;
-const showLinks = (people, csv) => ((made = linksCard(people, csv)), refresh());
-const enrolled = ({ students, csv }) => showLinks(students, csv);
+const enrolled = ({ students, csv }) => showLinks(students.map((own) => ({ ...own, role: "student" })), { csv });
 const isMe = ({ name, role }) => name === me.name && role === me.role;
 
 async function newLink(person, replace = true) {
   const { key, link } = await json("/v1/keys", posting({ name: person.name, role: person.role, replace, limits: person.limits }));
   // Replacing one's own key ends the session that came of it.
   if (isMe(person) && !me.from_launch) await useLink(key), await identify();
-  showLinks([{ ...person, link }]);
+  showLinks([{ ...person, link }], isMe(person) ? { advice: "Keep it, since it is how you come back. Give it to nobody." } : {});
 }
 
 /** The cells that say whether a person can sign in, and change that. `keys` are theirs. */
@@ -66,7 +64,6 @@ export async function peoplePage({ signal }) {
   if (!hasKey()) return [firstLinkCard()];
   const [students, keys] = await Promise.all(["/v1/students", "/v1/keys"].map((path) => json(path, { signal, patient: true })));
   const byPerson = Map.groupBy(keys, ({ role, name }) => `${role} ${name}`);
-  const [keysOf, links] = [(role, name) => byPerson.get(`${role} ${name}`) ?? [], made];
-  made = undefined;
-  return [links, !me.from_launch && enrolmentCard(enrolled), studentsCard(students, keysOf, signal), staffCard(keys, keysOf)];
+  const keysOf = (role, name) => byPerson.get(`${role} ${name}`) ?? [];
+  return [!me.from_launch && enrolmentCard(enrolled), studentsCard(students, keysOf, signal), staffCard(keys, keysOf)];
 }

@@ -55,7 +55,7 @@ export function rulesCard(definition, dataIsFixed) {
       field("Late work keeps (%)", own.number("late_credit", { max: 100, placeholder: "It is refused" }, { scale: 100 })),
     ),
     personalData(definition, dataIsFixed),
-    field("Students can use the workbench", own.flag("workbench", true), "If not, they can run no analysis in Wilks for as long as this assignment would take their work."),
+    field("Students can use the workbench", own.flag("workbench", true), "If not, they can run no analysis in Wilks from when this assignment opens until their deadline, or for as long as it takes late work."),
   );
 }
 

@@ -9,11 +9,11 @@ import { modelWords } from "../vocabulary.js";
 import { coded } from "../wording.js";
 import { answerField } from "./fields.js";
 import { note, pathOf, rowsOf } from "./parts.js";
-import { VERDICTS, levelWords, outOf, points } from "./words.js";
+import { VERDICTS, counted, levelWords, outOf, points } from "./words.js";
 
-export function readingWords({ text, table, problem }) {
+export function readingWords({ text, table, problem, doubtful }) {
   if (problem) return problemWords({ ...problem, hint: /[[{]"/.test(problem.hint) ? "" : problem.hint });
-  return [make("p", {}, "Read as ", ...coded(text)), table.length > 1 && rowsOf(table[0], table.slice(1), "The table as it was read")].filter(Boolean);
+  return [make("p", { class: doubtful && "warning" }, "Read as ", ...coded(text)), table.length > 1 && rowsOf(table[0], table.slice(1), "The table as it was read")].filter(Boolean);
 }
 
 export const feedbackWords = ({ status, score, max_score, feedback }) =>
@@ -23,7 +23,7 @@ function asked(question, number, assignment, words) {
   const field = answerField(question, words);
   const [reading, feedback] = [make("div", { class: "reading note", "aria-live": "polite" }), make("div")];
   const uses = Object.keys(assignment.datasets).length > 1 && question.datasets.length > 0 && ` · uses ${question.datasets.join(" and ")}`;
-  const legend = make("legend", {}, `Question ${number} `, make("span", { class: "note" }, make("code", {}, question.name), ` · ${points(question.points)}`, uses));
+  const legend = make("legend", {}, `Question ${number} `, make("span", { class: "note" }, make("code", {}, question.name), ` · ${points(question.points)}`, question.digits && ` · at least ${counted(question.digits, "significant digit")}`, uses));
   const element = make("fieldset", { class: "question" }, legend, make("p", { class: "prompt" }, ...coded(question.prompt)), note(levelWords(assignment, question)), ...field.nodes, reading, feedback);
   element.querySelector("input, textarea, select").dataset.field = `answers.${question.name}`;
   return { question, field, element, reading, feedback };

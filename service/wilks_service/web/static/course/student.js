@@ -47,7 +47,7 @@ export async function studentPage({ assignment, student, signal }) {
     own.due_at && `Due ${when(own.due_at)}`,
   ];
   return [
-    line(make("h2", {}, calledBy(own)), own.student !== calledBy(own) && make("small", {}, own.student), badge(PROGRESS[own.progress], "plain"), make("a", { href: `#/assignments/${id}/preview${query}`, class: "link" }, "Their data and key")),
+    line(make("h2", {}, calledBy(own)), own.student !== calledBy(own) && make("small", {}, own.student), badge(PROGRESS[own.progress], "plain"), make("a", { href: `#/assignments/${id}/preview${query}`, class: "link" }, isInstructor() ? "Their data and key" : "Their data")),
     make("ul", { class: "facts" }, ...facts.filter(Boolean).map((fact) => make("li", {}, fact))),
     own.delivery && deliveryLine(id, own),
     attempts.length > 0 && card("Attempts", ...attemptList(assignment, attempts, !own.override && own.submission, { open: true })),

@@ -3,7 +3,7 @@
 import { Problem, hasKey, json, posting, sending, settled } from "../api.js";
 import { make } from "../dom.js";
 import { identify, me, useSession } from "../session.js";
-import { linksCard } from "./enrolment.js";
+import { showLinks } from "./links.js";
 import { card, checkbox, field, form, go, line, note, pathOf, tick } from "./parts.js";
 import { firstLinkCard } from "./people.js";
 import { counted } from "./words.js";
@@ -12,7 +12,7 @@ const COPIES = "The copies are not published, and have no dates, students or att
 
 function ticks(assignments) {
   const boxes = assignments.map(({ copied }) => checkbox(!copied));
-  const element = make("div", { class: "ticks column" }, ...assignments.map(({ title, copied }, at) => tick(copied ? `${title} (copied already)` : title, boxes[at])));
+  const element = make("div", { class: "ticks column" }, ...assignments.map(({ title, copied, archived }, at) => tick(title + (copied ? " (copied already)" : archived ? " (archived)" : ""), boxes[at])));
   return { element, ids: () => assignments.filter((_, at) => boxes[at].checked).map(({ id }) => id) };
 }
 
@@ -20,13 +20,9 @@ function newCourseCard(assignments) {
   const [title, chosen] = [make("input", { required: true, maxlength: 200, "data-field": "title" }), ticks(assignments)];
   async function start() {
     const course = await json("/v1/courses", posting({ title: title.value.trim(), assignments: chosen.ids() }));
-    const links = linksCard([{ name: `You, in ${course.title}`, link: course.instructor.link }]);
-    links.append(note("Keep it, and open it to work in the new course. Your link to this course goes on working."));
-    whole.replaceWith(links);
-    links.focus();
+    showLinks([{ name: `You, in ${course.title}`, role: course.id, link: course.instructor.link }], { advice: "Keep it, and open it to work in the new course. Your link to this course goes on working." });
   }
-  const whole = card("Start a new term", form(start, field("Title of the new course", title), chosen.element, note(`${COPIES} This course stays as it is.`), line(make("button", {}, "Make the course"))));
-  return whole;
+  return card("Start a new term", form(start, field("Title of the new course", title), chosen.element, note(`${COPIES} This course stays as it is.`), line(make("button", {}, "Make the course"))));
 }
 
 function earlierCard(assignments) {
