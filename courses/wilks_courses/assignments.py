@@ -18,6 +18,7 @@ from wilks_courses.levels import reference_levels
 from wilks_courses.likelihoods import model_difference
 from wilks_courses.margins import ReferenceResults
 from wilks_courses.marking import mark
+from wilks_courses.mending import asks_the_same
 from wilks_courses.questions import AnswerKey, all_or_refuse, dataset_names, question_request
 from wilks_courses.slip_words import SLIPS
 from wilks_courses.targets import QuestionKey
@@ -35,13 +36,11 @@ from wilks_schemas.datasets import InlineData
 from wilks_schemas.fits import FitRequest
 from wilks_schemas.models import Model, Request
 from wilks_schemas.problems import Refusal, within
-from wilks_schemas.submissions import Grade
+from wilks_schemas.submissions import Feedback, Grade
 
 _DRAWS = 10
 _RERUNS = {"quick": 7}
 _SLOW_RERUNS = 3
-_NOT_OF_KEY = {"prompt", "points", "partial_credit", "slip_credit"}
-"""The fields of a question that do not bear on which answers are right."""
 
 
 class _Keyed(NamedTuple):
@@ -123,16 +122,25 @@ class AssignmentRunner:
 
     def grade(self, key: AnswerKey, answers: dict[str, Any], late_credit: float | None) -> Grade:
         """`late_credit` is None for work that is on time."""
-        return self._marked(key, read_answers(key.questions, key.keys, answers), late_credit)
+        return self._marked(key, read_answers(key.questions, key.keys, answers), late_credit, {})
 
-    def regrade(self, key: AnswerKey, answers: dict[str, Any], late_credit: float | None) -> Grade:
-        """Grades answers that were accepted for other questions, and so cannot be refused."""
-        return self._marked(key, dict(each_answer(key.questions, key.keys, answers)), late_credit)
+    def regrade(
+        self,
+        key: AnswerKey,
+        answers: dict[str, Any],
+        late_credit: float | None,
+        kept: dict[str, Feedback] | None = None,
+    ) -> Grade:
+        """Grades answers that were accepted for other questions, and so cannot be refused. The `kept` marks stand."""
+        return self._marked(key, dict(each_answer(key.questions, key.keys, answers)), late_credit, kept or {})
 
-    def _marked(self, key: AnswerKey, read: dict[str, Any], late_credit: float | None) -> Grade:
+    def _marked(
+        self, key: AnswerKey, read: dict[str, Any], late_credit: float | None, kept: dict[str, Feedback]
+    ) -> Grade:
         with np.errstate(all="ignore"):
             marks = [
-                mark(question, own, read.get(question.name), partial(self._difference, self.requests[question.name]))
+                kept.get(question.name)
+                or mark(question, own, read.get(question.name), partial(self._difference, self.requests[question.name]))
                 for question, own in zip(self.assignment.questions, key.keys, strict=True)
             ]
         score = sum(found.score for found in marks) * (1 if late_credit is None else late_credit)
@@ -229,9 +237,7 @@ def _heading(question: Question) -> str:
 
 def _kept(question: Question, earlier: Edition) -> _Keyed | None:
     for old, asked, key in zip(earlier.assignment.questions, earlier.key.questions, earlier.key.keys, strict=True):
-        if old.name == question.name and old.model_dump(exclude=_NOT_OF_KEY) == question.model_dump(
-            exclude=_NOT_OF_KEY
-        ):
+        if asks_the_same(old, question):
             notices = [notice for notice in earlier.key.warnings if notice.message.startswith(_heading(question))]
             return _Keyed(key, asked.reference_levels, notices)
     return None

@@ -72,7 +72,7 @@ def _text_rows(text: str) -> Iterator[Row]:
 
 
 def _filled(rows: Iterable[Row]) -> list[Row]:
-    kept = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith("# "))
+    kept = (row for row in rows if any(map(str.strip, row)) and not row[0].startswith(("# ", "```")))
     found = [["".join(filter(str.isprintable, tidy(cell))) for cell in row] for row in islice(kept, _MOST_ROWS + 1)]
     if len(found) > _MOST_ROWS:
         raise _too_many()

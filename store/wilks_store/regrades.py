@@ -110,8 +110,13 @@ class RegradeStore(Store):
             return sorted(revision.outstanding(connection))
 
     def unmarked(self, revision: Revision, owner: str) -> Sequence[Any]:
-        """Each with its `id`, its `student`, and the `request` by which it was first graded."""
-        query = revision.unmarked.add_columns(*submissions.c["id", "student"], jobs.c.request)
+        """Each with its `id`, its `student`, the `request` by which it was first graded, and its present `result`."""
+        present = regrades.alias()
+        query = revision.unmarked.outerjoin(present, regrade_of(present, revision.base)).add_columns(
+            *submissions.c["id", "student"],
+            jobs.c.request,
+            sa.func.coalesce(present.c.result, jobs.c.result).label("result"),
+        )
         return self.rows(query.where(submissions.c.owner == owner))
 
     def save(self, revision: Revision, owner: str, key: str | None, grades: dict[str, str]) -> None:

@@ -133,3 +133,18 @@ def test_a_clean_copy_of_an_old_upload_does_not_take_on_its_notes(opened):
     again, clean = (client.post("/v1/datasets", content=text).json() for text in (NESTS, NESTS.partition("\n")[2]))
     assert (again["id"], again["warnings"], clean["warnings"]) == (old["id"], old["warnings"], [])
     assert clean["id"] != old["id"]
+
+
+def test_an_assignment_is_mended_and_its_students_keep_their_data(opened):
+    client, paths = opened
+    path = assignment_named(paths, "Nests")
+
+    def records():
+        graded = client.get(f"{path}/submissions").json()
+        return [each["score"] for each in graded], client.get(f"{path}/data/data?student=student-1").text
+
+    scores, data = records()
+    questions = client.get(f"{path}/key").json()["definition"]["questions"]
+    doubled = [each | {"points": 2 * each.get("points", 1)} for each in questions]
+    client.patch(path, json={"questions": doubled}).raise_for_status()
+    assert any(scores) and records() == ([2 * score for score in scores], data)

@@ -8,7 +8,7 @@ from alembic.autogenerate import compare_metadata
 from alembic.migration import MigrationContext
 
 from serving import bootstrap, eventually
-from support.school import FIR, RIGHT, code, homework, wilks
+from support.school import FIR, RIGHT, code, gradebook, homework, question, submit, wilks
 from wilks_store.callers import LOCAL
 from wilks_store.database import connect, migrate
 from wilks_store.jobs import JobStore, Order
@@ -53,6 +53,20 @@ def test_a_course_is_the_same_at_each_gateway(cluster):
     assert first.delete("/v1/students/ada").status_code == 204
     assert (second.get(f"{path}/submissions").json(), elsewhere.get("/v1/me").status_code) == ([], 401)
     assert not [file for part in (*cluster.gateways, *cluster.workers) for file in part.home.glob("*.sqlite")]
+
+
+def test_a_regrade_misses_no_work_that_comes_in_at_either_gateway(cluster):
+    path = cluster.course.assign(questions=[question("aic", "bic")])
+    clients = [gateway.client for gateway in cluster.gateways]
+
+    def step(number):
+        if number == 6:
+            clients[0].patch(path, json={"questions": [question("aic", "aic")]}).raise_for_status()
+        submit(clients[number % 2], path, {"aic": RIGHT["aic"]}, student=f"regraded-{number}").raise_for_status()
+
+    with ThreadPoolExecutor(4) as pool:
+        list(pool.map(step, range(20)))
+    assert [row["score"] for name, row in gradebook(cluster.course, path).items() if "regraded" in name] == ["1.0"] * 20
 
 
 def test_text_that_postgresql_cannot_hold_is_refused(cluster):

@@ -7,9 +7,11 @@ import sqlalchemy as sa
 
 from wilks_courses.assignments import AssignmentRunner
 from wilks_courses.jobs import Edition, RegradeJob, StudentJob
+from wilks_courses.mending import kept_marks
 from wilks_courses.questions import AnswerKey
 from wilks_schemas.assignments import Rules
 from wilks_schemas.problems import Refusal
+from wilks_schemas.submissions import Grade
 from wilks_store.assignments import change_rules
 from wilks_store.callers import owner_of
 from wilks_store.regrades import PREVIEW, RegradeStore, Revision
@@ -36,10 +38,13 @@ def regrade(context: JobContext) -> Done:
             attempts = {row.id: StudentJob.model_validate_json(row.request) for row in rows}
             member = next(iter(attempts.values()), StudentJob(assignment=job.assignment_id, owner=owner, name=""))
             own, own_key = _on_own_data(context, member, revision, current, runner, key)
-            grades = {
-                submission: own.regrade(own_key, attempt.answers or {}, attempt.late_credit).model_dump_json()
-                for submission, attempt in attempts.items()
-            }
+            grades = {}
+            for row in rows:
+                attempt, grade = attempts[row.id], Grade.model_validate_json(row.result)
+                kept = kept_marks(grade, current.assignment, job.assignment) if same_data else {}
+                grades[row.id] = own.regrade(
+                    own_key, attempt.answers or {}, attempt.late_credit, kept
+                ).model_dump_json()
             store.save(revision, owner, own_key.model_dump_json() if key.personal else None, grades)
             context.progress(1 - (len(owners) - done) / max(len(owners), class_size))
             context.pause_if_due()

@@ -179,3 +179,14 @@ def test_a_preview_does_not_speak_for_work_that_came_after_it(course):
     submit(student, path, worked()).raise_for_status()
     shown = course.instructor.get(preview).json()
     assert ([(found["before"], found["after"]) for found in shown["changes"]], shown["unchanged"]) == ([(1, None)], 0)
+
+
+def test_partial_credit_follows_the_points_and_the_rule(course):
+    interval = question("rate", "coefficients[rate]", request=MEAN)
+    path, mean = course.assign(data=DATA, questions=[interval, MENDED[0]]), np.mean(COUNTS)
+    submit(course.member(), path, {"rate": [mean - 1.96 * np.sqrt(mean / len(COUNTS)), 99]}).raise_for_status()
+    found = []
+    for change in ({"points": 5}, {"points": 0}, {"points": 3}, {"partial_credit": False}, {}):
+        mend(course, path, [interval | change, MENDED[0]]).raise_for_status()
+        found.append(scores(course, path)["student-1"])
+    assert found == [2.5, 0, 1.5, 0, 0.5]

@@ -23,8 +23,8 @@ function asked(question, number, assignment, words) {
   const field = answerField(question, words);
   const [reading, feedback] = [make("div", { class: "reading note", "aria-live": "polite" }), make("div")];
   const uses = Object.keys(assignment.datasets).length > 1 && question.datasets.length > 0 && ` · uses ${question.datasets.join(" and ")}`;
-  const legend = make("legend", {}, `Question ${number} `, make("span", { class: "note" }, make("code", {}, question.name), ` · ${points(question.points)}`, question.digits && ` · at least ${counted(question.digits, "significant digit")}`, uses));
-  const element = make("fieldset", { class: "question" }, legend, make("p", { class: "prompt" }, ...coded(question.prompt)), note(levelWords(assignment, question)), ...field.nodes, reading, feedback);
+  const legend = make("legend", {}, `Question ${number} `, make("span", { class: "note" }, make("code", {}, question.name), ` · ${points(question.points)}`, uses));
+  const element = make("fieldset", { class: "question" }, legend, make("p", { class: "prompt" }, ...coded(question.prompt)), note([question.digits && `Keep at least ${counted(question.digits, "significant digit")}.`, levelWords(assignment, question)].filter(Boolean).join(" ")), ...field.nodes, reading, feedback);
   element.querySelector("input, textarea, select").dataset.field = `answers.${question.name}`;
   return { question, field, element, reading, feedback };
 }
