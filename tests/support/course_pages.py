@@ -30,7 +30,7 @@ class Visitor(Workbench):
     def pick_answer(self, prompt=None, points=None, **menus):
         """On a result of the workbench. The menus go by their labels, with `ask_for` for "Ask for"."""
         if prompt and not self.box("Prompt").is_visible():
-            self.press("Ask a question about this")
+            self.press("Set students a question on this")
         for label, choice in menus.items():
             self.box(label.replace("_", " ").capitalize()).select_option(label=choice)
         if points:

@@ -151,7 +151,7 @@ def test_an_assignment_is_set_answered_mended_and_regraded(school, visitors, way
     second.write(MODELS["size"])
     second.run("Fit a model")
     second.sees(f"{own.aic:.2f}")
-    assert own.aic != fits["size"].aic and not second.page.get_by_text("Ask a question").count()
+    assert own.aic != fits["size"].aic and not second.page.get_by_text("Set students a question").count()
     second.follow(f"Back to “{TITLE}”")
     second.box("Number").fill(str(own.bic_llf))
     assert second.hand_in().startswith("Attempt 1: 2 of 7")

@@ -85,7 +85,7 @@ async function panel(job, request, close) {
     said.replaceChildren(`Added as question ${number}. Ask another, or `, make("a", { href: `#/${page}` }, "go to the assignment"), " to save it.");
   }
   const help = "Students see only this, so say which model and which figure you mean. Text in backquotes is set as code.";
-  return card(old ? "Choose the question's new answer" : "Ask a question about this", form(add,
+  return card(old ? "Choose the question's new answer" : "Set students a question on this", form(add,
     make("div", { class: "fields picker" }, ...picked.nodes),
     field("Prompt", prompt, help),
     make("div", { class: "fields" }, field("Points", points), !old && field("Add it to", target)),
@@ -99,7 +99,7 @@ export function askAbout(job, request) {
   const holder = make("div", { class: "ask" });
   const close = () => (holder.replaceChildren(line(opener)), opener.focus());
   const open = () => attempt(opener, async () => (holder.replaceChildren(await panel(job, request, close)), holder.querySelector("select, textarea").focus()));
-  const opener = button("Ask a question about this", open, { class: currentErrand()?.asking ? "chip" : "link" });
+  const opener = button("Set students a question on this", open, { class: currentErrand()?.asking ? "chip" : "link" });
   holder.append(line(opener));
   if (currentErrand()?.replacing) open();
   return holder;

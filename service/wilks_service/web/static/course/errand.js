@@ -14,7 +14,7 @@ export function showErrand() {
   const { page, title, asking, replacing } = currentErrand() ?? {};
   const words = [
     me.workbench_closed_by && `Your instructor has closed the workbench during “${me.workbench_closed_by}”. `,
-    asking && (replacing ? "Change the analysis and run it. Then choose the new answer above its result. " : "Run an analysis. Then choose “Ask a question about this” above its result. "),
+    asking && (replacing ? "Change the analysis and run it. Then choose the new answer above its result. " : "Run an analysis. Then choose “Set students a question on this” above its result. "),
     page && make("a", { href: `#/${page}` }, `Back to “${title}”`),
   ].filter(Boolean);
   byId("errand").replaceChildren(...words);
