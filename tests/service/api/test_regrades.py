@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from serving import eventually
-from support.school import PAST, code, gradebook, question, submit
+from support.school import PAST, School, code, gradebook, question, submit
 
 MEAN = {"model": "y ~ dpois(rate)"}
 COUNTS = [0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 9, 12, 13, 15, 18, 21, 22, 30]
@@ -109,6 +109,20 @@ def test_work_that_is_handed_in_during_a_regrade_is_regraded_too(course):
         assert set(pool.map(step, names)) <= {1, 3}
     final = course.instructor.get(f"{path}/key").json()["definition"]["questions"][0]["answer"]
     assert scores(course, path) == dict.fromkeys(names, 3 if final == "aic" else 1)
+
+
+def test_a_regrade_that_is_longer_than_the_time_limit_goes_on_where_it_paused(tmp_path):
+    slow = question("slow", "intervals[rate].percentile_upper", "bootstraps", MEAN | {"replicates": 20_000})
+    with School(tmp_path / "home", workers=1, time_limit=3, log_format="json") as school:
+        course, names = school.course(), [f"student-{number}" for number in range(60)]
+        path = course.assign(data=DATA, questions=MISTAKEN, personal=OWN)
+        for name in names:
+            answers = worked(downloaded(course.instructor, path, student=name))
+            submit(course.instructor, path, answers, student=name).raise_for_status()
+        mend(course, path, [*MENDED, slow]).raise_for_status()
+        assert school.events("job", analysis="regrade", outcome="stopped")
+        assert scores(course, path) == dict.fromkeys(names, 3)
+        assert {len(each["earlier_grades"]) for each in course.instructor.get(f"{path}/submissions").json()} == {1}
 
 
 def test_a_mend_that_fails_changes_nothing(course):

@@ -3,12 +3,27 @@
 import pytest
 from playwright.sync_api import expect
 
+from serving import Server
 from support.course_pages import PHONE
+from support.school import homework
 
 
 @pytest.fixture
 def instructor(school, course, visitors):
     return visitors.at(f"{school.url}/#/sign-in/{course.key}")
+
+
+def test_the_first_link_of_a_server_without_keys_keeps_its_users_work(tmp_path, visitors):
+    with Server(tmp_path / "home", workers=1) as server:
+        server.client.post("/v1/assignments", json=homework(), headers={"Prefer": "wait=120"}).raise_for_status()
+        user = visitors.at(f"{server.url}/#/course/people")
+        user.press("Make my sign-in link")
+        user.sees("Keep it, since it is how you come back")
+        assert server.client.get("/v1/assignments").status_code == 401
+        returning = visitors.at(user.page.locator(".secret").inner_text())
+        returning.sees("Fir cones")
+        returning.follow("People")
+        expect(returning.box("Class list")).to_be_visible()
 
 
 def test_a_link_leaves_no_trace_and_stops_when_it_is_revoked(school, course, visitors, instructor):
