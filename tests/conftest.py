@@ -17,10 +17,11 @@ settings.load_profile("seeded")
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(config, items):
-    """One process has the engine's tests, and the other has the rest, with all the servers and browsers."""
+    """One process has the tests that only compute, and the other has those that need servers and browsers."""
+    computing = [config.rootpath / "tests" / folder for folder in ("courses", "engine", "readers", "worker")]
     for item in items:
-        of_engine = item.path.is_relative_to(config.rootpath / "tests/engine")
-        item.add_marker(pytest.mark.xdist_group("engine" if of_engine else "rest"))
+        computes = any(item.path.is_relative_to(folder) for folder in computing)
+        item.add_marker(pytest.mark.xdist_group("computing" if computes else "serving"))
 
 
 @pytest.fixture(scope="session")
