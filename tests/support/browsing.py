@@ -5,7 +5,15 @@ import shutil
 import subprocess
 import sys
 
-OPTIONS = ["--disable-gpu", "--disable-quic", "--disable-background-networking", "--disable-component-update"]
+OPTIONS = [
+    "--disable-gpu",
+    "--disable-quic",
+    "--disable-background-networking",
+    "--disable-component-update",
+    # A launch takes its frame between two sites three times. If each hop changes process, Playwright can lose the
+    # frame. The browser's rules for origins, cookies and storage do not depend on this.
+    "--disable-site-isolation-trials",
+]
 
 
 def chromium():
