@@ -132,7 +132,9 @@ class AssignmentRunner:
         kept: dict[str, Feedback] | None = None,
     ) -> Grade:
         """Grades answers that were accepted for other questions, and so cannot be refused. The `kept` marks stand."""
-        return self._marked(key, dict(each_answer(key.questions, key.keys, answers)), late_credit, kept or {})
+        kept = kept or {}
+        unmarked = {name: answer for name, answer in answers.items() if name not in kept}
+        return self._marked(key, dict(each_answer(key.questions, key.keys, unmarked)), late_credit, kept)
 
     def _marked(
         self, key: AnswerKey, read: dict[str, Any], late_credit: float | None, kept: dict[str, Feedback]

@@ -12,16 +12,19 @@ def asks_the_same(one: Question, other: Question) -> bool:
     return one.name == other.name and one.model_dump(exclude=_NOT_OF_KEY) == other.model_dump(exclude=_NOT_OF_KEY)
 
 
-def kept_marks(grade: Grade, earlier: AssignmentRequest, mended: AssignmentRequest) -> dict[str, Feedback]:
+def unchanged_questions(earlier: AssignmentRequest, mended: AssignmentRequest) -> list[tuple[Question, Question]]:
+    """Each question that still asks the same, as it was and as it is."""
+    return [(old, new) for new in mended.questions for old in earlier.questions if asks_the_same(old, new)]
+
+
+def kept_marks(grade: Grade, unchanged: list[tuple[Question, Question]]) -> dict[str, Feedback]:
     """The marks that hold under the mended questions, scaled to their points.
 
     These answers are not read again, since a later Wilks may read them otherwise.
     """
-    marks, before = {mark.name: mark for mark in grade.questions}, {old.name: old for old in earlier.questions}
-    kept = {}
-    for question in mended.questions:
-        old, mark = before.get(question.name), marks.get(question.name)
-        if not (old and mark and asks_the_same(old, question)):
+    marks, kept = {mark.name: mark for mark in grade.questions}, {}
+    for old, question in unchanged:
+        if not (mark := marks.get(question.name)):
             continue
         if mark.status == "correct":
             share = 1.0

@@ -7,7 +7,7 @@ import sqlalchemy as sa
 
 from wilks_courses.assignments import AssignmentRunner
 from wilks_courses.jobs import Edition, RegradeJob, StudentJob
-from wilks_courses.mending import kept_marks
+from wilks_courses.mending import kept_marks, unchanged_questions
 from wilks_courses.questions import AnswerKey
 from wilks_schemas.assignments import Rules
 from wilks_schemas.problems import Refusal
@@ -28,6 +28,7 @@ def regrade(context: JobContext) -> Done:
     runner = context.runner(job.assignment_id, job.assignment, job.copies, job.author)
     quiet = replace(context, progress=lambda _: None)
     key = quiet.keyed(runner, job.copies, current if same_data else None)
+    unchanged = unchanged_questions(current.assignment, job.assignment) if same_data else []
     class_size = len(StudentStore(store.engine).listed(context.course))
     # Work that comes in meanwhile is taken in a further round.
     while owners := store.outstanding(revision):
@@ -40,11 +41,9 @@ def regrade(context: JobContext) -> Done:
             own, own_key = _on_own_data(context, member, revision, current, runner, key)
             grades = {}
             for row in rows:
-                attempt, grade = attempts[row.id], Grade.model_validate_json(row.result)
-                kept = kept_marks(grade, current.assignment, job.assignment) if same_data else {}
-                grades[row.id] = own.regrade(
-                    own_key, attempt.answers or {}, attempt.late_credit, kept
-                ).model_dump_json()
+                attempt, kept = attempts[row.id], kept_marks(Grade.model_validate_json(row.result), unchanged)
+                grade = own.regrade(own_key, attempt.answers or {}, attempt.late_credit, kept)
+                grades[row.id] = grade.model_dump_json()
             store.save(revision, owner, own_key.model_dump_json() if key.personal else None, grades)
             context.progress(1 - (len(owners) - done) / max(len(owners), class_size))
             context.pause_if_due()
