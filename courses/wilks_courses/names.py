@@ -4,6 +4,7 @@ import re
 from collections.abc import Collection, Hashable, Iterable
 from itertools import combinations, pairwise
 
+from wilks_engine.formula.tokens import tokenise
 from wilks_schemas.models import Model
 
 _MOST_CROSSED = 4
@@ -25,11 +26,12 @@ def with_columns_named(model: Model, columns: Collection[str]) -> Model:
     """Puts each column back in the place of `read.csv`'s name for it: `mass (g)` for `mass..g.`."""
     respelt = {re.sub(r"^(?![^\W\d_]|\.(?!\d))", "X", name): name for name in columns if "`" not in name}
     respelt = {re.sub(r"[^\w.]", ".", name): column for name, column in respelt.items()}
-
-    def named(found: re.Match[str]) -> str:
-        return f"`{respelt[found[0]]}`" if found[0] in respelt and found[0] not in columns else found[0]
-
-    return model.model_copy(update={"formula": re.sub(r"""`[^`]*`|"[^"]*"|'[^']*'|[\w.]+""", named, model.formula)})
+    *tokens, end = tokenise(model.formula)
+    text = end.span.text
+    for kind, name, span in reversed(tokens):
+        if kind == "name" and name in respelt and name not in columns:
+            text = f"{text[: span.start]}`{respelt[name]}`{text[span.end :]}"
+    return model.model_copy(update={"formula": text})
 
 
 def split_terms(text: str) -> list[str]:
