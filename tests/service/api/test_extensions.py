@@ -2,9 +2,9 @@
 
 import csv
 
-from support.school import RIGHT, code
+from support.school import PAST, RIGHT, code
 
-PAST, LATER, LATEST = "2001-01-01T00:00:00Z", "2300-01-01T00:00:00Z", "2400-01-01T00:00:00Z"
+LATER, LATEST = "2300-01-01T00:00:00Z", "2400-01-01T00:00:00Z"
 
 
 def rules(student, path):

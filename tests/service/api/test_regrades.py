@@ -10,7 +10,7 @@ import pytest
 from scipy import stats
 
 from serving import eventually
-from support.school import PAST, School, code, gradebook, question, submit
+from support.school import FUTURE, PAST, School, code, gradebook, question, submit
 
 MEAN = {"model": "y ~ dpois(rate)"}
 COUNTS = [0, 1, 1, 2, 2, 3, 3, 4, 5, 5, 6, 7, 9, 12, 13, 15, 18, 21, 22, 30]
@@ -78,7 +78,7 @@ def test_penalties_extensions_and_scores_set_by_hand_outlast_a_regrade(course):
         submit(course.instructor, path, worked(), student=name).raise_for_status()
     course.instructor.put(f"{path}/score?student=by hand", json={"score": 2.5}).raise_for_status()
     mend(course, path, late_credit=0.1).raise_for_status()
-    course.instructor.put(f"{path}/extension?student=excused", json={"due_at": "2400-01-01T00:00:00Z"})
+    course.instructor.put(f"{path}/extension?student=excused", json={"due_at": FUTURE})
     assert scores(course, path) == {"late": 1.5, "excused": 3, "by hand": 2.5}
     mend(course, path, MENDED[:1]).raise_for_status()
     assert scores(course, path) == {"late": 1, "excused": 2, "by hand": 2}

@@ -7,18 +7,17 @@ from wilks_schemas.assignments import Extension, GrantedExtension
 from wilks_schemas.courses import Name
 from wilks_service.api.access import Instructor, Member, Staff
 from wilks_service.api.bodies import typed_body
-from wilks_service.api.courses.coursework import submitter_for
+from wilks_service.api.courses.coursework import Coursework
 from wilks_service.api.dispatch import Dispatcher
 from wilks_service.api.openapi import takes
-from wilks_store.assignments import AssignmentStore
 from wilks_store.callers import Caller
 from wilks_store.extensions import ExtensionStore
-from wilks_store.students import StudentStore
 
 
 def extension_routes(dispatcher: Dispatcher) -> APIRouter:
-    router, engine = APIRouter(prefix="/v1/assignments/{assignment_id}", tags=["Assignments"]), dispatcher.engine
-    assignments, extensions, students = AssignmentStore(engine), ExtensionStore(engine), StudentStore(engine)
+    router = APIRouter(prefix="/v1/assignments/{assignment_id}", tags=["Assignments"])
+    coursework, extensions = Coursework(dispatcher), ExtensionStore(dispatcher.engine)
+    assignments, students = coursework.assignments, coursework.students
 
     def grant(assignment_id: str, student: str, caller: Caller, extension: Extension) -> None:
         extensions.grant(assignments.get(assignment_id, caller).id, students.find(caller.course, student)[1], extension)
@@ -31,7 +30,7 @@ def extension_routes(dispatcher: Dispatcher) -> APIRouter:
     def read_extension(assignment_id: str, student: Name, caller: Member) -> GrantedExtension:
         """Its fields are null if the student has none. A student can read only their own."""
         granted = extensions.listed(assignments.get(assignment_id, caller).id, caller.course)
-        students.find(caller.course, submitter_for(caller, student).name)
+        coursework.member(caller, student)
         none = GrantedExtension(student=student, attempts=None, due_at=None)
         return next((found for found in granted if found.student == student), none)
 

@@ -6,10 +6,13 @@ import { calledBy } from "./words.js";
 
 let batches = [];
 
+/** A name is one person's only within a role. */
+export const personId = ({ role, name }) => `${role} ${name}`;
+
 /** `people` have a `link` each, and `csv` is the same as a file. `advice` says what to do with them. */
 export function showLinks(people, { csv, advice = "Whoever has it can act as that person, so send each to its owner alone." } = {}) {
-  const replaced = new Set(people.map(({ role, name }) => `${role} ${name}`));
-  for (const batch of batches) batch.people = batch.people.filter(({ role, name }) => !replaced.has(`${role} ${name}`));
+  const replaced = new Set(people.map(personId));
+  for (const batch of batches) batch.people = batch.people.filter((person) => !replaced.has(personId(person)));
   batches = [{ people, csv, advice }, ...batches.filter((batch) => batch.people.length)];
   refresh();
 }

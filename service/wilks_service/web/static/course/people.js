@@ -5,7 +5,7 @@ import { make, menu } from "../dom.js";
 import { identify, me, useLink } from "../session.js";
 import { classListNote } from "./class.js";
 import { enrolmentCard } from "./enrolment.js";
-import { showLinks } from "./links.js";
+import { personId, showLinks } from "./links.js";
 import { action, card, field, form, graveAction, line, note, refresh, rowsOf } from "./parts.js";
 import { calledBy, counted } from "./words.js";
 
@@ -47,7 +47,7 @@ function studentsCard(students, keysOf, signal) {
 }
 
 function staffCard(keys, keysOf) {
-  const staff = new Map([me, ...keys].filter(({ role }) => role !== "student").map(({ name, role }) => [`${role} ${name}`, { name, role }]));
+  const staff = new Map([me, ...keys].filter(({ role }) => role !== "student").map(({ name, role }) => [personId({ role, name }), { name, role }]));
   const rows = [...staff.values()].map((own) => [isMe(own) ? "You" : own.name, own.role, ...access({ ...own, lms_user: isMe(own) && me.from_launch }, keysOf(own.role, own.name))]);
   const [name, role] = [make("input", { required: true, maxlength: 200, "data-field": "name" }), menu([["grader", "Grader, who sees the class's work"], ["instructor", "Instructor"]], "grader")];
   const add = form(() => newLink({ name: name.value.trim(), role: role.value }, false), make("div", { class: "fields wide" }, field("Name", name), field("Role", role)), line(make("button", { class: "quiet" }, "Make their link")));
@@ -63,7 +63,7 @@ export const firstLinkCard = () => card("Turn on signing in",
 export async function peoplePage({ signal }) {
   if (!hasKey()) return [firstLinkCard()];
   const [students, keys] = await Promise.all(["/v1/students", "/v1/keys"].map((path) => json(path, { signal, patient: true })));
-  const byPerson = Map.groupBy(keys, ({ role, name }) => `${role} ${name}`);
-  const keysOf = (role, name) => byPerson.get(`${role} ${name}`) ?? [];
+  const byPerson = Map.groupBy(keys, personId);
+  const keysOf = (role, name) => byPerson.get(personId({ role, name })) ?? [];
   return [!me.from_launch && enrolmentCard(enrolled), studentsCard(students, keysOf, signal), staffCard(keys, keysOf)];
 }
